@@ -1,0 +1,91 @@
+// Package config loads, validates and merges the verifier's own settings.
+package config
+
+import "github.com/vanmarkic/agent-verifier/internal/finding"
+
+// The profiles.
+const (
+	Policy = "policy"
+	Fast   = "fast"
+	Agent  = "agent"
+	Full   = "full"
+)
+
+// The commands that presets bring. Install runs only under isolation, before any gate.
+const (
+	Install   = "install"
+	Format    = "format"
+	Lint      = "lint"
+	Typecheck = "typecheck"
+	Unit      = "unit"
+	Build     = "build"
+)
+
+// Config is the settings in force: a preset, then the repository's file, then flags.
+type Config struct {
+	Preset   string
+	Coverage Coverage
+	Policy   map[finding.Code]finding.Severity
+	Exempt   []Exemption
+	// Commands holds the preset's commands in its order, then the file's own by name.
+	Commands []Command
+	// Absent holds the preset's optional tools that the baseline never had, and the file does not replace.
+	Absent map[string]finding.Unchecked
+	// Profiles has an entry, with every field set, for each profile.
+	Profiles map[string]Profile
+	// InvalidateAll holds globs, relative to the project's folder.
+	InvalidateAll          []string
+	Concurrency            int
+	AllowAuthor            bool
+	AllowCLIPolicyOverride bool
+}
+
+// Coverage holds the floors, in percent. Nil is no floor.
+type Coverage struct {
+	Lines, ChangedLines *float64
+	// Demanded is set when the repository or a flag set a floor: then missing data fails the run.
+	Demanded bool
+}
+
+// Command is one gate that runs something. Cwd and all globs are relative to
+// the project's folder; Results and Coverage, to Cwd.
+type Command struct {
+	Name          string
+	Run           string
+	Cwd           string
+	Profiles      []string
+	DependsOn     []string
+	Paths         []string
+	Exclude       []string
+	Always        bool
+	TimeoutMs     int64
+	IdleTimeoutMs int64
+	Env           []string
+	Results       string
+	Coverage      string
+	// FromPreset is set while Run is the preset's own.
+	FromPreset bool
+}
+
+// Exemption waives a code on some paths, which are relative to the project's folder.
+type Exemption struct {
+	Code   finding.Code `json:"code"`
+	Paths  []string     `json:"paths"`
+	Reason string       `json:"reason"`
+}
+
+// Profile holds the limits of a profile.
+type Profile struct {
+	TimeoutMs int64            `json:"timeoutMs,omitempty"`
+	FailOn    finding.Severity `json:"failOn,omitempty"`
+}
+
+// Preset is what a stack brings to a given baseline. A command's Profiles and
+// deadlines may be left empty: merging fills in the defaults for its name.
+type Preset struct {
+	Name          string
+	Commands      []Command
+	InvalidateAll []string
+	// Absent holds, by gate name ("coverage" too), the optional tools that the baseline never had.
+	Absent map[string]finding.Unchecked
+}

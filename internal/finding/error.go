@@ -1,0 +1,32 @@
+package finding
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Error is a failure of the verifier that knows its code and its remedy.
+type Error struct {
+	Code Code
+	Help string
+	Err  error
+}
+
+// Errorf makes an Error. Help says what to do next.
+func Errorf(code Code, help, format string, args ...any) error {
+	return &Error{Code: code, Help: help, Err: fmt.Errorf(format, args...)}
+}
+
+func (e *Error) Error() string { return e.Err.Error() }
+
+func (e *Error) Unwrap() error { return e.Err }
+
+// FromError turns an error into a finding. One that names no code is put down to the machine.
+func FromError(err error) Finding {
+	f := Finding{Code: InfrastructureFailed, Summary: err.Error()}
+	if known, ok := errors.AsType[*Error](err); ok {
+		f.Code, f.Help = known.Code, known.Help
+	}
+	f.Fingerprint = Fingerprint(f.Code, "", f.Summary)
+	return f
+}
