@@ -23,6 +23,8 @@ const (
 
 // Config is the settings in force: a preset, then the repository's file, then flags.
 type Config struct {
+	// Folder is the project's folder, relative to the repository's root: "." at the root.
+	Folder   string
 	Preset   string
 	Coverage Coverage
 	Policy   map[finding.Code]finding.Severity

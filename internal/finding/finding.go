@@ -5,6 +5,7 @@ package finding
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"strings"
 )
 
@@ -79,3 +80,17 @@ func Fingerprint(code Code, file string, identity ...string) string {
 	sum := sha256.Sum256([]byte(string(code) + "\x00" + file + "\x00" + strings.Join(identity, "\x00")))
 	return hex.EncodeToString(sum[:12])
 }
+
+// Place spells where f is, as file:line:column, as far as that is known.
+func (f Finding) Place() string {
+	switch {
+	case f.File == "" || f.Line == 0:
+		return f.File
+	case f.Column == 0:
+		return fmt.Sprintf("%s:%d", f.File, f.Line)
+	}
+	return fmt.Sprintf("%s:%d:%d", f.File, f.Line, f.Column)
+}
+
+// Waived reports whether the config or a person has set f aside.
+func (f Finding) Waived() bool { return f.Exempt != "" || f.AcceptedBy != "" }

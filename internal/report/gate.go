@@ -5,6 +5,8 @@ const (
 	IntegrityGate = "integrity"
 	CoverageGate  = "coverage"
 	ProofGate     = "proof"
+	// NoGate stands as the gate of a finding about the run itself.
+	NoGate = "verifier"
 )
 
 // GateStatus is how a gate ended.

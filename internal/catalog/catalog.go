@@ -1,0 +1,18 @@
+// Package catalog holds the documentation of every code.
+package catalog
+
+import (
+	"slices"
+
+	"github.com/vanmarkic/agent-verifier/internal/finding"
+)
+
+// Doc returns the documentation of a code. An unknown code has only its name.
+func Doc(code finding.Code) finding.Doc {
+	for _, doc := range slices.Concat(replayDocs, checkDocs, verifierDocs) {
+		if doc.Code == code {
+			return doc
+		}
+	}
+	return finding.Doc{Code: code}
+}
