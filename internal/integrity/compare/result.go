@@ -1,0 +1,19 @@
+// Package compare pairs the evidence before a change with the evidence after it.
+package compare
+
+// Result is all that the rules see of a change.
+type Result struct {
+	// Unread lists the edited files, and parts of files, that could not be read.
+	Unread []Unread
+}
+
+// Unread is an edit that could not be read.
+type Unread struct {
+	File string
+	// Line is 0 when the whole file is meant.
+	Line int
+	// Why completes the sentence "The file could not be read: ...".
+	Why string
+	// Content identifies the unread text, so that an acceptance lapses when it changes.
+	Content string
+}

@@ -1,0 +1,119 @@
+// Parsing and copying stay in C because each call across cgo costs more than the work it asks for.
+
+#include "flatten.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+// go-tree-sitter links the library in but does not export its header, so the
+// part of tree_sitter/api.h that is used here is declared again.
+typedef struct TSParser TSParser;
+typedef struct { uint32_t row, column; } TSPoint;
+typedef struct { TSPoint start_point, end_point; uint32_t start_byte, end_byte; } TSRange;
+typedef struct { uint32_t context[4]; const void *id; const TSTree *tree; } TSNode;
+typedef struct { const void *tree; const void *id; uint32_t context[3]; } TSTreeCursor;
+typedef struct { void *payload; uint32_t current_byte_offset; bool has_error; } TSParseState;
+typedef struct { void *payload; bool (*progress_callback)(TSParseState *); } TSParseOptions;
+typedef struct {
+  void *payload;
+  const char *(*read)(void *, uint32_t, TSPoint, uint32_t *);
+  int encoding;
+  void *decode;
+} TSInput;
+
+void ts_set_allocator(void *, void *, void *, void *);
+TSParser *ts_parser_new(void);
+void ts_parser_delete(TSParser *);
+bool ts_parser_set_language(TSParser *, const void *);
+bool ts_parser_set_included_ranges(TSParser *, const TSRange *, uint32_t);
+TSTree *ts_parser_parse_with_options(TSParser *, const TSTree *, TSInput, TSParseOptions);
+void ts_tree_delete(TSTree *);
+TSNode ts_tree_root_node(const TSTree *);
+uint32_t ts_node_descendant_count(TSNode);
+uint32_t ts_node_start_byte(TSNode);
+uint32_t ts_node_end_byte(TSNode);
+uint16_t ts_node_symbol(TSNode);
+bool ts_node_is_named(TSNode);
+bool ts_node_is_extra(TSNode);
+bool ts_node_is_error(TSNode);
+bool ts_node_is_missing(TSNode);
+bool ts_node_has_error(TSNode);
+TSTreeCursor ts_tree_cursor_new(TSNode);
+void ts_tree_cursor_delete(TSTreeCursor *);
+TSNode ts_tree_cursor_current_node(const TSTreeCursor *);
+uint16_t ts_tree_cursor_current_field_id(const TSTreeCursor *);
+bool ts_tree_cursor_goto_first_child(TSTreeCursor *);
+bool ts_tree_cursor_goto_next_sibling(TSTreeCursor *);
+bool ts_tree_cursor_goto_parent(TSTreeCursor *);
+
+// The Go binding routes every malloc through Go, which costs a third of the parse.
+void flat_use_libc(void) { ts_set_allocator(NULL, NULL, NULL, NULL); }
+
+typedef struct { const char *bytes; uint32_t length; } Source;
+
+static const char *read_source(void *payload, uint32_t offset, TSPoint point, uint32_t *length) {
+  (void)point;
+  Source *source = payload;
+  *length = offset < source->length ? source->length - offset : 0;
+  return *length ? source->bytes + offset : "";
+}
+
+static bool past_deadline(TSParseState *state) { return time(NULL) > *(time_t *)state->payload; }
+
+// Lines are worked out in Go, from offsets; the points only have to increase.
+static void include_spans(TSParser *parser, const uint32_t *spans, uint32_t count) {
+  TSRange *ranges = calloc(count, sizeof(TSRange));
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t start = spans[2 * i], end = spans[2 * i + 1];
+    ranges[i] = (TSRange){{start, 0}, {end, 0}, start, end};
+  }
+  ts_parser_set_included_ranges(parser, ranges, count);
+  free(ranges);
+}
+
+// flat_parse returns NULL when the time is up.
+TSTree *flat_parse(const void *language, const char *bytes, uint32_t length, const uint32_t *spans,
+                   uint32_t span_count, uint32_t seconds, uint32_t *node_count) {
+  TSParser *parser = ts_parser_new();
+  ts_parser_set_language(parser, language);
+  if (span_count) include_spans(parser, spans, span_count);
+  Source source = {bytes, length};
+  time_t deadline = time(NULL) + seconds;
+  TSTree *tree = ts_parser_parse_with_options(parser, NULL, (TSInput){&source, read_source, 0, NULL},
+                                              (TSParseOptions){&deadline, past_deadline});
+  ts_parser_delete(parser);
+  if (tree) *node_count = ts_node_descendant_count(ts_tree_root_node(tree));
+  return tree;
+}
+
+// flat_copy fills nodes, frees the tree and returns its depth.
+uint32_t flat_copy(TSTree *tree, FlatNode *nodes) {
+  TSNode root = ts_tree_root_node(tree);
+  bool has_error = ts_node_has_error(root);
+  TSTreeCursor cursor = ts_tree_cursor_new(root);
+  uint32_t count = 0, parent = 0, depth = 0, deepest = 0;
+  for (;;) {
+    TSNode node = ts_tree_cursor_current_node(&cursor);
+    bool gap = has_error && (ts_node_is_error(node) || ts_node_is_missing(node));
+    uint8_t flags = (ts_node_is_named(node) ? FLAT_NAMED : 0) | (gap ? FLAT_GAP : 0) |
+                    (!gap && ts_node_is_extra(node) ? FLAT_EXTRA : 0);
+    nodes[count] = (FlatNode){ts_node_start_byte(node), ts_node_end_byte(node), parent, count + 1,
+                              ts_node_symbol(node), ts_tree_cursor_current_field_id(&cursor), flags};
+    count++;
+    if (ts_tree_cursor_goto_first_child(&cursor)) {
+      parent = count - 1;
+      if (++depth > deepest) deepest = depth;
+      continue;
+    }
+    while (!ts_tree_cursor_goto_next_sibling(&cursor)) {
+      if (!ts_tree_cursor_goto_parent(&cursor)) {
+        ts_tree_cursor_delete(&cursor);
+        ts_tree_delete(tree);
+        return deepest;
+      }
+      nodes[parent].after = count;
+      parent = nodes[parent].parent;
+      depth--;
+    }
+  }
+}

@@ -1,0 +1,69 @@
+// Package syntax parses source with tree-sitter and copies the tree into flat
+// Go memory, where walking it costs almost nothing.
+package syntax
+
+// #include "flatten.h"
+import "C"
+
+import (
+	"fmt"
+	"sync"
+	"unsafe"
+
+	sitter "github.com/tree-sitter/go-tree-sitter"
+)
+
+// The limits on one file. A source of MaxBytes can take 450 MB to parse.
+const (
+	MaxBytes   = 4 << 20
+	MaxDepth   = 4000
+	maxSeconds = 20
+)
+
+// Grammar is a tree-sitter grammar. Making one is cheap but not free: keep it in a sync.OnceValue.
+type Grammar struct {
+	language unsafe.Pointer
+	kinds    []string
+	fields   []string
+}
+
+var useLibc = sync.OnceFunc(func() { C.flat_use_libc() })
+
+// NewGrammar wraps what the Language function of a grammar's Go binding returns.
+func NewGrammar(language unsafe.Pointer) *Grammar {
+	useLibc()
+	names := sitter.NewLanguage(language)
+	g := &Grammar{language: language, fields: []string{""}}
+	for id := range uint16(names.NodeKindCount()) {
+		g.kinds = append(g.kinds, names.NodeKindForId(id))
+	}
+	for id := range uint16(names.FieldCount()) {
+		g.fields = append(g.fields, names.FieldNameForId(id+1))
+	}
+	return g
+}
+
+// Span is a range of bytes, from Start up to End.
+type Span struct{ Start, End uint32 }
+
+// Parse reads source, which is UTF-8 with LF line ends. Text that the grammar
+// rejects is no error: it shows in Tree.Gaps. If spans are given, in order,
+// all that lies outside them is passed over at no cost.
+func (g *Grammar) Parse(source string, spans ...Span) (*Tree, error) {
+	if len(source) > MaxBytes {
+		return nil, fmt.Errorf("it has %d bytes, and the limit is %d", len(source), MaxBytes)
+	}
+	var count C.uint32_t
+	parsed := C.flat_parse(g.language,
+		(*C.char)(unsafe.Pointer(unsafe.StringData(source))), C.uint32_t(len(source)),
+		(*C.uint32_t)(unsafe.Pointer(unsafe.SliceData(spans))), C.uint32_t(len(spans)),
+		maxSeconds, &count)
+	if parsed == nil {
+		return nil, fmt.Errorf("parsing it took more than %d seconds", maxSeconds)
+	}
+	tree := &Tree{Source: source, grammar: g, records: make([]record, count)}
+	if depth := C.flat_copy(parsed, (*C.FlatNode)(unsafe.Pointer(&tree.records[0]))); depth > MaxDepth {
+		return nil, fmt.Errorf("it nests %d levels deep, and the limit is %d", depth, MaxDepth)
+	}
+	return tree, nil
+}

@@ -1,0 +1,40 @@
+package typescript
+
+import (
+	"regexp"
+	"sync"
+)
+
+// A cover hides valid TypeScript that the grammar rejects. The pattern's first
+// group is overwritten with fill, so that no offset moves. No group holds a
+// lone quote or a comment's end, so a match inside a string or comment is harmless.
+type cover struct {
+	pattern *regexp.Regexp
+	fill    byte
+}
+
+var covers = sync.OnceValue(func() []cover {
+	const module = `import\((?:'[\w@$#~./:-]*'|"[\w@$#~./:-]*")\)`
+	return []cover{
+		{regexp.MustCompile(`typeof\s+(` + module + `)`), '_'},                                       // f<typeof import('./a')>()
+		{regexp.MustCompile(`(` + module + `)\.\w+(?:\.\w+)*[<\[>]`), '_'},                           // import('x').T<U>
+		{regexp.MustCompile(`\bexport\s+(type)\s+\*`), ' '},                                          // export type * from
+		{regexp.MustCompile(`[<,]\s*((?:in out|in|out) )[A-Z]\w*[\s,>]`), ' '},                       // <in out T>
+		{regexp.MustCompile("\\.(?:each|for)(<[^`'\"()/]*>)`"), ' '},                                 // it.each<Row>`...`
+		{regexp.MustCompile(`[\w)\]>](\n)\s*<(?:const )?[A-Z]\w*(?: extends |>\(|, | = |,\n)`), ';'}, // overloads without semicolons
+		{regexp.MustCompile(`>[\w\s.,!?-]*\s(&)\s[\w\s.,!?&-]*</`), '_'},                             // a bare & in JSX text
+		{regexp.MustCompile(`\s\w+="[^"\n&]*(&)\w+=[^"\n]*"`), '_'},                                  // a bare & in a JSX attribute
+	}
+})
+
+func mask(source string) string {
+	masked := []byte(source)
+	for _, c := range covers() {
+		for _, match := range c.pattern.FindAllStringSubmatchIndex(source, -1) {
+			for i := match[2]; i < match[3]; i++ {
+				masked[i] = c.fill
+			}
+		}
+	}
+	return string(masked)
+}

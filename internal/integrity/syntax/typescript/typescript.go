@@ -1,0 +1,51 @@
+// Package typescript parses JavaScript and TypeScript, with or without JSX.
+package typescript
+
+import (
+	"path"
+	"sync"
+
+	binding "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/syntax"
+)
+
+var (
+	plain = sync.OnceValue(func() *syntax.Grammar { return syntax.NewGrammar(binding.LanguageTypescript()) })
+	jsx   = sync.OnceValue(func() *syntax.Grammar { return syntax.NewGrammar(binding.LanguageTSX()) })
+)
+
+// Parse reads source as its file name says: "<T>x" is a cast in a .ts file and
+// an element elsewhere. Spans are as for syntax.Grammar.Parse.
+func Parse(name, source string, spans ...syntax.Span) (*syntax.Tree, error) {
+	grammar := jsx
+	switch path.Ext(name) {
+	case ".ts", ".mts", ".cts":
+		grammar = plain
+	}
+	tree, err := grammar().Parse(source, spans...)
+	if err != nil || len(tree.Gaps()) == 0 {
+		return tree, err
+	}
+	masked := mask(source)
+	if masked == source {
+		return tree, nil
+	}
+	second, err := grammar().Parse(masked, spans...)
+	if err != nil {
+		return nil, err
+	}
+	if width(second.Gaps()) >= width(tree.Gaps()) {
+		return tree, nil
+	}
+	second.Source = source
+	return second, nil
+}
+
+func width(gaps []syntax.Node) int {
+	total := 0
+	for _, gap := range gaps {
+		total += gap.End() - gap.Start() + 1
+	}
+	return total
+}
