@@ -1,0 +1,78 @@
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/vanmarkic/agent-verifier/internal/gate/process"
+)
+
+// direct runs commands as the user, with the user's environment.
+type direct struct {
+	root string
+	// scratch holds all that the Space makes.
+	scratch string
+	env     []string
+}
+
+// Direct returns the Space of the folder root itself.
+func Direct(root string) (Space, error) {
+	root, err := resolved(root)
+	if err != nil {
+		return nil, err
+	}
+	scratch, err := os.MkdirTemp("", "agent-verify-")
+	if err != nil {
+		return nil, err
+	}
+	if scratch, err = resolved(scratch); err != nil {
+		return nil, err
+	}
+	return &direct{root: root, scratch: scratch, env: os.Environ()}, nil
+}
+
+// resolved returns the path that tools will print for dir.
+func resolved(dir string) (string, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(dir)
+}
+
+func (d *direct) Root() string { return d.root }
+
+func (d *direct) TempDir() (string, error) { return os.MkdirTemp(d.scratch, "out-") }
+
+func (d *direct) Run(ctx context.Context, spec process.Spec) process.Result {
+	spec.Dir = within(d.root, spec.Dir)
+	spec.Env = slices.Concat(d.env, []string{"PWD=" + spec.Dir}, spec.Env)
+	return process.Run(ctx, spec)
+}
+
+func (d *direct) Open(path string, limit int64) (fs.File, error) {
+	return openWithin(path, limit, d.root, d.scratch)
+}
+
+func (d *direct) Fork(context.Context, Sources) (Space, error) { return nil, errors.ErrUnsupported }
+
+func (d *direct) Close() error { return removeAll(d.scratch) }
+
+// removeAll also removes folders that a tool left read-only, as Go does its module cache.
+func removeAll(dir string) error {
+	if os.RemoveAll(dir) == nil {
+		return nil
+	}
+	// What cannot be unlocked shows in the second removal.
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, _ error) error {
+		if entry != nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700)
+		}
+		return nil
+	})
+	return os.RemoveAll(dir)
+}
