@@ -1,0 +1,86 @@
+package change
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+)
+
+// hides reports whether an untracked name is no part of the change. Git must
+// ignore it now, and either the baseline's own rules ignore it too or it is
+// what a known tool leaves. So no rule that nobody reviewed (in the change,
+// .git/info/exclude or the user's config) can hide a source file.
+func (w *walker) hides(dir *folder, name string, isDir bool) (bool, error) {
+	path := dir.path + name
+	if !slices.Contains(neverSource, name) {
+		rules, err := dir.ignores()
+		if err != nil {
+			return false, err
+		}
+		inBaseline, inCurrent := rules.ignore(path, isDir)
+		reviewed := inBaseline && inCurrent
+		leftByTool := inCurrent && isToolOutput(name, isDir)
+		if !reviewed && !leftByTool && (!isDir || !w.repo.isToolFolder(path, inCurrent)) {
+			return false, nil
+		}
+	}
+	// What HEAD holds is pushed, even if the index has dropped it.
+	if w.committed.root.ID == w.base.root.ID {
+		return true, nil
+	}
+	_, err := w.committed.lookup("stat", path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return true, nil
+	}
+	return false, err
+}
+
+// neverSource needs no ignore rule, and may be a link as well as a folder.
+var neverSource = []string{"node_modules", "__pycache__"}
+
+var toolFolders = []string{
+	".angular", ".astro", ".cache", ".docusaurus", ".eggs", ".gradle", ".history", ".hypothesis", ".idea", ".mypy_cache",
+	".next", ".nox", ".npm", ".nuxt", ".nx", ".nyc_output", ".output", ".parcel-cache", ".pnpm-store", ".pytest_cache",
+	".ruff_cache", ".stryker-tmp", ".svelte-kit", ".terraform", ".tox", ".turbo", ".venv", ".vercel", ".vite", ".vs",
+	".vscode", ".claude", ".cursor", ".direnv", ".fallow", "*.egg-info", "bower_components", "build", "coverage", "dist",
+	"htmlcov", "out", "out-tsc", "playwright-report", "storybook-static", "target", "test-results", "venv",
+}
+
+var toolFiles = []string{
+	".DS_Store", "Thumbs.db", "*~", ".*.sw?", ".#*", "#*#", "*.iml", "*.log", "*.orig", "*.rej", "*.pyc", "*.tsbuildinfo",
+	".eslintcache", ".coverage", ".coverage.*", "coverage.out", "coverage.xml", "cover.out", "lcov.info", "junit.xml",
+	// Secrets stay out of the copies in which gates run.
+	".env", ".env.local", ".env.*.local", ".envrc",
+}
+
+func isToolOutput(name string, isDir bool) bool {
+	globs := toolFiles
+	if isDir {
+		globs = toolFolders
+	}
+	return slices.ContainsFunc(globs, func(glob string) bool {
+		matched, _ := path.Match(glob, name)
+		return matched
+	})
+}
+
+// isToolFolder knows a folder by what it holds: a cache or a Python environment,
+// ignored from outside or by itself, or another worktree of this repository.
+func (r *Repo) isToolFolder(dir string, ignored bool) bool {
+	has := func(name string) bool {
+		_, err := os.Lstat(r.diskPath(dir + "/" + name))
+		return err == nil
+	}
+	if (ignored || has(".gitignore")) && (has("CACHEDIR.TAG") || has("pyvenv.cfg")) {
+		return true
+	}
+	gitDir, _ := gitDirOf(r.diskPath(dir))
+	if gitDir == "" {
+		return false
+	}
+	common, errCommon := os.Stat(linkedDir(gitDir, "commondir", ""))
+	own, errOwn := os.Stat(r.commonDir)
+	return errCommon == nil && errOwn == nil && os.SameFile(common, own)
+}
