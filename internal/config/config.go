@@ -11,6 +11,12 @@ const (
 	Full   = "full"
 )
 
+// Presets lists the names of the presets.
+var Presets = []string{"angular-21", "node", "go", "python", "rust", Generic}
+
+// Generic is the preset that brings no commands.
+const Generic = "generic"
+
 // The commands that presets bring. Install runs only under isolation, before any gate.
 const (
 	Install   = "install"
@@ -24,8 +30,10 @@ const (
 // Config is the settings in force: a preset, then the repository's file, then flags.
 type Config struct {
 	// Folder is the project's folder, relative to the repository's root: "." at the root.
-	Folder   string
-	Preset   string
+	Folder string
+	Preset string
+	// Branch is baseline.branch.
+	Branch   string
 	Coverage Coverage
 	Policy   map[finding.Code]finding.Severity
 	Exempt   []Exemption
@@ -69,17 +77,10 @@ type Command struct {
 	FromPreset bool
 }
 
-// Exemption waives a code on some paths, which are relative to the project's folder.
-type Exemption struct {
-	Code   finding.Code `json:"code"`
-	Paths  []string     `json:"paths"`
-	Reason string       `json:"reason"`
-}
-
 // Profile holds the limits of a profile.
 type Profile struct {
-	TimeoutMs int64            `json:"timeoutMs,omitempty"`
-	FailOn    finding.Severity `json:"failOn,omitempty"`
+	TimeoutMs int64
+	FailOn    finding.Severity
 }
 
 // Preset is what a stack brings to a given baseline. A command's Profiles and

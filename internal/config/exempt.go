@@ -14,8 +14,8 @@ import (
 func (c *Config) Exemption(code finding.Code, file string) string {
 	for _, exemption := range c.Exempt {
 		for _, glob := range exemption.Paths {
-			if exemption.Code == code && c.Matches(glob, file) {
-				return exemption.Reason
+			if exemption.Code == code && c.Matches(string(glob), file) {
+				return string(exemption.Reason)
 			}
 		}
 	}

@@ -30,3 +30,23 @@ func FromError(err error) Finding {
 	f.Fingerprint = Fingerprint(f.Code, "", f.Summary)
 	return f
 }
+
+// AllFromError is FromError for an error that may be joined from several, or hold findings of its own.
+func AllFromError(err error) []Finding {
+	var holder interface{ Findings() []Finding }
+	// Only at the top: below a wrapper, the wrapper's code and words stand.
+	joined, isJoined := err.(interface{ Unwrap() []error })
+	switch {
+	case err == nil:
+		return nil
+	case isJoined:
+		var all []Finding
+		for _, each := range joined.Unwrap() {
+			all = append(all, AllFromError(each)...)
+		}
+		return all
+	case errors.As(err, &holder):
+		return holder.Findings()
+	}
+	return []Finding{FromError(err)}
+}

@@ -9,6 +9,9 @@ const (
 	NoGate = "verifier"
 )
 
+// OwnGates lists the names that no command may take.
+var OwnGates = []string{IntegrityGate, CoverageGate, ProofGate, NoGate}
+
 // GateStatus is how a gate ended.
 type GateStatus string
 

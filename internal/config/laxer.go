@@ -1,0 +1,71 @@
+package config
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/vanmarkic/agent-verifier/internal/finding"
+)
+
+// Laxer lists the ways in which c asks less than other. Letting the author
+// accept findings is not one: that takes effect only from the baseline.
+func (c *Config) Laxer(other *Config) []string {
+	var ways []string
+	note := func(laxer bool, format string, args ...any) {
+		if laxer {
+			ways = append(ways, fmt.Sprintf(format, args...))
+		}
+	}
+	for _, old := range other.Commands {
+		now := c.Command(old.Name)
+		if now == nil {
+			note(true, "turns off %s", old.Name)
+			continue
+		}
+		replaced := now.Run != old.Run || now.Cwd != old.Cwd || c.Folder != other.Folder ||
+			now.Results != old.Results || now.Coverage != old.Coverage
+		note(replaced, "replaces %s", old.Name)
+		note(!replaced && narrows(*now, old), "runs %s less often", old.Name)
+	}
+	for _, now := range c.Commands {
+		// Coverage is merged across gates, so more data can only lift it over a floor.
+		note(now.Coverage != "" && other.Command(now.Name) == nil && other.Command(Unit) != nil, "adds coverage data from %s", now.Name)
+	}
+	note(lower(c.Coverage.Lines, other.Coverage.Lines), "lowers coverage.lines")
+	note(lower(c.Coverage.ChangedLines, other.Coverage.ChangedLines), "lowers coverage.changedLines")
+	for _, code := range finding.Codes() {
+		note(!c.Severity(code).AtLeast(other.Severity(code)), "lowers %s to %s", code, c.Severity(code))
+	}
+	for _, name := range []string{Policy, Fast, Agent, Full} {
+		failOn := c.Profiles[name].FailOn
+		note(!other.Profiles[name].FailOn.AtLeast(failOn), "fails %s only on %s", name, failOn)
+	}
+	for _, exemption := range c.Exempt {
+		note(!slices.ContainsFunc(other.Exempt, func(old Exemption) bool {
+			return old.Code == exemption.Code && subset(exemption.Paths, old.Paths)
+		}), "exempts %s", exemption.Code)
+	}
+	note(c.AllowCLIPolicyOverride && !other.AllowCLIPolicyOverride, "lets flags loosen the policy")
+	return ways
+}
+
+// Severity returns the severity that c gives a code.
+func (c *Config) Severity(code finding.Code) finding.Severity {
+	if severity, ok := c.Policy[code]; ok {
+		return severity
+	}
+	return code.Severity()
+}
+
+func narrows(now, old Command) bool {
+	fewerPaths := len(now.Paths) > 0 && (len(old.Paths) == 0 || !subset(old.Paths, now.Paths))
+	return !subset(old.Profiles, now.Profiles) || !now.Always && (old.Always || fewerPaths || !subset(now.Exclude, old.Exclude))
+}
+
+func subset[T comparable](part, whole []T) bool {
+	return !slices.ContainsFunc(part, func(item T) bool { return !slices.Contains(whole, item) })
+}
+
+func lower(floor, other *float64) bool {
+	return other != nil && *other > 0 && (floor == nil || *floor < *other)
+}

@@ -1,0 +1,76 @@
+package config
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"path"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/jsvalue"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+)
+
+// Dir is the folder that holds a project's config.
+const Dir = ".agent-verify"
+
+var forms = []string{"config.json", "config.mjs", "config.js", "config.ts"}
+
+// Find returns the config files of the nearest project at or above a folder.
+// More than one is an error that Load reports.
+func Find(fsys fs.FS, folder string) ([]string, error) {
+	for ; ; folder = path.Dir(folder) {
+		var files []string
+		for _, form := range forms {
+			file := path.Join(folder, Dir, form)
+			if _, err := fs.Stat(fsys, file); err == nil {
+				files = append(files, file)
+			} else if !errors.Is(err, fs.ErrNotExist) {
+				return nil, err
+			}
+		}
+		if len(files) > 0 || folder == "." {
+			return files, nil
+		}
+	}
+}
+
+// FolderOf returns the project's folder of a config file.
+func FolderOf(file string) string { return path.Dir(path.Dir(file)) }
+
+// Load reads the config that Find found and lays it over its preset, which
+// presets supplies by name: "" asks for the detected one. A fault in the config
+// is an Invalid error, which holds every fault.
+func Load(fsys fs.FS, files []string, presets func(name string) (Preset, error)) (*Config, error) {
+	var faults Invalid
+	for _, extra := range files[1:] {
+		faults.add(value.Place{File: extra, Line: 1}, "%s is a config too; keep one", files[0])
+	}
+	tree, err := jsvalue.Export(fsys, files[0])
+	if unreadable, ok := errors.AsType[*value.Error](err); ok {
+		faults.add(unreadable.Place, "The config cannot be read: %v", unreadable.Err)
+		return nil, faults
+	} else if err != nil {
+		return nil, err
+	}
+	if tree == nil {
+		faults.add(value.Place{File: files[0], Line: 1}, "The config exports nothing; export an object as its default")
+		return nil, faults
+	}
+	data, _ := faults.check(tree, Schema(), rootName)
+	var file File
+	if encoded, err := json.Marshal(data); err != nil {
+		return nil, err
+	} else if err := json.Unmarshal(encoded, &file); err != nil {
+		return nil, err
+	}
+	preset, err := presets(string(file.Preset))
+	if err != nil {
+		return nil, err
+	}
+	cfg := Merge(FolderOf(files[0]), preset, file)
+	faults.checkMeaning(cfg, tree)
+	if len(faults) > 0 {
+		return nil, faults
+	}
+	return cfg, nil
+}
