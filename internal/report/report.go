@@ -44,6 +44,9 @@ type Report struct {
 	StartedAt  time.Time `json:"startedAt"`
 	DurationMs int64     `json:"durationMs"`
 	Isolated   bool      `json:"isolated"`
+	// Stale is never stored. A stored run that is shown again says here why it
+	// is no longer about the files on disk.
+	Stale string `json:"stale,omitempty"`
 	// FailOn is the mildest severity that fails this run.
 	FailOn finding.Severity `json:"failOn"`
 	// Only holds the gates named by --gate; Required, every gate that a whole verdict needs.
