@@ -28,8 +28,10 @@ func (c *Config) Laxer(other *Config) []string {
 		note(!replaced && narrows(*now, old), "runs %s less often", old.Name)
 	}
 	for _, now := range c.Commands {
+		old := other.Command(now.Name)
+		note(len(now.Env) > 0 && (old == nil || !subset(now.Env, old.Env)), "passes variables to %s", now.Name)
 		// Coverage is merged across gates, so more data can only lift it over a floor.
-		note(now.Coverage != "" && other.Command(now.Name) == nil && other.Command(Unit) != nil, "adds coverage data from %s", now.Name)
+		note(now.Coverage != "" && old == nil && other.Command(Unit) != nil, "adds coverage data from %s", now.Name)
 	}
 	note(lower(c.Coverage.Lines, other.Coverage.Lines), "lowers coverage.lines")
 	note(lower(c.Coverage.ChangedLines, other.Coverage.ChangedLines), "lowers coverage.changedLines")

@@ -45,7 +45,27 @@ func Load(fsys fs.FS, files []string, presets func(name string) (Preset, error))
 	for _, extra := range files[1:] {
 		faults.add(value.Place{File: extra, Line: 1}, "%s is a config too; keep one", files[0])
 	}
-	tree, err := jsvalue.Export(fsys, files[0])
+	// Imports stay inside the project's folder, where the integrity gate watches them.
+	folder := FolderOf(files[0])
+	project, err := fs.Sub(fsys, folder)
+	if err != nil {
+		return nil, err
+	}
+	cfg, err := load(project, folder, path.Join(Dir, path.Base(files[0])), presets)
+	inside, _ := errors.AsType[Invalid](err)
+	for _, fault := range inside {
+		fault.File = path.Join(folder, fault.File)
+		faults = append(faults, fault)
+	}
+	if len(faults) > 0 {
+		return nil, faults
+	}
+	return cfg, err
+}
+
+func load(project fs.FS, folder, name string, presets func(string) (Preset, error)) (*Config, error) {
+	var faults Invalid
+	tree, err := jsvalue.Export(project, name)
 	if unreadable, ok := errors.AsType[*value.Error](err); ok {
 		faults.add(unreadable.Place, "The config cannot be read: %v", unreadable.Err)
 		return nil, faults
@@ -53,7 +73,7 @@ func Load(fsys fs.FS, files []string, presets func(name string) (Preset, error))
 		return nil, err
 	}
 	if tree == nil {
-		faults.add(value.Place{File: files[0], Line: 1}, "The config exports nothing; export an object as its default")
+		faults.add(value.Place{File: name, Line: 1}, "The config exports nothing; export an object as its default")
 		return nil, faults
 	}
 	data, _ := faults.check(tree, Schema(), rootName)
@@ -67,7 +87,7 @@ func Load(fsys fs.FS, files []string, presets func(name string) (Preset, error))
 	if err != nil {
 		return nil, err
 	}
-	cfg := Merge(FolderOf(files[0]), preset, file)
+	cfg := Merge(folder, preset, file)
 	faults.checkMeaning(cfg, tree)
 	if len(faults) > 0 {
 		return nil, faults

@@ -225,3 +225,13 @@ func snippet(prefix, s string, limit int) []string {
 }
 
 func safe(s string) string { return text.Cut(text.Line(s), maxLineLen) }
+
+// Errors writes the errors of a command that gives no verdict.
+func Errors(w io.Writer, errors []finding.Finding, p Palette) error {
+	var lines []string
+	for i, f := range errors {
+		lines = append(lines, findingLines(f, p, red, i == len(errors)-1 || errors[i+1].Help != f.Help)...)
+	}
+	_, err := io.WriteString(w, strings.Join(lines, "\n")+"\n")
+	return err
+}
