@@ -58,7 +58,20 @@ func (d *direct) Open(path string, limit int64) (fs.File, error) {
 	return openWithin(path, limit, d.root, d.scratch)
 }
 
-func (d *direct) Fork(context.Context, Sources) (Space, error) { return nil, errors.ErrUnsupported }
+func (d *direct) Fork(ctx context.Context, sources Sources) (Space, error) {
+	scratch, err := os.MkdirTemp(d.scratch, "copy-")
+	if err != nil {
+		return nil, err
+	}
+	// The copy keeps the folder's name, which some projects' tests and tools rely on.
+	fork := &direct{root: filepath.Join(scratch, "tree", filepath.Base(d.root)), scratch: scratch}
+	env, err := furnish(ctx, fork.root, d.root, sources)
+	if err != nil {
+		return nil, errors.Join(err, fork.Close())
+	}
+	fork.env = slices.Concat(d.env, keepPythonPath(d.env, env))
+	return fork, nil
+}
 
 func (d *direct) Close() error { return removeAll(d.scratch) }
 
