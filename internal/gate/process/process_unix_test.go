@@ -4,10 +4,13 @@ package process
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -69,4 +72,55 @@ func TestCannotStart(t *testing.T) {
 	if r.Ending != Broken || !strings.Contains(r.Err.Error(), "absent") {
 		t.Errorf("missing folder: %+v", r)
 	}
+}
+
+func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+
+func TestKilledSupervisorIsNoSuccess(t *testing.T) {
+	r, _ := shell(t, Spec{Shell: "kill -KILL $PPID"})
+	if r.Ending != Broken || r.CleanupErr == nil {
+		t.Errorf("%+v", r)
+	}
+}
+
+func TestStoppedProcessIsAsked(t *testing.T) {
+	t.Parallel()
+	ctx, cancel := context.WithCancel(t.Context())
+	var out bytes.Buffer
+	r := Run(ctx, Spec{
+		Shell:  `trap 'echo asked; exit' TERM; (kill -STOP $$; echo stopped >&2) & wait; sleep 60`,
+		Env:    os.Environ(),
+		Stdout: &out, Output: &onOutput{do: cancel},
+	})
+	if r.Ending != Cancelled || r.CleanupErr != nil || out.String() != "asked\n" {
+		t.Errorf("%+v, printed %q", r, out.String())
+	}
+}
+
+func TestDescendants(t *testing.T) {
+	table := []proc{{pid: 1}, {pid: 9, parent: 5}, {pid: 2, parent: 1}, {pid: 5, parent: 2}, {pid: 6, parent: 1}, {pid: 7, parent: 1}, {pid: 8, parent: 7}}
+	var got []int
+	for _, p := range descendants(table, 2, func(p proc) bool { return p.pid == 7 }) {
+		got = append(got, p.pid)
+	}
+	if slices.Sort(got); !slices.Equal(got, []int{5, 7, 8, 9}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func BenchmarkOverhead(b *testing.B) {
+	b.Run("bare", func(b *testing.B) {
+		for b.Loop() {
+			if _, err := exec.Command("/bin/sh", "-c", ":").CombinedOutput(); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+	b.Run("supervised", func(b *testing.B) {
+		for b.Loop() {
+			if r := Run(b.Context(), Spec{Shell: ":"}); !r.OK() {
+				b.Fatal(r)
+			}
+		}
+	})
 }
