@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"time"
 )
 
@@ -96,10 +97,9 @@ func (c *capped) finish() error {
 		return c.emit(c.ring[:c.later])
 	}
 	seam := c.later % int64(c.tailSize)
-	older, newer := c.ring[seam:], c.ring[:seam]
-	older = older[bytes.IndexByte(older[:min(len(older), lineSlack)], '\n')+1:]
-	omitted := c.later - int64(len(older)+len(newer))
-	return errors.Join(c.note(fmt.Sprintf("%d bytes left out here; a log keeps the start and the end", omitted)), c.emit(older), c.emit(newer))
+	tail := slices.Concat(c.ring[seam:], c.ring[:seam])
+	tail = tail[bytes.IndexByte(tail[:min(len(tail), lineSlack)], '\n')+1:]
+	return errors.Join(c.note(fmt.Sprintf("%d bytes left out here; a log keeps the start and the end", c.later-int64(len(tail)))), c.emit(tail))
 }
 
 func (c *capped) note(text string) error {
