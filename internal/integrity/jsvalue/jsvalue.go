@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"path"
 
+	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
 )
 
@@ -41,7 +42,8 @@ type Loader struct {
 // No node of the result is nil.
 func Export(fsys fs.FS, file string) (*value.Value, error) {
 	module, err := Loader{Read: func(name string) ([]byte, error) {
-		return fs.ReadFile(fsys, name)
+		data, err := fs.ReadFile(fsys, name)
+		return change.Text(data), err
 	}}.Load(file)
 	switch {
 	case err != nil:
