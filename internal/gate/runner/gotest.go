@@ -1,0 +1,159 @@
+package runner
+
+import (
+	"cmp"
+	"encoding/json"
+	"io/fs"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/change"
+	"github.com/vanmarkic/agent-verifier/internal/gate/locate"
+)
+
+func askGo(r *request) {
+	// Later flags win, so the project's own stand. Without -count, results come from a cache.
+	r.call = r.call.Prepend("-json", "-count=1")
+	events := newGoEvents(r.tree)
+	r.stream, r.results = events.line, events.results
+	r.rerun = func(t Test) []string {
+		var levels []string
+		for _, title := range t.Titles {
+			levels = append(levels, "^"+regexp.QuoteMeta(title)+"$")
+		}
+		where := "./..."
+		if t.File != "" {
+			where = "./" + path.Dir(r.relative(t))
+		}
+		return r.command(append(flagsOf(r.original, "-tags"), "-run", strings.Join(levels, "/"), strings.TrimSuffix(where, "/."))...)
+	}
+	if _, ok := r.measure(); ok {
+		profile := cmp.Or(r.call.Value("-coverprofile"), r.file("cover.out"))
+		r.call = r.call.Prepend("-coverpkg=./...", "-coverprofile="+profile)
+		r.coverageFile = r.await(profile)
+	}
+}
+
+// goEvents reads the output of go test -json.
+type goEvents struct {
+	tree     *locate.Tree
+	packages map[string]*goPackage
+	// builds holds the compiler's output by the id of what it built.
+	builds map[string]string
+	count  int
+}
+
+type goPackage struct {
+	tests map[string]*Test
+	// output is what the package printed outside its tests; ending, its last action.
+	output, ending, failedBuild string
+}
+
+func newGoEvents(tree *locate.Tree) *goEvents {
+	return &goEvents{tree: tree, packages: map[string]*goPackage{}, builds: map[string]string{}}
+}
+
+// line takes a line of output and returns the text that it stands for.
+func (g *goEvents) line(line string) string {
+	var e struct{ Action, Package, ImportPath, Test, Output, FailedBuild string }
+	if !strings.HasPrefix(line, `{"`) || json.Unmarshal([]byte(line), &e) != nil || e.Action == "" {
+		return line + "\n"
+	}
+	if e.Package == "" {
+		g.builds[e.ImportPath] = keep(g.builds[e.ImportPath], e.Output)
+		return e.Output
+	}
+	p := g.packages[e.Package]
+	if p == nil {
+		p = &goPackage{tests: map[string]*Test{}}
+		g.packages[e.Package] = p
+	}
+	if e.Test == "" || strings.HasPrefix(e.Test, "Benchmark") {
+		if p.output = keep(p.output, e.Output); e.Test == "" && slices.Contains([]string{"pass", "fail", "skip"}, e.Action) {
+			p.ending, p.failedBuild = e.Action, e.FailedBuild
+		}
+		return e.Output
+	}
+	test := p.tests[e.Test]
+	if test == nil {
+		test = &Test{Titles: strings.Split(e.Test, "/"), Status: Unfinished}
+		if g.count++; g.count <= MaxTests {
+			p.tests[e.Test] = test
+		}
+	}
+	framing := strings.HasPrefix(e.Output, "=== ") || strings.HasPrefix(strings.TrimSpace(e.Output), "--- FAIL: ")
+	switch {
+	case test.Status == Failed && e.Action != "output": // One failure in several runs stands.
+	case e.Action == "run":
+		test.Status = Unfinished
+	case e.Action == "fail":
+		test.Status = Failed
+	case e.Action == "pass":
+		test.Status, test.Message = Passed, ""
+	case e.Action == "skip":
+		test.Status, test.Message = Skipped, ""
+	case !framing:
+		test.Message = keep(test.Message, e.Output)
+	}
+	return e.Output
+}
+
+// keep adds to a text until it is as long as a message may be.
+func keep(text, more string) string {
+	if len(text) >= MaxMessage {
+		return text
+	}
+	return text + more[:min(len(more), MaxMessage)]
+}
+
+func (g *goEvents) results() (Results, error) {
+	var results Results
+	if g.count > MaxTests {
+		return results, errTooManyTests
+	}
+	for _, name := range slices.Sorted(maps.Keys(g.packages)) {
+		p, explained := g.packages[name], false
+		dir, ours := g.tree.GoPackage(name)
+		declared := map[string]Test{}
+		if ours && len(p.tests) > 0 {
+			declared = goDeclarations(g.tree.Files, dir)
+		}
+		for _, key := range slices.Sorted(maps.Keys(p.tests)) {
+			test := *p.tests[key]
+			test.File, test.Line = declared[test.Titles[0]].File, declared[test.Titles[0]].Line
+			test.Message = message(test.Message)
+			test.Assertion = test.Status == Failed && !strings.Contains(test.Message, "panic: ")
+			explained = explained || test.Status == Failed || test.Status == Unfinished
+			results.Tests = append(results.Tests, test)
+		}
+		if p.ending == "fail" && !explained {
+			results.Broken = append(results.Broken, Broken{dir, message(cmp.Or(g.builds[p.failedBuild], p.output))})
+		} else if p.ending == "" {
+			results.Gaps = append(results.Gaps, "the tests of "+name+" did not finish")
+		}
+	}
+	return results, nil
+}
+
+// goDeclarations finds the file and line of each test function, which events do not carry.
+func goDeclarations(files fs.FS, dir string) map[string]Test {
+	declared := map[string]Test{}
+	entries, _ := fs.ReadDir(files, dir)
+	for _, entry := range entries {
+		if !strings.HasSuffix(entry.Name(), "_test.go") {
+			continue
+		}
+		file := path.Join(dir, entry.Name())
+		data, _ := fs.ReadFile(files, file)
+		for i, line := range strings.Split(string(change.Text(data)), "\n") {
+			if rest, ok := strings.CutPrefix(line, "func "); ok {
+				name, _, _ := strings.Cut(rest, "(")
+				declared[strings.TrimSpace(name)] = Test{File: file, Line: i + 1}
+			}
+		}
+	}
+	return declared
+}

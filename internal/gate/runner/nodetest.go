@@ -1,0 +1,46 @@
+package runner
+
+import (
+	"io/fs"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/gate/script"
+)
+
+// nodeTestProvider prefers c8. Node's own coverage does not follow the source maps of a loader.
+func nodeTestProvider(files fs.FS, call script.Call) Provider {
+	wrapper := wrapperProvider(files, call)
+	loads := script.Call{Args: slices.Concat(call.Program, call.Args)}.Has("--import", "--loader", "--experimental-loader", "--require", "-r")
+	if wrapper.Declared && (wrapper.Name == "c8" || wrapperAt(call) >= 0) || loads {
+		return wrapper
+	}
+	return Provider{Declared: true}
+}
+
+func askNodeTest(r *request) {
+	reporter := r.asset("node-test.mjs")
+	own := []string{"--test-reporter", "--test-reporter-destination"}
+	r.call.Program = script.Call{Args: r.call.Program}.WithoutValued(own...).Without("--watch").Args
+	// Node takes whatever follows the first file for more files.
+	r.call = r.call.WithoutValued(own...).Without("--watch").Prepend(
+		"--test-reporter=spec", "--test-reporter-destination=stdout",
+		"--test-reporter="+fileURL(reporter), "--test-reporter-destination="+r.file("results.jsonl"))
+	r.readFile(r.file("results.jsonl"), readEvents)
+	r.rerun = func(t Test) []string {
+		return r.command(append(flagsOf(r.original, "--import", "--require"), r.relative(t))...)
+	}
+	if provider, ok := r.measure(); ok && provider != "" {
+		measureByWrapper(r, provider)
+	} else if ok {
+		r.call = r.call.Prepend("--experimental-test-coverage", "--test-reporter=lcov", "--test-reporter-destination="+r.file("lcov.info"))
+		r.coverageFile = r.await(r.file("lcov.info"))
+	}
+}
+
+// fileURL spells a path so that Node imports it on Windows too.
+func fileURL(name string) string {
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(name), "/")}).String()
+}

@@ -1,0 +1,74 @@
+package runner
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/vanmarkic/agent-verifier/internal/gate/script"
+	"github.com/vanmarkic/agent-verifier/internal/npm"
+)
+
+// Provider is what measures coverage for a test runner.
+type Provider struct {
+	// Name is the package that is needed. It is empty when the runner needs none.
+	Name string
+	// Declared is set when the project has the provider, as far as its files tell.
+	Declared bool
+	// InNodeModules is set when Name is an npm package.
+	InNodeModules bool
+}
+
+// ProviderOf returns the coverage provider of a call that Runners returned.
+func ProviderOf(files fs.FS, call script.Call) Provider {
+	at := slices.IndexFunc(adapters(), func(a adapter) bool { return a.tool == call.Name && a.provider != nil })
+	if at < 0 {
+		return Provider{}
+	}
+	return adapters()[at].provider(files, call)
+}
+
+// Absence says that the project has no such provider.
+func (p Provider) Absence(call script.Call) string {
+	return call.Name + " needs " + p.Name + " to measure coverage, and the project does not use it"
+}
+
+func builtIn(fs.FS, script.Call) Provider { return Provider{Declared: true} }
+
+// npmProvider returns the first of the packages that the project declares, or else the first of all.
+func npmProvider(files fs.FS, dir string, names ...string) Provider {
+	at := slices.IndexFunc(names, func(name string) bool { return npm.Declared(files, dir, name) })
+	return Provider{Name: names[max(at, 0)], Declared: at >= 0, InNodeModules: true}
+}
+
+// installed reports whether a package can be found from dir, as far as can be told without running anything.
+func (p Provider) installed(root string, files fs.FS, dir string) bool {
+	if !p.InNodeModules || script.PlugAndPlay(files, dir) {
+		return true
+	}
+	for _, d := range npm.Ancestors(filepath.ToSlash(filepath.Join(root, dir))) {
+		if _, err := os.Stat(filepath.Join(d, "node_modules", p.Name)); err == nil {
+			return true
+		}
+	}
+	return false
+}
+
+// measure reports whether to ask this call for coverage, and with which provider. If not, it records why.
+func (r *request) measure() (string, bool) {
+	if !r.Coverage || r.Command.Coverage != "" {
+		return "", false
+	}
+	p := ProviderOf(r.Files, r.original)
+	installed := p.installed(r.space.Root(), r.Files, r.call.Dir)
+	switch {
+	case !p.Declared && (!r.ForceCoverage || !installed):
+		r.unmeasured(Undeclared, p.Name, p.Absence(r.original))
+	case !installed:
+		r.unmeasured(NotInstalled, p.Name, p.Name+" is not installed")
+	default:
+		return p.Name, true
+	}
+	return "", false
+}

@@ -1,0 +1,70 @@
+package script
+
+import (
+	"encoding/json"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/tailscale/hujson"
+
+	"github.com/vanmarkic/agent-verifier/internal/change"
+	"github.com/vanmarkic/agent-verifier/internal/npm"
+)
+
+// workspace returns the nearest of the packages that has members, with them.
+func workspace(e *expander, packages []npm.Package) (npm.Package, []npm.Package) {
+	for _, p := range packages {
+		if members := p.Members(e.files); len(members) > 0 {
+			return p, members
+		}
+	}
+	return packages[0], packages[:1]
+}
+
+// filter keeps the members whose name or folder the filters choose. One that starts with ! leaves some out.
+func filter(root npm.Package, members []npm.Package, filters []string) []npm.Package {
+	anyChosen := slices.ContainsFunc(filters, func(f string) bool { return !strings.HasPrefix(f, "!") })
+	return slices.DeleteFunc(slices.Clone(members), func(member npm.Package) bool {
+		kept := !anyChosen
+		for _, f := range filters {
+			glob, negated := strings.CutPrefix(f, "!")
+			name, dir := member.Text("name"), path.Join(root.Dir, glob)
+			if glob == "*" || doublestar.MatchUnvalidated(glob, name) || glob == path.Base(name) ||
+				doublestar.MatchUnvalidated(dir, member.Dir) || dir == path.Dir(member.Dir) {
+				if negated {
+					return true
+				}
+				kept = true
+			}
+		}
+		return !kept
+	})
+}
+
+// turboPrelude has Turborepo run the tasks that the given ones depend on.
+func turboPrelude(files fs.FS, root npm.Package, tasks, env []string) []Step {
+	var settings struct {
+		Tasks, Pipeline map[string]struct{ DependsOn []string }
+	}
+	data, _ := fs.ReadFile(files, path.Join(root.Dir, "turbo.json"))
+	data, _ = hujson.Standardize(change.Text(data))
+	if json.Unmarshal(data, &settings) != nil {
+		return nil
+	}
+	var needed []string
+	for _, task := range tasks {
+		for _, name := range slices.Concat(settings.Tasks[task].DependsOn, settings.Pipeline[task].DependsOn) {
+			name = strings.TrimPrefix(name, "^")
+			if !slices.Contains(tasks, name) && !slices.Contains(needed, Quote(name)) {
+				needed = append(needed, Quote(name))
+			}
+		}
+	}
+	if len(needed) == 0 {
+		return nil
+	}
+	return []Step{{Dir: root.Dir, Line: "turbo run " + strings.Join(needed, " "), Env: env}}
+}
