@@ -96,12 +96,12 @@ func (w *walker) hash(dir *folder, name string, status disk.Status, base, staged
 		return id, err
 	}
 	attributes := rules.current.Attributes(path)
-	if vouched && needsProgram(rules.baseline.Attributes(path)) {
-		return staged, nil
-	}
 	if attributes["filter"] == "lfs" && status.Size > 0 {
 		sum, _, err := r.hashDisk(path, status, sha256.New())
 		return r.lfsID(sum, status.Size), err
+	}
+	if vouched && needsProgram(rules.baseline.Attributes(path)) {
+		return staged, nil
 	}
 	if !hasCR || status.Size > MaxFileSize {
 		return id, nil
@@ -110,7 +110,7 @@ func (w *walker) hash(dir *folder, name string, status disk.Status, base, staged
 	if err != nil {
 		return id, err
 	}
-	if converted := r.blobID(withoutCRLF(content)); vouched && converted == staged || r.convertsEOL(attributes, content) {
+	if converted := r.blobID(withoutCRLF(content)); vouched && converted == staged || r.convertsEOL(attributes, content, staged) {
 		return converted, nil
 	}
 	return id, nil
@@ -122,7 +122,7 @@ func needsProgram(attributes map[string]string) bool {
 		func(name string) bool { return attributes[name] != "" && attributes[name] != pattern.Unset })
 }
 
-func (r *Repo) convertsEOL(attributes map[string]string, content []byte) bool {
+func (r *Repo) convertsEOL(attributes map[string]string, content []byte, staged object.ID) bool {
 	text, hasEOL := attributes["text"], attributes["eol"] != ""
 	switch {
 	case text == pattern.Unset:
@@ -131,5 +131,13 @@ func (r *Repo) convertsEOL(attributes map[string]string, content []byte) bool {
 		return true
 	}
 	isBinary := bytes.IndexByte(content, 0) >= 0 || bytes.Count(content, []byte("\r")) != bytes.Count(content, []byte("\r\n"))
-	return !isBinary && (text == "auto" || r.config.convertsEOL())
+	if isBinary || text != "auto" && !r.config.convertsEOL() {
+		return false
+	}
+	if staged.IsZero() {
+		return true
+	}
+	// Left to guess, git keeps the line ends of a file that was committed with CRLF.
+	committed, _ := r.objects.ReadAs(object.TypeBlob, staged)
+	return !bytes.Contains(committed, []byte("\r\n"))
 }

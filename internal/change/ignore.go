@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 )
 
 // hides reports whether an untracked name is no part of the change. Git must
@@ -22,7 +23,7 @@ func (w *walker) hides(dir *folder, name string, isDir bool) (bool, error) {
 		inBaseline, inCurrent := rules.ignore(path, isDir)
 		reviewed := inBaseline && inCurrent
 		leftByTool := inCurrent && isToolOutput(name, isDir)
-		if !reviewed && !leftByTool && (!isDir || !w.repo.isToolFolder(path, inCurrent)) {
+		if !reviewed && !leftByTool && (!isDir || !w.repo.isToolFolder(path, name, inCurrent)) {
 			return false, nil
 		}
 	}
@@ -51,6 +52,7 @@ var toolFolders = []string{
 var toolFiles = []string{
 	".DS_Store", "Thumbs.db", "*~", ".*.sw?", ".#*", "#*#", "*.iml", "*.log", "*.orig", "*.rej", "*.pyc", "*.tsbuildinfo",
 	".eslintcache", ".coverage", ".coverage.*", "coverage.out", "coverage.xml", "cover.out", "lcov.info", "junit.xml",
+	"settings.local.json", "CLAUDE.local.md",
 	// Secrets stay out of the copies in which gates run.
 	".env", ".env.local", ".env.*.local", ".envrc",
 }
@@ -66,15 +68,18 @@ func isToolOutput(name string, isDir bool) bool {
 	})
 }
 
-// isToolFolder knows a folder by what it holds: a cache or a Python environment,
-// ignored from outside or by itself, or another worktree of this repository.
-func (r *Repo) isToolFolder(dir string, ignored bool) bool {
-	has := func(name string) bool {
-		_, err := os.Lstat(r.diskPath(dir + "/" + name))
-		return err == nil
+// isToolFolder knows a tool's folder that ignores itself, a Python environment
+// under a name of the user's choice, and another worktree of this repository.
+func (r *Repo) isToolFolder(dir, name string, ignored bool) bool {
+	_, err := os.Lstat(r.diskPath(dir + "/pyvenv.cfg"))
+	isEnvironment := err == nil && strings.Contains(strings.ToLower(name), "env")
+	if isEnvironment || isToolOutput(name, true) || strings.HasSuffix(dir, ".husky/_") {
+		rules := strings.Fields(string(readOptional(r.diskPath(dir + "/.gitignore"))))
+		return ignored || len(rules) > 0 && rules[len(rules)-1] == "*"
 	}
-	if (ignored || has(".gitignore")) && (has("CACHEDIR.TAG") || has("pyvenv.cfg")) {
-		return true
+	// Tools load folders such as __mocks__ and .github for their name alone.
+	if strings.HasPrefix(name, ".") || strings.HasPrefix(name, "__") {
+		return false
 	}
 	gitDir, _ := gitDirOf(r.diskPath(dir))
 	if gitDir == "" {

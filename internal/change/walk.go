@@ -28,7 +28,7 @@ type walker struct {
 	// settled is a time so long before the walk that a later write must show in a file's status.
 	settled int64
 
-	spareCores chan struct{}
+	spareCores atomic.Int64
 	untracked  atomic.Int64
 	sparse     atomic.Bool
 	// wanted selects what a sparse checkout has on disk. It is nil in any other.
@@ -41,16 +41,17 @@ type walker struct {
 func newWalker(base, committed *snapshot) *walker {
 	const coarsestTick = 2 // seconds, on FAT
 	r := base.repo
-	return &walker{
+	w := &walker{
 		repo: r, base: base, committed: committed,
 		hasFileModes: r.config.enabled("filemode", true) && runtime.GOOS != "windows",
 		hasSymlinks:  r.config.enabled("symlinks", true),
 		doubtAfter:   neverDoubt,
 		settled:      index.Time(time.Now().Unix()-coarsestTick, 0),
-		spareCores:   make(chan struct{}, runtime.GOMAXPROCS(0)-1),
 		wanted:       r.sparsePatterns(),
 		submodules:   map[string]*snapshot{},
 	}
+	w.spareCores.Store(int64(runtime.GOMAXPROCS(0) - 1))
+	return w
 }
 
 // compareWith walks the worktree and compares it with before. Staged says how the tracked files last looked.
@@ -82,18 +83,8 @@ func (w *walker) walk(ctx context.Context, parent *folder, name string, base, st
 	if err != nil {
 		return entry{}, err
 	}
-	var running sync.WaitGroup
-	for i := range subfolders {
-		sub := &subfolders[i]
-		w.run(&running, i == len(subfolders)-1, func() {
-			children[sub.place], sub.err = w.descend(ctx, dir, children[sub.place].Name, sub.base, sub.staged)
-		})
-	}
-	running.Wait()
-	for i := range subfolders {
-		if err := subfolders[i].err; err != nil {
-			return entry{}, err
-		}
+	if err := w.walkAll(ctx, dir, children, subfolders); err != nil {
+		return entry{}, err
 	}
 	children = w.addSparse(dir, children)
 	// Git has no empty folders.
@@ -105,20 +96,45 @@ func (w *walker) walk(ctx context.Context, parent *folder, name string, base, st
 	return result, nil
 }
 
-// run does a task on a spare core if there is one, and otherwise on the caller's.
-func (w *walker) run(running *sync.WaitGroup, last bool, task func()) {
-	if !last {
-		select {
-		case w.spareCores <- struct{}{}:
-			running.Go(func() {
-				defer func() { <-w.spareCores }()
-				task()
-			})
-			return
-		default:
+// takeCore claims a spare core, if there is one.
+func (w *walker) takeCore() bool {
+	if w.spareCores.Load() <= 0 {
+		return false
+	}
+	w.spareCores.Add(-1) // two may take the last one, at no harm
+	return true
+}
+
+// walkAll walks a folder's subfolders, side by side as far as cores are spare.
+func (w *walker) walkAll(ctx context.Context, dir *folder, children []entry, subfolders []subfolder) error {
+	var running sync.WaitGroup
+	shared := false
+	for i := range subfolders {
+		sub := &subfolders[i]
+		task := func() {
+			children[sub.place], sub.err = w.descend(ctx, dir, children[sub.place].Name, sub.base, sub.staged)
+		}
+		if i == len(subfolders)-1 || !w.takeCore() {
+			task()
+			continue
+		}
+		shared = true
+		running.Go(func() {
+			defer w.spareCores.Add(1)
+			task()
+		})
+	}
+	if shared {
+		w.spareCores.Add(1)
+		running.Wait()
+		w.spareCores.Add(-1)
+	}
+	for i := range subfolders {
+		if err := subfolders[i].err; err != nil {
+			return err
 		}
 	}
-	task()
+	return nil
 }
 
 // list makes the entries of a folder's files, and leaves a place for each subfolder.

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"syscall"
 )
 
 // inflater keeps its buffers between objects: making them costs more than a small object does.
@@ -40,9 +41,14 @@ func (z *inflater) rest(inflated []byte, size uint64) ([]byte, error) {
 	return content, err
 }
 
+// openFile does not wait on a pipe that stands where a file should.
+func openFile(path string) (*os.File, error) {
+	return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+}
+
 func readLoose(dir string, id ID) (Type, []byte, error) {
 	name := id.String()
-	file, err := os.Open(filepath.Join(dir, name[:2], name[2:]))
+	file, err := openFile(filepath.Join(dir, name[:2], name[2:]))
 	if err != nil {
 		return 0, nil, err
 	}

@@ -30,10 +30,10 @@ type pack struct {
 
 func (p *pack) open() error {
 	p.once.Do(func() {
-		if p.index, p.err = os.Open(p.stem + ".idx"); p.err != nil {
+		if p.index, p.err = openFile(p.stem + ".idx"); p.err != nil {
 			return
 		}
-		if p.data, p.err = os.Open(p.stem + ".pack"); p.err != nil {
+		if p.data, p.err = openFile(p.stem + ".pack"); p.err != nil {
 			return
 		}
 		if _, err := p.index.ReadAt(p.header[:], 0); err != nil || !bytes.HasPrefix(p.header[:], []byte(indexMagic)) {

@@ -2,6 +2,7 @@
 package refs
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -96,7 +97,7 @@ func readIfFile(path string) (string, error) {
 		return "", nil
 	}
 	content, err := os.ReadFile(path)
-	if err == nil && len(content) == 0 && filepath.Base(path) != "packed-refs" {
+	if err == nil && len(bytes.TrimSpace(content)) == 0 && filepath.Base(path) != "packed-refs" {
 		return "", fmt.Errorf("git reference %s is empty", path)
 	}
 	return string(content), err
