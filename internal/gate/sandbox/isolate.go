@@ -1,9 +1,11 @@
 package sandbox
 
 import (
+	"context"
 	"io/fs"
 
 	"github.com/vanmarkic/agent-verifier/internal/finding"
+	"github.com/vanmarkic/agent-verifier/internal/gate/process"
 )
 
 // IsolateOptions says what an isolated Space holds and what it must keep from its commands.
@@ -12,7 +14,7 @@ type IsolateOptions struct {
 	Tree fs.FS
 	// Repo is the root of the repository that Tree comes from. Commands get its history, without its config or hooks.
 	Repo string
-	// Checkout is the user's checkout, where that is not Repo. Submodules, LFS content and Carry come from it.
+	// Checkout is the user's checkout, where that is not Repo. Carry and the content of LFS files come from it.
 	Checkout string
 	// Env names the variables that every command inherits, beside those that locate the toolchain.
 	Env []string
@@ -22,6 +24,19 @@ type IsolateOptions struct {
 	CacheDir string
 	// Protect names the results folder and anything else that commands must be unable to write.
 	Protect []string
+}
+
+// Install runs the command that installs dependencies. No other command may be running in space.
+func Install(ctx context.Context, space Space, spec process.Spec) process.Result {
+	if s, ok := space.(installer); ok {
+		return s.install(ctx, spec)
+	}
+	return space.Run(ctx, spec)
+}
+
+// installer is a Space in which an installation needs more rights than a gate.
+type installer interface {
+	install(context.Context, process.Spec) process.Result
 }
 
 func unavailable(help, format string, args ...any) error {
