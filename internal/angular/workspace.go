@@ -2,25 +2,24 @@
 package angular
 
 import (
-	"encoding/json"
+	"cmp"
 	"fmt"
 	"io/fs"
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
-	"github.com/tailscale/hujson"
-
-	"github.com/vanmarkic/agent-verifier/internal/change"
+	"github.com/vanmarkic/agent-verifier/internal/npm"
 )
 
 // Project is an application or a library.
 type Project struct {
 	Name string
-	// Root is relative to the workspace.
-	Root        string
-	ProjectType string
-	Architect   map[string]Target
+	// Root and SourceRoot are relative to the workspace.
+	Root, SourceRoot string
+	ProjectType      string
+	Architect        map[string]Target
 	// Targets is another spelling of Architect, which Projects folds into it.
 	Targets map[string]Target
 }
@@ -41,18 +40,23 @@ func (t Target) Option(name string) string {
 // Has reports whether the project has a target.
 func (p Project) Has(target string) bool { return p.Architect[target].Builder != "" }
 
+// HasSpecs reports whether the project, of the workspace in dir, has a test file.
+func (p Project) HasSpecs(fsys fs.FS, dir string) (found bool) {
+	_ = fs.WalkDir(fsys, path.Join(dir, cmp.Or(p.SourceRoot, p.Root)), func(name string, _ fs.DirEntry, err error) error {
+		if strings.Contains(name, ".spec.") || strings.Contains(name, ".test.") {
+			found = true
+			return fs.SkipAll
+		}
+		return err
+	})
+	return found
+}
+
 // Projects returns the projects of the angular.json in dir: libraries first, which applications build on, then by name.
 func Projects(fsys fs.FS, dir string) ([]Project, error) {
 	name := path.Join(dir, "angular.json")
-	data, err := fs.ReadFile(fsys, name)
-	if err != nil {
-		return nil, err
-	}
 	var workspace struct{ Projects map[string]Project }
-	if data, err = hujson.Standardize(change.Text(data)); err == nil {
-		err = json.Unmarshal(data, &workspace)
-	}
-	if err != nil {
+	if err := npm.ReadJSONC(fsys, name, &workspace); err != nil {
 		return nil, fmt.Errorf("%s cannot be read: %w", name, err)
 	}
 	var libraries, applications []Project

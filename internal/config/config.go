@@ -75,6 +75,9 @@ type Command struct {
 	Coverage      string
 	// FromPreset is set while Run is the preset's own.
 	FromPreset bool
+	// Volunteered marks a preset's check that the project may not run in this form, so that it may
+	// have old debt. Optional marks one whose tool the project never names. Both count only with FromPreset.
+	Volunteered, Optional bool
 }
 
 // Profile holds the limits of a profile.

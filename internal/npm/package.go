@@ -97,6 +97,26 @@ func (p Package) dependencies() []string {
 	return names
 }
 
+// Entries returns the files that importing the package may load, relative to its folder.
+func (p Package) Entries() []string {
+	var entries []string
+	var collect func(any)
+	collect = func(value any) {
+		switch v := value.(type) {
+		case string:
+			entries = append(entries, v)
+		case map[string]any:
+			for _, key := range slices.Sorted(maps.Keys(v)) {
+				collect(v[key])
+			}
+		}
+	}
+	for _, field := range []string{"exports", "main", "types"} {
+		collect(p.fields[field])
+	}
+	return entries
+}
+
 func (p Package) object(field string) map[string]any {
 	m, _ := p.fields[field].(map[string]any)
 	return m

@@ -39,7 +39,7 @@ func (p Package) Members(fsys fs.FS) []Package {
 		member, _ := Read(fsys, path.Join(p.Dir, dir))
 		members = append(members, member)
 	}
-	return dependenciesFirst(members)
+	return DependenciesFirst(members)
 }
 
 func (p Package) memberGlobs(root fs.FS) []string {
@@ -62,7 +62,8 @@ func (p Package) memberGlobs(root fs.FS) []string {
 	return globs
 }
 
-func dependenciesFirst(members []Package) []Package {
+// DependenciesFirst orders packages so that each comes after those that it depends on.
+func DependenciesFirst(members []Package) []Package {
 	byName := map[string]Package{}
 	for _, member := range members {
 		byName[member.Text("name")] = member

@@ -12,7 +12,7 @@ import (
 
 // settings holds the files in which a project names its tools.
 var settings = []string{
-	"pyproject.toml", "setup.cfg", "setup.py", "pytest.ini", "pytest.toml", "Pipfile",
+	"pyproject.toml", "setup.cfg", "setup.py", "pytest.ini", "pytest.toml", "mypy.ini", ".mypy.ini", "Pipfile",
 	"*requirements*.txt", "*requirements*.in", "requirements/*", "environment.yml",
 }
 
@@ -49,4 +49,11 @@ func (p Project) Uses(name string) bool {
 // Says reports whether the settings hold some text that no letter, digit or hyphen follows, such as a flag or a table's name.
 func (p Project) Says(text string) bool {
 	return regexp.MustCompile(regexp.QuoteMeta(text) + `[^\w-]`).MatchString(p.text)
+}
+
+// TableHas reports whether a TOML table or INI section, named with its brackets, sets one of the keys.
+func (p Project) TableHas(table string, keys ...string) bool {
+	_, body, _ := strings.Cut(p.text, table)
+	body, _, _ = strings.Cut(body, "\n[")
+	return regexp.MustCompile(`(?m)^(` + strings.Join(keys, "|") + `)\s*=`).MatchString(body)
 }

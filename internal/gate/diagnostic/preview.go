@@ -72,3 +72,23 @@ func Clip(lines []string, n int) []string {
 	}
 	return kept
 }
+
+// Headline returns the line of a preview that says most: its first if that reports a failure, or else its last.
+func Headline(preview []string) string {
+	if len(preview) == 0 {
+		return ""
+	}
+	if alarming(preview[0]) {
+		return preview[0]
+	}
+	return preview[len(preview)-1]
+}
+
+// Shorten makes a preview of n lines from a longer one.
+func Shorten(preview []string, n int) []string {
+	shorter := Preview{Size: n}
+	for _, line := range preview {
+		shorter.Line(line)
+	}
+	return shorter.Lines()
+}

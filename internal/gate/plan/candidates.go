@@ -4,8 +4,13 @@ import (
 	"slices"
 
 	"github.com/vanmarkic/agent-verifier/internal/config"
+	"github.com/vanmarkic/agent-verifier/internal/gate/runner"
+	"github.com/vanmarkic/agent-verifier/internal/gate/script"
 	"github.com/vanmarkic/agent-verifier/internal/report"
 )
+
+// Unmeasurable is why the coverage gate is left out when it has a floor to check, and nothing to check it with.
+const Unmeasurable = "no command measures coverage"
 
 // candidates decides on each gate by itself, before dependencies and --gate.
 func candidates(in Input) []Decision {
@@ -36,9 +41,16 @@ func candidates(in Input) []Decision {
 	return append(gates, coverageGate(in, Plan{Gates: gates}, measuring), proofGate(in, testing))
 }
 
-// yields reports whether a command gives per-test results, and coverage.
-func yields(_ Input, c config.Command) (tests, coverage bool) {
-	return c.Name == config.Unit || c.Results != "", c.Name == config.Unit || c.Coverage != ""
+// yields reports whether a command gives per-test results, and coverage. A
+// provider that only the baseline has still counts, so that its removal is noticed.
+func yields(in Input, c config.Command) (tests, coverage bool) {
+	steps, _ := runner.Steps(in.Change, in.Config.Folder, c)
+	runners := runner.Runners(in.Change.Head, steps)
+	coverage = c.Coverage != "" || slices.ContainsFunc(runners, func(call script.Call) bool {
+		return in.Config.Coverage.Demanded ||
+			runner.ProviderOf(in.Change.Head, call).Declared || runner.ProviderOf(in.Change.Base, call).Declared
+	})
+	return c.Results != "" || len(runners) > 0, coverage
 }
 
 // coverageGate depends on every command that measures: with one of them left
@@ -46,14 +58,13 @@ func yields(_ Input, c config.Command) (tests, coverage bool) {
 func coverageGate(in Input, commands Plan, measuring []string) Decision {
 	d := Decision{Name: report.CoverageGate, DependsOn: measuring}
 	floors := in.Config.Coverage
-	absent, neverHad := in.Config.Absent[report.CoverageGate]
 	switch {
 	case in.Profile == config.Fast:
 		d.Reason = "not in profile " + in.Profile
-	case neverHad && !floors.Demanded && len(measuring) == 0:
-		d.Reason = absent.Why
+	case floors.Lines == nil && floors.ChangedLines == nil && len(measuring) == 0:
+		d.Reason = "there is no floor"
 	case len(measuring) == 0 && !floors.Demanded:
-		d.Reason = "no command measures coverage"
+		d.Reason = Unmeasurable
 	case len(measuring) == 0:
 		d.Selected, d.Reason = true, "the config sets a floor"
 	case slices.ContainsFunc(measuring, commands.Selected):

@@ -38,10 +38,12 @@ func adapters() []adapter {
 		{tool: "eslint", ask: onlyCheck},
 		{tool: "ng lint", ask: onlyCheck},
 		{tool: "biome", ask: onlyCheck},
+		{tool: "biome format", ask: onlyCheck},
 		{tool: "oxlint", ask: onlyCheck},
 		{tool: "ng build", ask: buildAngularElsewhere},
 		{tool: "cargo clippy", ask: leaveNoCargoFiles},
-		{tool: "cargo build", ask: leaveNoCargoFiles},
+		{tool: "cargo check", ask: leaveNoCargoFiles},
+		{tool: "cargo fmt", ask: leaveNoCargoFiles},
 	}
 }
 
@@ -71,12 +73,18 @@ func Runners(files fs.FS, steps []script.Step) []script.Call {
 	return calls
 }
 
-// onlyCheck keeps a project's "lint" or "format" script from rewriting the files that are judged.
-func onlyCheck(r *request) {
-	r.call = r.call.Without("--fix", "--write", "--apply", "--cache")
-	if r.call.Name == "prettier" {
-		if r.call = r.call.Without("-w"); !r.call.Has("--check", "-c", "--list-different", "-l") {
-			r.call = r.call.Prepend("--check")
+func onlyCheck(r *request) { r.call = OnlyChecking(r.call) }
+
+// OnlyChecking keeps a project's "lint" or "format" script from rewriting the files that are judged.
+func OnlyChecking(call script.Call) script.Call {
+	if call.Role != script.Lints && call.Role != script.Formats {
+		return call
+	}
+	call = call.Without("--fix", "--write", "--apply", "--cache")
+	if call.Name == "prettier" {
+		if call = call.Without("-w"); !call.Has("--check", "-c", "--list-different", "-l") {
+			call = call.Prepend("--check")
 		}
 	}
+	return call
 }

@@ -37,6 +37,10 @@ func perAngularProject(files fs.FS, steps []script.Step) []script.Step {
 			split = append(split, step)
 			continue
 		}
+		// "ng test" fails for a project that has no test, which a workspace may well hold.
+		if tested := slices.DeleteFunc(slices.Clone(projects), func(p angular.Project) bool { return !p.HasSpecs(files, step.Dir) }); len(tested) > 0 {
+			projects = tested
+		}
 		for _, p := range projects {
 			split = append(split, step.With(0, step.Calls[0].Prepend(p.Name)))
 		}

@@ -36,7 +36,7 @@ func askCargo(r *request) {
 		return append(words, "--", "--exact", strings.Join(t.Titles, "::"))
 	}
 	if _, ok := r.measure(); ok && r.call.Name == "cargo test" {
-		r.unmeasured(Undeclared, "", cargoProvider(nil, r.call).Absence(r.call))
+		r.unmeasured(Undeclared, cargoProvider(nil, r.call).Absence(r.call))
 	} else if ok {
 		r.call = r.call.Without("--lcov", "--json", "--html", "--text", "--cobertura", "--codecov").WithoutValued("--output-path").
 			Append("--lcov", "--output-path="+r.file("lcov.info"))

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vanmarkic/agent-verifier/internal/gate/sandbox"
 	"github.com/vanmarkic/agent-verifier/internal/gate/script"
 	"github.com/vanmarkic/agent-verifier/internal/npm"
 )
@@ -19,8 +18,8 @@ var unattended = []string{
 	"TURBO_FORCE=true", "NX_SKIP_NX_CACHE=true", "NX_DAEMON=false", "PYTHONDONTWRITEBYTECODE=1",
 }
 
-func environment(space sandbox.Space, step script.Step) []string {
-	env := append(slices.Clone(unattended), "PATH="+searchPath(space.Root(), step))
+func environment(root string, step script.Step) []string {
+	env := append(slices.Clone(unattended), "PATH="+searchPath(root, step))
 	// Some tools colour their output under CI. Tests may check colours, so other runners are left alone.
 	if len(step.Calls) > 0 && !slices.ContainsFunc(step.Calls, func(c script.Call) bool {
 		return c.Role == script.Tests && c.Name != "vitest" && c.Name != "ng test"

@@ -1,10 +1,12 @@
 package runner
 
 import (
+	"context"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/gate/script"
 	"github.com/vanmarkic/agent-verifier/internal/npm"
@@ -64,11 +66,31 @@ func (r *request) measure() (string, bool) {
 	installed := p.installed(r.space.Root(), r.Files, r.call.Dir)
 	switch {
 	case !p.Declared && (!r.ForceCoverage || !installed):
-		r.unmeasured(Undeclared, p.Name, p.Absence(r.original))
+		r.unmeasured(Undeclared, p.Absence(r.original))
 	case !installed:
-		r.unmeasured(NotInstalled, p.Name, p.Name+" is not installed")
+		r.unmeasured(NotInstalled, p.Name+" is not installed")
 	default:
 		return p.Name, true
 	}
 	return "", false
+}
+
+// Found reports whether the provider of a call is installed in the checkout at root.
+func (p Provider) Found(ctx context.Context, root string, files fs.FS, call script.Call) bool {
+	switch call.Name {
+	case "pytest":
+		plugins, _ := version(ctx, root, call, "-VV")
+		return strings.Contains(plugins, "pytest-cov") || strings.Contains(plugins, "pytest_cov")
+	case "cargo test":
+		return false
+	}
+	return p.installed(root, files, call.Dir)
+}
+
+// Remedy says how a project comes to have the provider.
+func (p Provider) Remedy() string {
+	if p == cargoProvider(nil, script.Call{}) {
+		return `Install cargo-llvm-cov, and set commands.unit to "cargo llvm-cov --workspace".`
+	}
+	return "Add " + p.Name + " to the project's development dependencies."
 }

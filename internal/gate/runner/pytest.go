@@ -3,7 +3,9 @@ package runner
 import (
 	"cmp"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,8 +25,12 @@ func askPytest(r *request) {
 	// Only the older dialect has files and lines.
 	r.call = r.call.Append("--junitxml="+results, "-o", "junit_family=xunit1", "-o", "cache_dir="+r.file("cache"))
 	r.readFile(results, readPytest)
+	var assignment []string
+	if r.Command.FromPreset {
+		assignment = importFromTree(r)
+	}
 	r.rerun = func(t Test) []string {
-		return r.command(strings.Join(append([]string{r.relative(t)}, t.Titles...), "::"))
+		return slices.Concat(assignment, r.command(strings.Join(append([]string{r.relative(t)}, t.Titles...), "::")))
 	}
 	// After pytest.exit, the result file lists the tests so far as if they were all.
 	stopped, noPlugin := false, false
@@ -54,13 +60,28 @@ func askPytest(r *request) {
 	// Only pytest knows which plugins its interpreter has.
 	r.retry = func(Ran) bool {
 		if noPlugin && pytestProvider(r.Files, r.original).Declared {
-			r.unmeasured(NotInstalled, "pytest-cov", "pytest-cov is not installed")
+			r.unmeasured(NotInstalled, "pytest-cov is not installed")
 		} else if noPlugin {
-			r.unmeasured(Undeclared, "pytest-cov", Provider{Name: "pytest-cov"}.Absence(r.original))
+			r.unmeasured(Undeclared, Provider{Name: "pytest-cov"}.Absence(r.original))
 		}
 		r.Coverage = r.Coverage && !noPlugin
 		return noPlugin
 	}
+}
+
+// importFromTree makes tests import the code that is judged, whether or not the
+// package, or an older copy of it, is installed. It returns how a person would do the same.
+func importFromTree(r *request) []string {
+	folder := "."
+	if _, err := fs.Stat(r.Files, path.Join(r.call.Dir, "src")); err == nil {
+		if _, err := fs.Stat(r.Files, path.Join(r.call.Dir, "src", "__init__.py")); err != nil {
+			folder = "src"
+		}
+	}
+	folders := []string{filepath.Join(r.space.Root(), r.call.Dir, folder)}
+	folders = append(folders, filepath.SplitList(os.Getenv("PYTHONPATH"))...)
+	r.env = append(r.env, "PYTHONPATH="+strings.Join(folders, string(os.PathListSeparator)))
+	return []string{"PYTHONPATH=" + folder}
 }
 
 func readPytest(data []byte, tree *locate.Tree) (Results, error) {

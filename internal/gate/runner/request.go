@@ -206,17 +206,18 @@ func (x *execution) collectCoverage(r *request) {
 		x.outcome.TooLarge = err
 	}
 	if err != nil {
-		r.unmeasured(Unreadable, "", "the coverage file "+err.Error())
+		r.unmeasured(Unreadable, "the coverage file "+err.Error())
 		return
 	}
 	if x.outcome.Coverage == nil {
 		x.outcome.Coverage = coverage.Data{}
 	}
 	x.outcome.Coverage.Merge(data)
+	x.outcome.Measured = append(x.outcome.Measured, r.tree.Dir)
 }
 
-func (r *request) unmeasured(cause Cause, provider, why string) {
-	r.outcome.Unmeasured = append(r.outcome.Unmeasured, Unmeasured{Dir: r.tree.Dir, Why: why, Cause: cause, Provider: provider})
+func (r *request) unmeasured(cause Cause, why string) {
+	r.outcome.Unmeasured = append(r.outcome.Unmeasured, Unmeasured{Dir: r.tree.Dir, Why: why, Cause: cause, Call: r.original})
 }
 
 // command returns the runner as the project starts it, with other arguments.

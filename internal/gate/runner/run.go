@@ -33,6 +33,8 @@ type Job struct {
 	Edit func(script.Call) (edited script.Call, keep bool)
 	// GoOn, if set, is asked after a step that exited with a failure whether to run the next.
 	GoOn func(Ran) bool
+	// Env holds more variables for every step.
+	Env []string
 	// Output receives all that the command prints. Secrets are masked in what is read of it.
 	Output  io.Writer
 	Secrets []string
@@ -51,8 +53,10 @@ type Outcome struct {
 	// Tested is set when the command was to give per-test results.
 	Tested bool
 	Results
-	// Coverage is nil unless some was read. Unmeasured holds each runner or file that gave none.
+	// Coverage is nil unless some was read. Measured holds the folders of the
+	// runners or files that gave it; Unmeasured, those that gave none.
 	Coverage   coverage.Data
+	Measured   []string
 	Unmeasured []Unmeasured
 	// TooLarge is the error of a result or coverage file past its limit.
 	TooLarge error
@@ -75,8 +79,8 @@ type Ran struct {
 type Unmeasured struct {
 	Dir, Why string
 	Cause    Cause
-	// Provider is the package that would have measured it, if one would.
-	Provider string
+	// Call is the runner, if it was one that gave none.
+	Call script.Call
 }
 
 // Cause is why there is no coverage.

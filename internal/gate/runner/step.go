@@ -23,7 +23,7 @@ func (x *execution) step(ctx context.Context, step script.Step) Ran {
 		return ran
 	}
 	preview := diagnostic.Preview{Size: x.Preview}
-	reader := diagnostic.Reader{ListsFiles: step.Plain && listsFiles(step.Calls[0])}
+	reader := diagnostic.Reader{ListsFiles: step.Plain && listsFiles(asked.Calls[0])}
 	lines := &diagnostic.Lines{Width: diagnostic.MaxLine, Sample: true, Each: func(line string) {
 		line = diagnostic.Plain(line)
 		preview.Line(line)
@@ -33,7 +33,7 @@ func (x *execution) step(ctx context.Context, step script.Step) Ran {
 	output, flush := throughStream(requests, io.MultiWriter(x.Output, masker))
 
 	spec := process.Spec{
-		Shell: asked.Line, Dir: asked.Dir, Env: slices.Concat(environment(x.space, asked), asked.Env), Output: output,
+		Shell: asked.Line, Dir: asked.Dir, Env: slices.Concat(environment(x.space.Root(), asked), x.Env, asked.Env), Output: output,
 		IdleTimeout: time.Duration(x.Command.IdleTimeoutMs) * time.Millisecond,
 	}
 	if !x.deadline.IsZero() {

@@ -1,8 +1,12 @@
 package script
 
 import (
+	"io/fs"
+	"path"
 	"slices"
 	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/npm"
 )
 
 // Has reports whether the call has one of the flags, with a value or without.
@@ -65,4 +69,17 @@ func (c Call) Append(args ...string) Call {
 	}
 	c.Args = slices.Concat(c.Args[:at], args, c.Args[at:])
 	return c
+}
+
+// EmptyProject returns the tsconfig that a call of a TypeScript compiler reads,
+// if it has no files. The compiler then checks nothing and exits with 0.
+func (c Call) EmptyProject(files fs.FS) string {
+	if c.Role != Types || c.Package == "" || c.Has("-b", "--build") {
+		return ""
+	}
+	name := npm.TSConfigPath(path.Join(c.Dir, c.Value("-p", "--project")))
+	if config, err := npm.ReadTSConfig(files, name); err == nil && config.Empty() {
+		return name
+	}
+	return ""
 }

@@ -121,3 +121,22 @@ func PlugAndPlay(files fs.FS, dir string) bool {
 	}
 	return false
 }
+
+// shellWords holds the commands that a shell has built in, beside the stateful ones.
+var shellWords = []string{":", "[", "test", "true", "false", "echo", "printf", "command", "read", "wait", "kill", "type", "return", "shift"}
+
+// Programs returns the program that a step starts first, unless the shell provides it or works out its name.
+func (s Step) Programs() []string {
+	var programs []string
+	eachCommand(s.Dir, s.Line, func(dir string, call *syntax.CallExpr) {
+		name := value(s.Line, call.Args[0])
+		if dir != s.Dir || strings.ContainsAny(name, "$`~%") || slices.Contains(slices.Concat(stateful, shellWords), name) {
+			name = ""
+		}
+		programs = append(programs, name)
+	})
+	if len(programs) == 0 || programs[0] == "" {
+		return nil
+	}
+	return programs[:1]
+}

@@ -1,16 +1,13 @@
 package script
 
 import (
-	"encoding/json"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"github.com/tailscale/hujson"
 
-	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/npm"
 )
 
@@ -49,9 +46,7 @@ func turboPrelude(files fs.FS, root npm.Package, tasks, env []string) []Step {
 	var settings struct {
 		Tasks, Pipeline map[string]struct{ DependsOn []string }
 	}
-	data, _ := fs.ReadFile(files, path.Join(root.Dir, "turbo.json"))
-	data, _ = hujson.Standardize(change.Text(data))
-	if json.Unmarshal(data, &settings) != nil {
+	if npm.ReadJSONC(files, path.Join(root.Dir, "turbo.json"), &settings) != nil {
 		return nil
 	}
 	var needed []string

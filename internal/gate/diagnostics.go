@@ -1,0 +1,172 @@
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/finding"
+	"github.com/vanmarkic/agent-verifier/internal/gate/diagnostic"
+	"github.com/vanmarkic/agent-verifier/internal/gate/locate"
+	"github.com/vanmarkic/agent-verifier/internal/gate/runner"
+	"github.com/vanmarkic/agent-verifier/internal/gate/script"
+)
+
+// stepFindings turns what one step's tools said into findings. A step that failed gives at least one.
+func (r *commandRun) stepFindings(ran runner.Ran) []finding.Finding {
+	// gofmt lists the files that it would change, and exits with 0.
+	failed := ran.Process.ExitCode != 0 || ran.Step.Plain && ran.Step.Calls[0].Name == "gofmt" && len(ran.Diagnostics) > 0
+	if !failed {
+		return r.checkedNothing(ran)
+	}
+	found, explained := r.diagnosed(ran)
+	if explained {
+		return found
+	}
+	f := r.aboutStep(r.code(), ran, fmt.Sprintf("%s exited with %d", r.command.Name, ran.Process.ExitCode))
+	if ran.Process.Signal != "" {
+		f.Summary = r.command.Name + " was ended by " + ran.Process.Signal
+	}
+	if len(ran.Preview) > 0 {
+		f.Summary = summary(f.Summary + ": " + r.relativise(strings.TrimSpace(diagnostic.Headline(ran.Preview))))
+	}
+	if script.Plays([]script.Step{ran.Step}, script.Tests) && len(ran.Results.Tests) == 0 && saysNoTests(ran.Preview) {
+		f.Code, f.Summary = finding.NoTestsRan, r.command.Name+" found no test"
+	}
+	return append(found, f)
+}
+
+func saysNoTests(output []string) bool {
+	text := strings.ToLower(strings.Join(output, "\n"))
+	return slices.ContainsFunc([]string{"no test files found", "no tests found", "no tests ran", "deselected in"}, func(s string) bool { return strings.Contains(text, s) })
+}
+
+func (r *commandRun) checkedNothing(ran runner.Ran) []finding.Finding {
+	for _, d := range ran.Diagnostics {
+		if d.Kind == diagnostic.NothingChecked && len(ran.Step.Calls) > 0 && len(ran.Results.Gaps)+len(ran.Results.Tests) == 0 {
+			return []finding.Finding{r.aboutStep(r.code(), ran, r.command.Name+" checked nothing: "+d.Message)}
+		}
+	}
+	return nil
+}
+
+// diagnosed returns the findings of a failed step, and whether they account for its failure.
+func (r *commandRun) diagnosed(ran runner.Ran) (found []finding.Finding, explained bool) {
+	dir := ran.Step.Dir
+	if len(ran.Step.Calls) > 0 {
+		dir = ran.Step.Calls[0].Dir
+	}
+	tree, formatter := r.tree(dir), ran.Step.Plain && ran.Step.Calls[0].Role == script.Formats
+	placed := func(d diagnostic.Diagnostic) bool { return d.Name != "" && tree.File(d.Name) != "" }
+	// Warnings fail a step only where they are all that it has, as under ESLint's --max-warnings.
+	onlyWarnings := ran.Step.Plain && ran.Step.Calls[0].Has("--max-warnings") &&
+		!slices.ContainsFunc(ran.Diagnostics, func(d diagnostic.Diagnostic) bool { return d.Kind != diagnostic.Warning })
+	seen := map[string]bool{}
+	occurrences := map[string]int{}
+	foreign := false
+	for _, d := range ran.Diagnostics {
+		if d.Kind == diagnostic.Warning && !onlyWarnings || d.Kind == diagnostic.NothingChecked || d.Kind == diagnostic.Missing {
+			continue
+		}
+		file := ""
+		if d.Name != "" && formatter {
+			// A formatter also walks into ignored and vendored files, which are no part of the project.
+			if file = tree.Exact(d.Name); file == "" && r.onDisk(dir, d.Name) || notFormatted(file) {
+				foreign = true
+				continue
+			}
+		} else if placed(d) {
+			file = tree.File(d.Name)
+		}
+		// What an unknown command or a test prints is a diagnostic only if it names one of our files.
+		if file == "" && d.Kind != diagnostic.BelowFloor && !speaksForItself(ran.Step, d) {
+			continue
+		}
+		f := r.diagnosticFinding(ran.Step, d, file, formatter)
+		key := f.Place() + f.Summary
+		if f.Code == finding.FormatFailed || d.Kind == diagnostic.Unformatted {
+			key = cmp.Or(file, key)
+		}
+		if !seen[key] {
+			seen[key] = true
+			occurrences[f.Fingerprint]++
+			f.Fingerprint = finding.Fingerprint(f.Code, f.File, f.Fingerprint, strconv.Itoa(occurrences[f.Fingerprint]))
+			found = append(found, f)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b finding.Finding) int {
+		return cmp.Or(cmp.Compare(r.distance(a.File), r.distance(b.File)), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+	})
+	// What was not read may hold a touched file, and a crash is no verdict on the files before it.
+	complete := !ran.Partial && ran.Process.ExitCode <= 2 || ran.Process.ExitCode == exitBlackCannotParse
+	return found, slices.ContainsFunc(found, failing) || complete && (len(found) > 0 || foreign)
+}
+
+const exitBlackCannotParse = 123
+
+// distance puts the change's own files first, and findings with no file last.
+func (r *commandRun) distance(file string) int {
+	switch {
+	case r.touched[file]:
+		return 0
+	case file != "":
+		return 1
+	}
+	return 2
+}
+
+func speaksForItself(step script.Step, d diagnostic.Diagnostic) bool {
+	return slices.ContainsFunc(step.Calls, func(c script.Call) bool { return c.Role != script.Tests }) ||
+		strings.Contains(d.Output[0], " [ERROR] ")
+}
+
+// notFormatted reports whether a Go file is one that the go command itself passes over.
+func notFormatted(file string) bool {
+	return path.Ext(file) == ".go" && (strings.Contains("/"+file, "/testdata/") || strings.Contains("/"+file, "/vendor/"))
+}
+
+func (r *commandRun) diagnosticFinding(step script.Step, d diagnostic.Diagnostic, file string, formatter bool) finding.Finding {
+	message := r.relativise(d.Message)
+	f := finding.Finding{
+		Code: r.code(), Summary: summary(message), File: file, Evidence: r.evidence(d.Output), Reproduce: r.reproduceStep(step),
+	}
+	if file != "" {
+		f.Line, f.Column = d.Line, d.Column
+	}
+	switch {
+	case d.Kind == diagnostic.BelowFloor:
+		f.Code, f.Summary = finding.CoverageBelowFloor, summary("The project's own threshold is not met: "+message)
+	case d.Kind == diagnostic.Unformatted && message == "":
+		f.Summary = cmp.Or(file, d.Name) + " is not formatted"
+	}
+	if file != "" && f.Line == 0 {
+		f.Line = r.firstAddedLine(file)
+	}
+	identity := r.sourceLine(file, f.Line)
+	if formatter && file != "" {
+		if identity = r.source(file); r.isOldFormatting(file) {
+			f.Severity, f.Summary = finding.Info, f.Summary+" (the change does not touch it)"
+			f.Help = "Nothing to do for this change."
+		}
+		if check := checkOneFile(step.Calls[0], locate.Relative(step.Calls[0].Dir, file)); check != nil {
+			f.Reproduce = r.reproduce(step.Calls[0].Dir, check)
+		}
+	}
+	f.Fingerprint = finding.Fingerprint(f.Code, file, r.command.Name, stable(message), identity)
+	return f
+}
+
+// checkOneFile returns the command that shows how a formatter would change a file, if we know it.
+func checkOneFile(call script.Call, file string) []string {
+	flags := map[string][]string{"prettier": {"--check"}, "gofmt": {"-d"}, "ruff format": {"--diff"}, "black": {"--diff"}}[call.Name]
+	if flags == nil {
+		return nil
+	}
+	if strings.HasPrefix(file, "-") {
+		file = "./" + file
+	}
+	return slices.Concat(call.Launcher, call.Program, flags, []string{file})
+}
