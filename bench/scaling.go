@@ -54,7 +54,7 @@ func (b *bench) scaling() {
 			m := typical
 			m.Language = l
 			name := strings.ReplaceAll(g.name, " ", "-") + "-" + l.Name
-			costs := sideBySide(3, g.make(b, name, m, g.size).verify("policy"), g.make(b, name+"-large", m, 10*g.size).verify("policy"))
+			costs := sideBySide(3, g.make(b, name, m, g.size).policy(), g.make(b, name+"-large", m, 10*g.size).policy())
 			memory = max(memory, costs[1].megabytes/costs[0].megabytes)
 			if worst == nil || costs[1].over(costs[0]) > worst[1].over(worst[0]) {
 				worst, language = costs, l.Name

@@ -20,9 +20,9 @@ func (b *bench) languages() {
 		r := b.newRepo(l.Name, m, modules, nil)
 		r.tighten(m, 100, 101, 1)
 		r.settle()
-		b.beside("`policy`, one line of "+l.Name, 21, r.verify("policy"), r.run("git", "status"))
+		b.beside("`policy`, one line of "+l.Name, 21, r.policy(), r.run("git", "status"))
 		r.tighten(m, 0, 200, 2)
-		b.beside("`policy`, 200 test files of "+l.Name, 5, r.verify("policy"), r.run("git", "diff", "--stat"))
+		b.beside("`policy`, 200 test files of "+l.Name, 5, r.policy(), r.run("git", "diff", "--stat"))
 	}
 }
 

@@ -13,7 +13,7 @@ func (b *bench) oneLine() {
 	r := b.newRepo("line", typical, modules, nil)
 	r.tighten(typical, 100, 101, 1)
 	r.settle()
-	costs := sideBySide(41, r.verify("policy"), r.run("git", "status"), r.fallow("main"))
+	costs := sideBySide(41, r.policy(), r.run("git", "status"), r.fallow("main"))
 	b.faster(work, costs[0], "fallow", costs[2], 6)
 	b.within(work, costs[0], "`git status`", costs[1], 4)
 }
@@ -23,7 +23,7 @@ func (b *bench) manyFiles() {
 	r := b.newRepo("files", typical, modules, nil)
 	r.tighten(typical, 0, 200, 2)
 	r.settle()
-	costs := sideBySide(11, r.verify("policy"), r.run("git", "diff", "--stat", "main"), r.fallow("main"))
+	costs := sideBySide(11, r.policy(), r.run("git", "diff", "--stat", "main"), r.fallow("main"))
 	b.faster(work, costs[0], "fallow", costs[2], 2.5)
 	b.within(work, costs[0], "`git diff --stat`", costs[1], 6)
 }
@@ -38,7 +38,7 @@ func (b *bench) largeTree() {
 	}
 	r.tighten(small, 25_000, 25_001, 1)
 	r.settle()
-	costs := sideBySide(9, r.verify("policy"), r.run("git", "status"))
+	costs := sideBySide(9, r.policy(), r.run("git", "status"))
 	b.within(work, costs[0], "`git status`", costs[1], 2)
 	b.row(work, fmt.Sprintf("%.0f MB", costs[0].megabytes), fmt.Sprintf("`git status`: %.0f MB", costs[1].megabytes), "", "under 200 MB", costs[0].megabytes < 200)
 }
