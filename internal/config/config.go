@@ -41,6 +41,8 @@ type Config struct {
 	Commands []Command
 	// Absent holds the preset's optional tools that the baseline never had, and the file does not replace.
 	Absent map[string]finding.Unchecked
+	// Fault is the preset's: only a profile that runs commands fails for it.
+	Fault error `json:"-"`
 	// Profiles has an entry, with every field set, for each profile.
 	Profiles map[string]Profile
 	// InvalidateAll holds globs, relative to the project's folder.
@@ -94,4 +96,6 @@ type Preset struct {
 	InvalidateAll []string
 	// Absent holds, by gate name ("coverage" too), the optional tools that the baseline never had.
 	Absent map[string]finding.Unchecked
+	// Fault says why the commands are unknown, such as a manifest that cannot be read.
+	Fault error
 }

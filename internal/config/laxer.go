@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/vanmarkic/agent-verifier/internal/finding"
@@ -49,6 +50,30 @@ func (c *Config) Laxer(other *Config) []string {
 	}
 	note(c.AllowCLIPolicyOverride && !other.AllowCLIPolicyOverride, "lets flags loosen the policy")
 	return ways
+}
+
+// Differences names the keys in which c and other differ.
+func (c *Config) Differences(other *Config) []string {
+	var keys []string
+	note := func(key string, a, b any) {
+		if !reflect.DeepEqual(a, b) && !slices.Contains(keys, key) {
+			keys = append(keys, key)
+		}
+	}
+	note("preset", c.Preset, other.Preset)
+	note("baseline", c.Branch, other.Branch)
+	note("coverage", c.Coverage, other.Coverage)
+	note("policy", c.Policy, other.Policy)
+	note("exempt", c.Exempt, other.Exempt)
+	for _, command := range slices.Concat(c.Commands, other.Commands) {
+		note("commands."+command.Name, c.Command(command.Name), other.Command(command.Name))
+	}
+	note("profiles", c.Profiles, other.Profiles)
+	note("changes", c.InvalidateAll, other.InvalidateAll)
+	note("concurrency", c.Concurrency, other.Concurrency)
+	note("acceptance", c.AllowAuthor, other.AllowAuthor)
+	note("allowCliPolicyOverride", c.AllowCLIPolicyOverride, other.AllowCLIPolicyOverride)
+	return keys
 }
 
 // Severity returns the severity that c gives a code.

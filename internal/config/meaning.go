@@ -8,8 +8,24 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
 )
+
+// RequireCommands fails for a profile that would run nothing, and so pass anything.
+func (c *Config) RequireCommands(profile string) error {
+	if profile != Policy && c.Fault != nil {
+		return c.Fault
+	}
+	if profile == Policy || slices.ContainsFunc(c.Commands, func(command Command) bool {
+		return command.Name != Install && slices.Contains(command.Profiles, profile)
+	}) {
+		return nil
+	}
+	return finding.Errorf(finding.ConfigInvalid,
+		"Add commands to .agent-verify/config.json (agent-verify init writes one), or run agent-verify policy, which needs none.",
+		"profile %s has no command to run with preset %s; for the integrity gate alone, use policy", profile, c.Preset)
+}
 
 // checkMeaning reports what a schema cannot: names that lead nowhere, cycles and broken globs.
 func (e *Invalid) checkMeaning(cfg *Config, tree *value.Value) {

@@ -21,7 +21,7 @@ const (
 // Merge lays a file over a preset, for the project in folder.
 func Merge(folder string, preset Preset, file File) *Config {
 	cfg := &Config{
-		Folder: folder, Preset: preset.Name, Branch: string(file.Baseline.Branch),
+		Folder: folder, Preset: preset.Name, Fault: preset.Fault, Branch: string(file.Baseline.Branch),
 		Coverage: Coverage{
 			Lines:        (*float64)(file.Coverage.Lines),
 			ChangedLines: cmp.Or((*float64)(file.Coverage.ChangedLines), new(defaultChangedLines)),

@@ -39,6 +39,14 @@ func Human(w io.Writer, r report.Report, p Palette) error {
 	return err
 }
 
+// Trial writes how gates ended and what failed, with no verdict.
+func Trial(w io.Writer, gates []report.Gate, failures []finding.Finding, p Palette) error {
+	if _, err := fmt.Fprintf(w, "\n%s\n\n", strings.Join(gateLines(report.Report{Gates: gates}, p), "\n")); err != nil || len(failures) == 0 {
+		return err
+	}
+	return Errors(w, failures[:min(len(failures), maxFailures)], p)
+}
+
 // Quiet writes nothing for a run that exits 0, and one line for any other.
 func Quiet(w io.Writer, r report.Report) error {
 	if r.ExitCode == report.ExitOK && r.Stale == "" {

@@ -92,3 +92,17 @@ func (p *Progress) tick() {
 		p.redraw.Reset(time.Second)
 	}
 }
+
+// Counter shows how many commits are done: on a terminal in place, in a pipe at each tenth.
+func Counter(w io.Writer, terminal bool) func(done, total int) {
+	return func(done, total int) {
+		switch {
+		case terminal && done == total:
+			fmt.Fprint(w, eraseLine)
+		case terminal:
+			fmt.Fprintf(w, "%saudit: %d of %d commits", eraseLine, done, total)
+		case done*10/total != (done-1)*10/total:
+			fmt.Fprintf(w, "audit: %d of %d commits\n", done, total)
+		}
+	}
+}

@@ -46,3 +46,8 @@ func weakens(f finding.Finding) bool {
 func (r Report) Findings() []finding.Finding {
 	return slices.Concat(r.Failures, r.Warnings)
 }
+
+// Judged reports whether the run got as far as a gate. Every run judges NoGate.
+func (r Report) Judged(gate string) bool {
+	return gate == NoGate || slices.ContainsFunc(r.Gates, func(g Gate) bool { return g.Name == gate && g.Status != GateSkipped })
+}

@@ -32,7 +32,7 @@ func order(findings []finding.Finding) {
 func rank(f finding.Finding) []int {
 	family := f.Code.Family()
 	if family < finding.Check {
-		if isIncomplete(f) {
+		if IsIncomplete(f) {
 			return []int{int(family), 1}
 		}
 		return []int{int(family), 0}

@@ -27,7 +27,7 @@ func Decide(r report.Report, findings []finding.Finding) report.Report {
 	for i := range r.Gates {
 		settle(&r, &r.Gates[i])
 	}
-	if has(r.Failures, finding.Unfinished) && !slices.ContainsFunc(r.Failures, isIncomplete) {
+	if has(r.Failures, finding.Unfinished) && !slices.ContainsFunc(r.Failures, IsIncomplete) {
 		file(&r, Incomplete("", "a gate was stopped before it finished"))
 	}
 	order(r.Failures)
@@ -121,4 +121,5 @@ func has(findings []finding.Finding, family finding.Family) bool {
 	return slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Code.Family() == family })
 }
 
-func isIncomplete(f finding.Finding) bool { return f.Code == finding.VerificationIncomplete }
+// IsIncomplete reports whether f says that the run did not finish.
+func IsIncomplete(f finding.Finding) bool { return f.Code == finding.VerificationIncomplete }

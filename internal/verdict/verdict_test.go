@@ -60,7 +60,7 @@ func TestAGateThatDidNotPassIsNeverAPass(t *testing.T) {
 }
 
 func TestADeadlineCarriesIncomplete(t *testing.T) {
-	if r := Decide(run(), found(finding.ProcessTimeout)); !slices.ContainsFunc(r.Failures, isIncomplete) {
+	if r := Decide(run(), found(finding.ProcessTimeout)); !slices.ContainsFunc(r.Failures, IsIncomplete) {
 		t.Errorf("%+v", r.Failures)
 	}
 }
