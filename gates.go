@@ -1,0 +1,100 @@
+package verifier
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/vanmarkic/agent-verifier/internal/change"
+	"github.com/vanmarkic/agent-verifier/internal/finding"
+	"github.com/vanmarkic/agent-verifier/internal/gate"
+	"github.com/vanmarkic/agent-verifier/internal/gate/plan"
+	"github.com/vanmarkic/agent-verifier/internal/gate/sandbox"
+	"github.com/vanmarkic/agent-verifier/internal/render/text"
+)
+
+// runGates runs the plan's commands, then the proofs, and checks that all of them saw the same sources.
+func (r *run) runGates(ctx context.Context) (err error) {
+	if r.subject.Change.Sparse {
+		r.report.NotChecked = append(r.report.NotChecked, finding.Unchecked{
+			What: "files outside the sparse checkout", Why: "they are not on disk, so no command sees them",
+		})
+	}
+	space, err := r.openSpace(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, space.Close()) }()
+	r.save(r.report.Gates)
+	result := gate.Run(ctx, gate.Request{
+		Config: *r.config, Change: r.subject.Change, Plan: r.plan, Space: space, Isolated: r.report.Isolated,
+		Jobs: cmp.Or(r.Jobs, r.config.Concurrency), FailFast: r.FailFast, Preview: max(cmp.Or(r.Preview, DefaultPreview), 0),
+		LogDir: r.record.Dir, Secrets: r.secrets(), OnEvent: r.observe,
+	})
+	r.add(result.Gates, result.Findings, result.NotChecked)
+	r.report.Tests, r.report.Coverage = result.Tests, result.Coverage
+	return r.checkDrift(ctx)
+}
+
+func (r *run) openSpace(ctx context.Context) (sandbox.Space, error) {
+	root := r.subject.Repo.Root()
+	runsCommand := slices.ContainsFunc(r.plan.Gates, func(d plan.Decision) bool { return d.Selected && d.Command != "" })
+	if r.Isolation == nil || !runsCommand {
+		return sandbox.Direct(root)
+	}
+	space, err := sandbox.Isolate(ctx, sandbox.IsolateOptions{
+		Tree: r.subject.Change.Head, Repo: root, Checkout: r.Isolation.Checkout, Env: r.Isolation.Env,
+		Carry: r.Isolation.Carry, CacheDir: r.Isolation.CacheDir, Protect: append([]string{r.ResultsDir}, r.Isolation.Protect...),
+	})
+	r.report.Isolated = err == nil
+	return space, err
+}
+
+func (r *run) add(gates []Gate, findings []Finding, unchecked []finding.Unchecked) {
+	r.report.Gates = append(r.report.Gates, gates...)
+	r.findings = append(r.findings, findings...)
+	r.report.NotChecked = append(r.report.NotChecked, unchecked...)
+}
+
+// observe passes an event on, and notes each gate's end in the stored record for those who follow its log.
+func (r *run) observe(event Event) {
+	if r.Observe != nil {
+		r.Observe(event)
+	}
+	if event.Done {
+		r.ended = append(r.ended, Gate{Name: event.Gate.Name, Status: event.Gate.Status, DurationMs: event.Gate.DurationMs, Log: event.Gate.Log})
+		r.save(slices.Concat(r.report.Gates[:1], r.ended))
+	}
+}
+
+func (r *run) save(gates []Gate) {
+	record := r.running()
+	record.Gates = gates
+	_ = r.record.Update(record) // The record stays RUNNING, and Finish reports a store that still fails.
+}
+
+func (r *run) checkDrift(ctx context.Context) error {
+	drift, err := r.subject.Change.Drift(ctx)
+	var edited, created []string
+	for _, file := range drift {
+		if file.Before == change.Absent {
+			created = append(created, file.Path)
+		} else {
+			edited = append(edited, file.Path)
+		}
+	}
+	if len(edited) > 0 {
+		r.findings = append(r.findings, Finding{
+			Code: finding.WorktreeChanged, File: edited[0], Summary: text.Count(len(edited), "file") + " changed while the gates ran",
+		})
+	}
+	if len(created) > 0 {
+		r.report.NotChecked = append(r.report.NotChecked, finding.Unchecked{
+			What: fmt.Sprintf("%s that appeared during the run", text.Count(len(created), "file")), File: created[0],
+			Why: "not part of the change that was judged; if a gate writes such files, have git ignore them",
+		})
+	}
+	return err
+}
