@@ -6,8 +6,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/vanmarkic/agent-verifier/internal/config"
 	"github.com/vanmarkic/agent-verifier/internal/gate/diagnostic"
 	"github.com/vanmarkic/agent-verifier/internal/gate/process"
+	"github.com/vanmarkic/agent-verifier/internal/gate/sandbox"
 	"github.com/vanmarkic/agent-verifier/internal/gate/script"
 )
 
@@ -39,7 +41,11 @@ func (x *execution) step(ctx context.Context, step script.Step) Ran {
 	if !x.deadline.IsZero() {
 		spec.Timeout = max(time.Until(x.deadline), time.Millisecond)
 	}
-	ran.Process = x.space.Run(ctx, spec)
+	if x.Command.Name == config.Install {
+		ran.Process = sandbox.Install(ctx, x.space, spec)
+	} else {
+		ran.Process = x.space.Run(ctx, spec)
+	}
 	if err := flush(); err != nil && ran.Process.Ending == process.Exited {
 		ran.Process.Ending, ran.Process.Err = process.Broken, err
 	}
