@@ -24,6 +24,8 @@ type Event struct {
 	// PullRequest is the number of the pull request, where the event tells; Author, who opened it.
 	PullRequest int
 	Author      string
+	// Manual is set when a person or a schedule started the run, and no push or pull request.
+	Manual bool
 	// Landed is set when the commits from Base to Head are already on the default branch.
 	Landed bool
 	// Privileged is set when a fork's code would run with the repository's secrets.
@@ -97,13 +99,14 @@ func ParseEvent(name string, data []byte, sha string) (Event, error) {
 			}
 		}
 	case "workflow_dispatch", "schedule":
+		e.Manual = true
 	default:
 		return Event{}, finding.Errorf(finding.UsageInvalid, eventHelp, "the %q event names no change to verify", name)
 	}
-	if !commitID.MatchString(e.Merge) {
+	if !IsCommitID(e.Merge) {
 		e.Merge = ""
 	}
-	if !commitID.MatchString(e.Head) || e.Base != "" && !commitID.MatchString(e.Base) || e.Base+e.Branch == "" {
+	if !IsCommitID(e.Head) || e.Base != "" && !IsCommitID(e.Base) || e.Base+e.Branch == "" {
 		return Event{}, finding.Errorf(finding.UsageInvalid, eventHelp, "the payload of the %s event does not name its head and its base", name)
 	}
 	return e, nil
@@ -111,3 +114,6 @@ func ParseEvent(name string, data []byte, sha string) (Event, error) {
 
 // zero reports whether id is how a push names the commit of a branch that did not, or does not, exist.
 func zero(id string) bool { return strings.Trim(id, "0") == "" }
+
+// IsCommitID reports whether s is the whole id of a commit.
+func IsCommitID(s string) bool { return commitID.MatchString(s) }
