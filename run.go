@@ -1,6 +1,7 @@
 package verifier
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -181,6 +182,7 @@ func (r *run) running() Report {
 	record.SchemaVersion, record.Status, record.ExitCode = report.SchemaVersion, report.Running, report.ExitIncomplete
 	record.Failures, record.Warnings, record.NotChecked = []Finding{}, []Finding{}, []finding.Unchecked{}
 	record.Gates = append([]Gate{}, record.Gates...)
+	record.FailOn = cmp.Or(record.FailOn, finding.Block)
 	return record
 }
 

@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/change"
-	"github.com/vanmarkic/agent-verifier/internal/change/pattern"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
 	"github.com/vanmarkic/agent-verifier/internal/setup"
 )
@@ -94,42 +92,4 @@ func (d *Diagnosis) checkEarlierSteps(file string, steps []*value.Value) {
 				"Move the step to another job, or into commands.install: the Action installs dependencies itself.")
 		}
 	}
-}
-
-// checkOwners advises unless a review is asked for each edit to the workflows and the config.
-func (d *Diagnosis) checkOwners(files fs.FS, configFile string) {
-	const topic = "CODEOWNERS"
-	// GitHub reads the first of these that exists. Its last matching line wins, even one with no owner.
-	var rules pattern.List
-	for _, name := range []string{".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"} {
-		text, err := fs.ReadFile(files, name)
-		if err != nil {
-			continue
-		}
-		for line := range strings.Lines(string(change.Text(text))) {
-			line, _, _ = strings.Cut(line, "#")
-			if words := strings.Fields(line); len(words) > 1 {
-				rules = rules.WithIgnores("", []byte(words[0]+"\n"))
-			} else if len(words) == 1 {
-				rules = rules.WithIgnores("", []byte("!"+words[0]+"\n"))
-			}
-		}
-		break
-	}
-	var open []string
-	for _, file := range []string{setup.Workflows + "/any.yml", configFile} {
-		if !owned(rules, file, false) {
-			open = append(open, "/"+path.Dir(file)+"/")
-		}
-	}
-	if len(open) == 0 {
-		d.pass(topic, "covers the workflows and the config")
-		return
-	}
-	d.advise(topic, "nobody owns "+strings.Join(open, " or ")+", and a pull request can edit its own workflow",
-		"Give each an owner in .github/CODEOWNERS, and require review from code owners.")
-}
-
-func owned(rules pattern.List, file string, isDir bool) bool {
-	return file != "." && rules.Selects(file, isDir, owned(rules, path.Dir(file), true))
 }
