@@ -62,8 +62,8 @@ func runningIDs() []string {
 
 // toolchainVariables say where an image keeps its tools. Every command inherits them.
 var toolchainVariables = []string{
-	"PATH", "LANG", "LC_ALL", "TZ", "SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "GOROOT", "GOTOOLCHAIN",
-	"JAVA_HOME", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN", "CHROME_BIN", "PLAYWRIGHT_BROWSERS_PATH",
+	"PATH", "LANG", "LC_ALL", "TZ", "SSL_CERT_FILE", "SSL_CERT_DIR", "GIT_SSL_CAINFO", "NODE_EXTRA_CA_CERTS",
+	"GOROOT", "GOTOOLCHAIN", "JAVA_HOME", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN", "CHROME_BIN", "PLAYWRIGHT_BROWSERS_PATH",
 }
 
 // makeHome makes the user's private folders and its environment.
@@ -79,7 +79,9 @@ func (s *isolated) makeHome(names, cache []string) error {
 		return err
 	}
 	s.env = slices.Concat(inherited(toolchainVariables), cache, inherited(names),
-		[]string{"HOME=" + home, "TMPDIR=" + tmp, "USER=" + userName, "LOGNAME=" + userName, "CI=true"})
+		[]string{"HOME=" + home, "TMPDIR=" + tmp, "USER=" + userName, "LOGNAME=" + userName, "CI=true",
+			// Corepack would otherwise write package.json, which is a source.
+			"COREPACK_ENABLE_AUTO_PIN=0"})
 	register(s.user, home)
 	if err := give(home, s.user); err != nil {
 		return err

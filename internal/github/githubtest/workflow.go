@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/vanmarkic/agent-verifier/internal/change/gittest"
+	"github.com/vanmarkic/agent-verifier/internal/report"
 )
 
 // Run is a workflow run, after its checkout step.
@@ -91,4 +93,27 @@ func (s *Server) Env(t testing.TB, run Run, temp string) []string {
 		env = append(env, fmt.Sprintf("%s=%s", file.variable, path))
 	}
 	return env
+}
+
+// Results reads what a step wrote to the files that Env put in temp, and the report that its outputs name.
+func Results(t testing.TB, temp string) (outputs map[string]string, summary string, r report.Report) {
+	t.Helper()
+	read := func(path string) []byte {
+		content, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return content
+	}
+	outputs = map[string]string{}
+	for line := range strings.Lines(string(read(filepath.Join(temp, "output")))) {
+		name, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "=")
+		outputs[name] = value
+	}
+	if path := outputs["report"]; path != "" {
+		if err := json.Unmarshal(read(path), &r); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return outputs, string(read(filepath.Join(temp, "summary"))), r
 }

@@ -20,7 +20,7 @@ import (
 
 // Source says where history comes from.
 type Source struct {
-	Checkout string
+	Checkout *change.Repo
 	// ServerURL and Repository are GITHUB_SERVER_URL and GITHUB_REPOSITORY. Token goes to that server alone.
 	ServerURL, Repository, Token string
 }
@@ -38,11 +38,7 @@ type Worktree struct {
 
 // Prepare makes dir the worktree of e's head. Base, if set, replaces e's baseline: a branch, a tag or a commit id.
 func Prepare(ctx context.Context, dir string, source Source, e github.Event, base string) (Worktree, error) {
-	checkout, err := change.Open(source.Checkout)
-	if err != nil {
-		return Worktree{}, finding.Errorf(finding.BaselineUnavailable, "Put actions/checkout before this step.", "no checkout: %w", err)
-	}
-	defer checkout.Close()
+	checkout := source.Checkout
 	// A manual run that checked out another commit would otherwise pass for the wrong one.
 	if at, _ := checkout.Resolve("HEAD"); e.Manual && at != e.Head {
 		return Worktree{}, finding.Errorf(finding.UsageInvalid, "Leave `ref` out of the checkout step, and start the workflow on the branch to verify.",

@@ -34,7 +34,12 @@ func prepare(t *testing.T, server *githubtest.Server, run githubtest.Run, base s
 		t.Fatal(err)
 	}
 	p := prepared{Repo: gittest.At(t, filepath.Join(t.TempDir(), "shop"))}
-	source := scratch.Source{Checkout: run.Checkout.Dir, ServerURL: server.URL, Repository: githubtest.Repository, Token: githubtest.Token}
+	checkout, err := change.Open(run.Checkout.Dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer checkout.Close()
+	source := scratch.Source{Checkout: checkout, ServerURL: server.URL, Repository: githubtest.Repository, Token: githubtest.Token}
 	if p.Worktree, err = scratch.Prepare(t.Context(), p.Dir, source, event, base); err != nil {
 		return p, err
 	}
