@@ -64,7 +64,7 @@ fi
 for bundle in "${SSL_CERT_FILE:-}" /etc/ssl/certs/ca-certificates.crt /etc/pki/tls/certs/ca-bundle.crt; do
   if [[ -f $bundle ]]; then
     mount "$bundle" /runner-ca.crt:ro
-    args+=(--env={SSL_CERT_FILE,GIT_SSL_CAINFO,NODE_EXTRA_CA_CERTS}=/runner-ca.crt)
+    args+=(--env={SSL_CERT_FILE,GIT_SSL_CAINFO,NODE_EXTRA_CA_CERTS}"=/runner-ca.crt")
     break
   fi
 done

@@ -4,9 +4,9 @@
 # Makes DIR/bin/docker, which runs podman with its storage in DIR, and the image
 # "standin-tools": Debian with this machine's Go, Node and npm.
 set -euo pipefail
-dir=$1
-mkdir -p "$dir/bin"
-cd "$dir"
+mkdir -p "$1/bin"
+cd -P "$1"
+dir=$PWD
 
 cat >storage.conf <<CONF
 [storage]

@@ -62,6 +62,9 @@ func list[T any](p *page, entries []T, show func(T)) {
 
 func (p *page) verdict(r report.Report) {
 	p.block("## %s agent-verifier: %s", icon(r), r.Headline())
+	if r.Stale != "" {
+		p.block("**Stale:** %s.", prose(r.Stale))
+	}
 	facts := []string{"**" + cell(string(r.Status)) + "**"}
 	if r.Profile != "" {
 		facts = append(facts, "profile "+code(r.Profile))

@@ -27,6 +27,9 @@ type object = map[string]any
 func Write(w io.Writer, r report.Report) error {
 	var codes []finding.Code
 	rules, results, notifications := []object{}, []object{}, []object{}
+	if r.Stale != "" {
+		notifications = append(notifications, object{"level": "warning", "message": object{"text": r.Stale}})
+	}
 	for i, f := range r.Findings() {
 		level := level(f, i < len(r.Failures))
 		if f.File == "" {
