@@ -21,6 +21,8 @@ type folder struct {
 	names        []string
 	// wanted says whether a sparse checkout takes what no pattern names here.
 	wanted bool
+	// isTools says that a tool made the folder, or one above it, and that nothing in that one is tracked.
+	isTools bool
 
 	ignoreRules, attributeRules lazyRules
 }
@@ -52,6 +54,7 @@ func (w *walker) enter(parent *folder, name string, base, staged entry) (dir *fo
 	if parent != nil {
 		dir.path, dir.depth = parent.path+name+"/", parent.depth+1
 		dir.wanted = w.wanted.Selects(dir.path[:len(dir.path)-1], true, parent.wanted)
+		dir.isTools = parent.isTools || base.Mode == 0 && staged.Mode == 0 && w.repo.isToolFolder(parent.path+name, name)
 	}
 	if dir.depth >= MaxDepth {
 		return nil, errTooDeep(dir.path)

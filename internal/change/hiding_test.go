@@ -41,6 +41,7 @@ func TestNothingUnreviewedHidesAFile(t *testing.T) {
 				".gitignore": "dist/\ncoverage\n*.log\nmyenv/\n", "dist/a.js": "", "web/coverage/lcov.info": "", "npm.log": "",
 				"myenv/pyvenv.cfg": "", "node_modules/a/a.test.js": "", ".pytest_cache/.gitignore": "# made\n*\n",
 				".pytest_cache/v/x": "", ".husky/_/.gitignore": "*", ".husky/_/h": "",
+				".fallow/cache/.gitignore": "*", ".fallow/cache/x": "",
 			})
 		}, []string{"M .gitignore"}},
 		"a tool's name with no rule": {func(r *gittest.Repo) { r.Write(files{"coverage/floor.go": ""}) }, []string{"A coverage/floor.go"}},

@@ -21,9 +21,8 @@ func (w *walker) hides(dir *folder, name string, isDir bool) (bool, error) {
 			return false, err
 		}
 		inBaseline, inCurrent := rules.ignore(path, isDir)
-		reviewed := inBaseline && inCurrent
-		leftByTool := inCurrent && isToolOutput(name, isDir)
-		if !reviewed && !leftByTool && (!isDir || !w.repo.isToolFolder(path, name, inCurrent)) {
+		ignored := inCurrent && (inBaseline || dir.isTools || !isDir && isToolOutput(name, false) || isDir && w.repo.isToolFolder(path, name))
+		if !ignored && (!isDir || !w.repo.isWorktree(path, name)) {
 			return false, nil
 		}
 	}
@@ -68,15 +67,18 @@ func isToolOutput(name string, isDir bool) bool {
 	})
 }
 
-// isToolFolder knows a tool's folder that ignores itself, a Python environment
-// under a name of the user's choice, and another worktree of this repository.
-func (r *Repo) isToolFolder(dir, name string, ignored bool) bool {
-	_, err := os.Lstat(r.diskPath(dir + "/pyvenv.cfg"))
-	isEnvironment := err == nil && strings.Contains(strings.ToLower(name), "env")
-	if isEnvironment || isToolOutput(name, true) || strings.HasSuffix(dir, ".husky/_") {
-		rules := strings.Fields(string(readOptional(r.diskPath(dir + "/.gitignore"))))
-		return ignored || len(rules) > 0 && rules[len(rules)-1] == "*"
+// isToolFolder also knows a Python environment under a name of the user's choice, and Husky's scripts.
+func (r *Repo) isToolFolder(dir, name string) bool {
+	if strings.Contains(strings.ToLower(name), "env") {
+		if _, err := os.Lstat(r.diskPath(dir + "/pyvenv.cfg")); err == nil {
+			return true
+		}
 	}
+	return isToolOutput(name, true) || strings.HasSuffix(dir, ".husky/_")
+}
+
+// isWorktree reports whether a folder is another worktree of this repository.
+func (r *Repo) isWorktree(dir, name string) bool {
 	// Tools load folders such as __mocks__ and .github for their name alone.
 	if strings.HasPrefix(name, ".") || strings.HasPrefix(name, "__") {
 		return false

@@ -26,6 +26,8 @@ type Repo struct {
 	objects           *object.Database
 	refs              *refs.Store
 
+	commits sync.Map
+
 	mu         sync.Mutex
 	submodules map[string]*Repo
 	trees      map[object.ID][]entry

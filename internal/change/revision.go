@@ -71,7 +71,20 @@ func (r *Repo) Resolve(revision string) (string, error) {
 	return commit.ID.String(), nil
 }
 
+// commit remembers its answers, so that a name means one commit for as long as the repository is open.
 func (r *Repo) commit(revision string) (*object.Commit, error) {
+	if known, ok := r.commits.Load(revision); ok {
+		return known.(*object.Commit), nil
+	}
+	commit, err := r.findCommit(revision)
+	if err == nil {
+		r.commits.Store(revision, commit)
+		r.commits.Store(commit.ID.String(), commit)
+	}
+	return commit, err
+}
+
+func (r *Repo) findCommit(revision string) (*object.Commit, error) {
 	name, steps := revision, ""
 	if i := strings.IndexAny(revision, "~^"); i >= 0 {
 		name, steps = revision[:i], revision[i:]
