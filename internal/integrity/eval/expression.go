@@ -1,0 +1,202 @@
+package eval
+
+import (
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+)
+
+// Eval returns the value of a node in the current scope, and records what evaluating it does.
+func (m *Machine) Eval(n *tree.Node) *Term {
+	if n == nil {
+		return evidence.Void()
+	}
+	m.spend(1)
+	switch n.Kind {
+	case tree.Name:
+		value := m.Lookup(n.Text)
+		if c := closureOf(value); c != nil {
+			c.idle = false
+		}
+		return value
+	case tree.String:
+		return m.writtenAt(n, evidence.Str(n.Text))
+	case tree.Number:
+		return m.writtenAt(n, evidence.ParseNumber(n.Text))
+	case tree.Bool:
+		return m.writtenAt(n, evidence.New(evidence.Bool, n.Text))
+	case tree.Null:
+		return m.writtenAt(n, evidence.New(evidence.Null, n.Text))
+	case tree.Regex:
+		return m.writtenAt(n, evidence.New(evidence.Regex, n.Text))
+	case tree.Template:
+		return m.template(n)
+	case tree.List:
+		return m.writtenAt(n, evidence.New(evidence.List, "", m.elements(n.Kids)...))
+	case tree.Map:
+		return m.writtenAt(n, MapOf(m.elements(n.Kids)))
+	case tree.Pair:
+		return evidence.New(evidence.Pair, "", m.Eval(n.Kid(0)), m.Eval(n.Kid(1)))
+	case tree.Member:
+		return m.member(m.Eval(n.Kid(0)), n.Text, n)
+	case tree.Index:
+		return m.index(m.Eval(n.Kid(0)), m.Eval(n.Kid(1)), n)
+	case tree.Call:
+		return m.call(n)
+	case tree.Unary:
+		return evidence.Operation(n.Text, m.Eval(n.Kid(0)))
+	case tree.Binary:
+		return m.binary(n)
+	case tree.Await:
+		return m.await(n)
+	case tree.Func, tree.Class:
+		return m.code(n)
+	case tree.Import:
+		return m.Import(n.Text)
+	case tree.Other, tree.Spread, tree.Default:
+		return evidence.New(evidence.Op, n.Text, m.elements(n.Kids)...)
+	}
+	return m.statement(n)
+}
+
+func (m *Machine) writtenAt(n *tree.Node, fresh *Term) *Term {
+	fresh.At = m.At(n)
+	return fresh
+}
+
+func (m *Machine) template(n *tree.Node) *Term {
+	parts := m.elements(n.Kids)
+	text := evidence.Str("")
+	for _, part := range parts {
+		if text.Is(evidence.String) && text.Text == "" && !part.Constant() {
+			text = evidence.New(evidence.Op, "text", part)
+		} else {
+			text = evidence.Operation("+", text, part)
+		}
+	}
+	return m.writtenAt(n, text)
+}
+
+// elements evaluates a list of nodes, and opens the spreads whose content is known.
+func (m *Machine) elements(nodes []*tree.Node) []*Term {
+	values := make([]*Term, 0, len(nodes))
+	for _, n := range nodes {
+		if !n.Is(tree.Spread) {
+			values = append(values, m.Eval(n))
+			continue
+		}
+		spread := m.Eval(n.Kid(0))
+		if (spread.Is(evidence.List) || spread.Is(evidence.Map)) && !spread.Has(evidence.Volatile) {
+			m.spend(len(spread.Args))
+			values = append(values, spread.Args...)
+		} else {
+			values = append(values, evidence.New(evidence.Op, "...", spread))
+		}
+	}
+	return values
+}
+
+// MapOf builds a Map in which a later pair replaces an earlier one of the same key.
+func MapOf(pairs []*Term) *Term {
+	kept := make([]*Term, 0, len(pairs))
+	position := make(map[uint64]int, len(pairs))
+	for _, pair := range pairs {
+		if pair.Is(evidence.Pair) {
+			if i, ok := position[pair.Args[0].Hash]; ok {
+				kept[i] = pair
+				continue
+			}
+			position[pair.Args[0].Hash] = len(kept)
+		}
+		kept = append(kept, pair)
+	}
+	return evidence.New(evidence.Map, "", kept...)
+}
+
+// binary evaluates the right side of "&&" and "||" only under the condition that the left gives.
+func (m *Machine) binary(n *tree.Node) *Term {
+	left := m.Eval(n.Kid(0))
+	if n.Text != "&&" && n.Text != "||" {
+		return evidence.Operation(n.Text, left, m.Eval(n.Kid(1)))
+	}
+	condition := left
+	if n.Text == "||" {
+		condition = evidence.Not(left)
+	}
+	var right *Term
+	m.Branch(condition, m.At(n.Kid(0)), func() { right = m.Eval(n.Kid(1)) }, nil)
+	return evidence.Operation(n.Text, left, right)
+}
+
+func (m *Machine) member(object *Term, name string, n *tree.Node) *Term {
+	if m.language.Member != nil {
+		if value := m.language.Member(m, object, name, m.At(n)); value != nil {
+			return value
+		}
+	}
+	value := m.Select(object, name)
+	if value.Is(evidence.Member) && value.Args[0] == object && object.Complete() && !object.Has(evidence.Volatile) && !m.escaped[object] {
+		if object.Is(evidence.Map) || strings.Trim(name, "0123456789") == "" && len(object.Args) > 0 {
+			return evidence.Void()
+		}
+	}
+	return value
+}
+
+// Select returns a member of any value, without asking the language.
+func (m *Machine) Select(object *Term, name string) *Term {
+	if value := m.written[slot{object, name}]; value != nil {
+		return value
+	}
+	switch object.Kind {
+	case evidence.Module:
+		return m.moduleMember(object, name)
+	case evidence.Code:
+		if value := m.field(object, name); value != nil {
+			return value
+		}
+	case evidence.Map, evidence.List:
+		if field := object.Field(name); field.Primitive() && m.escaped[object] {
+			return field.With(evidence.Volatile)
+		}
+	}
+	return evidence.Select(object, name)
+}
+
+func (m *Machine) index(object, key *Term, n *tree.Node) *Term {
+	if key.Primitive() && key.Constant() {
+		return m.member(object, key.Text, n)
+	}
+	// "x[len(x)-1]" is the last element.
+	if back, ok := key.Arg(1).Float(); ok && key.IsOp("-") && key.Args[0].Same(evidence.Len(object)) {
+		return m.Select(object, evidence.Num(-back).Text)
+	}
+	return evidence.New(evidence.Op, "index", object, key)
+}
+
+func (m *Machine) assign(n *tree.Node) *Term {
+	value := m.settled(n.Kid(1))
+	m.bind(n.Kid(0), value, func(name string, value *Term) { m.Set(name, labelled(name, value)) })
+	return value
+}
+
+func (m *Machine) assignMember(target *tree.Node, value *Term) {
+	owner, key := m.Eval(target.Kid(0)), evidence.Str(target.Text)
+	if target.Is(tree.Index) {
+		key = m.Eval(target.Kid(1))
+	}
+	switch {
+	case m.dead != nil:
+	case owner.Is(evidence.Code):
+		m.setField(owner, key.Text, value)
+	case owner.Is(evidence.Map) && target.Kid(0).Is(tree.Name) && !m.escaped[owner]:
+		m.spend(len(owner.Args))
+		m.Set(target.Kid(0).Text, MapOf(append(owner.Args[:len(owner.Args):len(owner.Args)], evidence.New(evidence.Pair, "", key, value))))
+	default:
+		if owner.Has(evidence.Project) && key.Is(evidence.String) && (value.Is(evidence.Code) || value.Is(evidence.Call) && !value.Has(evidence.Project)) {
+			m.Double(m.At(target), owner, key.Text)
+		}
+		m.step(evidence.New(evidence.Op, "=", evidence.New(evidence.Member, key.Text, owner), value), true)
+	}
+}

@@ -1,0 +1,116 @@
+// Package eval runs test code on paper. It follows aliases, constants, table
+// rows, loops, hooks and helpers, keeps track of what can never run, and yields
+// the evidence that each test gives. It knows no language and no framework.
+//
+// # Adding a language
+//
+// Make a package under integrity/language that returns a Language, and add one
+// line to the table in integrity/code. The package has three jobs.
+//
+// Lower turns source into the common tree. Desugar freely: a switch is a chain
+// of Ifs, an assert statement is a Call of the Name "assert", an annotation is
+// a decorator, "from m import a as b" is a Declare of b as the Member a of an
+// Import. What has no counterpart is an Other that holds its operands.
+//
+// Collect finds the tests once the file's top level has run, and declares them
+// with Machine.Suite, Machine.Test and Machine.Hook. A test's body is a Go
+// function that is called later, on fresh state, and usually calls Machine.Invoke.
+//
+// Call gives meaning to the framework's calls. Whatever the tests do not define
+// evaluates to a symbolic term, so aliases and shadowing are already resolved:
+// read Call.Chain, look the names up in tables (see Matcher), and report with
+// Machine.Assert, Fail, Mark, Double, Part and Kill. Hand-written checks need no
+// table: a Fail under "if got != want" is the claim "got == want".
+//
+// Pairing, comparison, the reach of a test into production code and every rule
+// then work as they do for the other languages. Test with integritytest.Samples.
+package eval
+
+import (
+	"io/fs"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+)
+
+// Term is the evaluator's value.
+type Term = evidence.Term
+
+// Role is what a file is for.
+type Role uint8
+
+// The roles of a file.
+const (
+	Production Role = iota
+	// Support is test code that holds no test of its own. The evaluator sees into it.
+	Support
+	// Tests is a file of tests.
+	Tests
+	// Mixed is production code whose tests are in its tree.TestOnly declarations.
+	Mixed
+)
+
+// Language is all that the evaluator needs to know of one language and its
+// test frameworks. Lower, Role, Resolve and Call are required.
+type Language struct {
+	// Lower parses a file. It gets spans, outside which it must not look, only if Blocks is set.
+	Lower func(source *evidence.Source, spans []tree.Span) (*tree.File, error)
+	// Role classifies a file. The text is "" when only the path is known.
+	Role func(path, text string) Role
+	// Collected reports whether the runner picks up a file of Tests at this path. Nil means always.
+	Collected func(fsys fs.FS, path string) bool
+	// Blocks finds, without parsing, whole lines that each hold one test which no other
+	// code can refer to. Those that a change leaves alone are then not parsed at all.
+	Blocks func(text string) []tree.Span
+
+	// Resolve finds the file that an import means; for a package, any one of its files.
+	// Own is true of a module of the project, even if its file could not be found.
+	Resolve func(fsys fs.FS, from, module string) (file string, own bool)
+	// Neighbours lists the files whose top-level names a file sees with no import, nearest first.
+	Neighbours func(fsys fs.FS, path string) []string
+	// OwnGlobal reports whether a name that nothing declares or imports is the project's, as in a Go package.
+	OwnGlobal func(name string) bool
+
+	// Collect declares the tests that the top level did not declare by running.
+	Collect func(m *Machine, root *tree.Node)
+	// Call returns the value of a call whose callee the tests do not define, or nil to leave it opaque.
+	Call func(m *Machine, c *Call) *Term
+	// Member returns the value of a member that is read and not called, or nil for the usual one.
+	Member func(m *Machine, object *Term, name string, at evidence.Place) *Term
+	// Discard sees the value of each expression statement.
+	Discard func(m *Machine, value *Term, at evidence.Place)
+	// With runs the body of a tree.With and reports true, or leaves that to the evaluator.
+	With func(m *Machine, value *Term, at evidence.Place, body func(bound *Term)) bool
+
+	// FailureTypes are the types whose catch clause also catches a failed assertion.
+	FailureTypes []string
+	// Constructor is the name of the method that a call of a class runs.
+	Constructor string
+	// TypedConditions is true where a condition must be a boolean, so that "holds" means "equals true".
+	TypedConditions bool
+	// ImplicitThis is true where a method sees its object's members by their bare names.
+	ImplicitThis bool
+	// LocalAssignment is true where assigning to a name makes it local to the function.
+	LocalAssignment bool
+
+	// Suppressions are the comments that silence a tool.
+	Suppressions []Suppression
+	// Signals finds the other signals of a file, whatever its role. Production code
+	// is parsed only if it holds one of the Cues or a Suppression's Directive.
+	Signals func(unit *Unit, file *tree.File) []evidence.Signal
+	Cues    []string
+}
+
+// Suppression is a directive in a comment that silences a linter, a type checker or a coverage tool.
+type Suppression struct {
+	// Directive is how it starts: "eslint-disable", "type: ignore". A space stands for any amount, or none.
+	Directive string
+	// Tool completes the sentence "It silences ...".
+	Tool string
+	// Anywhere is true of one that counts in the middle of a comment, not only at its start.
+	Anywhere bool
+	// Asserts is true of one that fails when there is nothing to silence, which makes it a check in new test code.
+	Asserts bool
+	// Except lists the words that, straight after the directive, end a suppression instead: "stop".
+	Except []string
+}

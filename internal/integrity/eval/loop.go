@@ -1,0 +1,123 @@
+package eval
+
+import (
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+)
+
+// A counting loop is followed round by round for maxRounds, or for minRounds
+// once the test has cost roundsWork. Then one round stands for all the rest.
+const (
+	maxRounds  = 200
+	minRounds  = 2
+	roundsWork = 20_000
+)
+
+// Each calls visit on every element of a collection that is written out, with
+// its position or key. For any other it calls visit once, on a stand-in.
+func (m *Machine) Each(collection *Term, at evidence.Place, visit func(key, element *Term)) {
+	key := evidence.New(evidence.Op, "key", collection)
+	standIn := func(of *Term) { m.doubtful(func() { visit(key, evidence.New(evidence.Op, "each", of)) }) }
+	switch {
+	case !collection.Is(evidence.List) && !collection.Is(evidence.Map), collection.Has(evidence.Volatile) && len(collection.Args) <= 1, m.escaped[collection] && len(collection.Args) == 0:
+		standIn(collection)
+		return
+	case len(collection.Args) == 0:
+		m.unreachable(evidence.Cause{Why: "is in a loop over nothing", Place: at}, func() { standIn(collection) })
+		return
+	}
+	outer := m.part.row
+	for i, element := range collection.Args {
+		if element.IsOp("...") {
+			standIn(element.Args[0])
+			continue
+		}
+		key := evidence.Num(float64(i))
+		if element.Is(evidence.Pair) {
+			key, element = element.Args[0], element.Args[1]
+		}
+		m.Row(element)
+		visit(key, element)
+	}
+	m.part.row = outer
+}
+
+// Row says that what follows is about one row of a table.
+func (m *Machine) Row(row *Term) {
+	m.part.row = row.At
+	m.setEscaped(row, false)
+}
+
+func (m *Machine) doubtful(do func()) {
+	m.doubt++
+	do()
+	m.doubt--
+}
+
+func (m *Machine) forEach(n *tree.Node) {
+	collection := m.Eval(n.Kid(1))
+	m.region(thisLoop, func() {
+		m.Each(collection, m.At(n.Kid(1)), func(key, element *Term) {
+			if n.Has(tree.Keyed) {
+				element = evidence.New(evidence.List, "", key, element)
+			} else if collection.Is(evidence.Map) {
+				element = key
+			}
+			m.round(func() {
+				m.bind(n.Kid(0), element, m.Define)
+				m.body(n.Kid(2))
+			})
+		})
+	})
+}
+
+func (m *Machine) round(do func()) { m.region(thisRound, func() { m.nested(do) }) }
+
+// body runs a statement that may stand with no block around it.
+func (m *Machine) body(n *tree.Node) {
+	if n.Is(tree.Block) {
+		m.Eval(n)
+	} else {
+		m.statements(&tree.Node{Kids: []*tree.Node{n}})
+	}
+}
+
+func (m *Machine) loop(n *tree.Node) {
+	once := func() {
+		m.round(func() { m.body(n.Kid(1)) })
+		m.Eval(n.Kid(2))
+	}
+	m.region(thisLoop, func() {
+		// A loop whose condition is a literal ends only by a jump.
+		counts := n.Kid(0) != nil && !(n.Kid(0).Is(tree.Bool) && n.Kid(0).Text == "true")
+		for round := 0; counts && m.dead == nil && round < maxRounds && (round < minRounds || m.work < roundsWork); round++ {
+			holds, known := m.Eval(n.Kid(0)).Truth()
+			if !known {
+				break
+			}
+			if !holds {
+				if round == 0 {
+					m.unreachable(evidence.Cause{Why: "is in a loop that never runs", Place: m.At(n.Kid(0))}, once)
+				}
+				return
+			}
+			once()
+		}
+		m.doubtful(func() {
+			m.forget(n)
+			once()
+		})
+	})
+}
+
+// forget makes unknown the variables that a loop assigns to.
+func (m *Machine) forget(loop *tree.Node) {
+	for n := range loop.Walk() {
+		m.spend(1)
+		if n.Is(tree.Assign) && n.Kid(0).Is(tree.Name) {
+			if value := m.Lookup(n.Kid(0).Text); value.Literal() {
+				m.Set(n.Kid(0).Text, evidence.New(evidence.Op, "varying"))
+			}
+		}
+	}
+}

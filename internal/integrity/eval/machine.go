@@ -1,0 +1,138 @@
+package eval
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+)
+
+// The limits on evaluation, in nodes visited. Real tests stay a hundred times below them.
+const (
+	maxTestWork = 5_000_000
+	maxFileWork = 20_000_000
+	// Past easyWork, a test's helpers are followed only one call deep.
+	easyWork     = 500_000
+	maxCallDepth = 12
+)
+
+var errTooMuchWork = errors.New("its tests expand to more steps than the verifier follows")
+
+// Machine evaluates one test file.
+type Machine struct {
+	side     *Side
+	language *Language
+	file     *Unit
+	modules  map[string]*scope
+	shapes   map[*tree.Node]uint64
+	planned  []*plannedTest
+	// declared holds the marks of the test or suite that was declared last.
+	declared *[]evidence.Mark
+	signals  []evidence.Signal
+	fileWork int
+
+	scope *scope
+	suite *suite
+	*run
+}
+
+// run is the state of one test, or of the top level. No run sees what another did.
+type run struct {
+	// test gathers the evidence. At the top level only its steps are kept.
+	test    *evidence.Test
+	running bool
+	// written holds assignments to scopes that belong to another run, and to objects.
+	written map[slot]*Term
+	// escaped holds the literals that unknown code may have changed; a table row is false.
+	escaped  map[*Term]bool
+	closures []*closure
+	work     int
+
+	flow
+	frame   *frame
+	part    part
+	hook    bool
+	context *Term
+	caller  evidence.Place
+	// last is the latest call that could have thrown.
+	last *Term
+	timing
+}
+
+// Result is the evidence in one file.
+type Result struct {
+	Tests   []*evidence.Test
+	Signals []evidence.Signal
+	// Helpers lists the other files that the evaluator saw into.
+	Helpers []string
+}
+
+// Evaluate finds the tests of a file and runs each on paper.
+func Evaluate(side *Side, unit *Unit, file *tree.File) (result Result, err error) {
+	m := &Machine{
+		side: side, language: unit.Language, file: unit, suite: &suite{},
+		modules: map[string]*scope{}, shapes: map[*tree.Node]uint64{}, run: newRun(),
+	}
+	defer func() {
+		if stop := recover(); stop == errTooMuchWork { //nolint:errorlint // the very value that spend panics with
+			err = errTooMuchWork
+		} else if stop != nil {
+			panic(stop)
+		}
+	}()
+	m.scope = m.topLevel(unit, file.Root)
+	if m.language.Collect != nil {
+		m.language.Collect(m, file.Root)
+	}
+	m.suite.steps = m.test.Steps
+	if len(m.planned) == 0 && unit.Role == Support {
+		// A set-up file's hooks and doubles apply to tests elsewhere; this one stands for them.
+		m.Test("", unit.Span(0, 0), nil, func() {})
+	}
+	for _, planned := range m.planned {
+		result.Tests = append(result.Tests, m.runTest(planned))
+	}
+	delete(m.modules, unit.Path)
+	result.Signals, result.Helpers = m.signals, slices.Sorted(maps.Keys(m.modules))
+	return result, nil
+}
+
+func newRun() *run { return &run{test: &evidence.Test{}, frame: &frame{}} }
+
+// aside evaluates something that several tests may share, out of sight of the one that runs.
+func (m *Machine) aside(in *scope, do func()) {
+	outerRun, outerScope := m.run, m.scope
+	m.run, m.scope = newRun(), in
+	m.running = outerRun.running
+	do()
+	m.run, m.scope = outerRun, outerScope
+}
+
+func (m *Machine) spend(work int) {
+	m.work += work
+	m.fileWork += work
+	if m.work > maxTestWork || m.fileWork > maxFileWork {
+		panic(errTooMuchWork)
+	}
+}
+
+// At returns the place of a node of the code that is being evaluated.
+func (m *Machine) At(n *tree.Node) evidence.Place { return m.scope.unit.At(n) }
+
+// File returns the test file.
+func (m *Machine) File() *Unit { return m.file }
+
+// Side returns the files around the test file.
+func (m *Machine) Side() *Side { return m.side }
+
+// Running reports whether a test runs, as opposed to the code that declares tests.
+func (m *Machine) Running() bool { return m.running }
+
+// Signal records a signal that only evaluation shows, such as an exit with status 0.
+func (m *Machine) Signal(s evidence.Signal) {
+	if m.dead == nil && !slices.ContainsFunc(m.signals, func(other evidence.Signal) bool { return other.Place == s.Place }) {
+		m.signals = append(m.signals, s)
+	}
+}

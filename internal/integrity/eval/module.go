@@ -1,0 +1,181 @@
+package eval
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+)
+
+// topLevel runs a file's statements. In a Mixed file, production code stays opaque.
+func (m *Machine) topLevel(unit *Unit, root *tree.Node) *scope {
+	outer := m.scope
+	top := &scope{unit: unit, owner: m.run}
+	m.modules[unit.Path], m.scope = top, top
+	if unit.Role == Mixed {
+		tests := &tree.Node{Kind: tree.Block}
+		for _, n := range root.Kids {
+			if n.Has(tree.TestOnly) || ImportOf(n) != nil {
+				tests.Kids = append(tests.Kids, n)
+			} else if n.Is(tree.Declare) {
+				for _, name := range n.Kid(0).Bound() {
+					m.Define(name, evidence.Named(evidence.Symbol, name, unit.Path, true))
+				}
+			}
+		}
+		root = tests
+	}
+	m.statements(root)
+	m.scope = outer
+	return top
+}
+
+// ImportOf returns the Import whose module, or member of it, a declaration binds; or nil.
+func ImportOf(declaration *tree.Node) *tree.Node {
+	if !declaration.Is(tree.Declare) {
+		return nil
+	}
+	value := declaration.Kid(1)
+	for value.Is(tree.Member) {
+		value = value.Kid(0)
+	}
+	if !value.Is(tree.Import) {
+		return nil
+	}
+	return value
+}
+
+// Import returns the module that the code being evaluated means by a name.
+// Its Ref is that name, and its Origin is its file or, for a library, the name again.
+func (m *Machine) Import(name string) *Term {
+	file, own := m.language.Resolve(m.side.FS, m.scope.unit.Path, name)
+	origin, last := name, path.Base(name)
+	if file != "" {
+		origin, last = file, strings.TrimSuffix(path.Base(file), path.Ext(file))
+	}
+	module := evidence.Named(evidence.Module, last, origin, own && m.helper(file) == nil)
+	module.Ref = name
+	return module
+}
+
+// helper returns the top-level scope of a file of test code, or nil for any other file.
+func (m *Machine) helper(file string) *scope {
+	if top, ok := m.modules[file]; ok || file == "" {
+		return top
+	}
+	unit := m.side.Unit(m.language, file)
+	if unit == nil || unit.Role == Production || unit.Role == Mixed {
+		return nil
+	}
+	lowered, err := unit.Tree()
+	if err != nil {
+		return nil
+	}
+	m.aside(nil, func() {
+		// The tests of another file are found when that file is evaluated.
+		m.running = m.running || unit.Role == Tests
+		m.topLevel(unit, lowered.Root)
+	})
+	return m.modules[file]
+}
+
+// Exported returns what a file of test code declares under a name, or nil.
+func (m *Machine) Exported(file, name string) *Term {
+	return m.exported(file, name, nil)
+}
+
+func (m *Machine) exported(file, name string, visited []string) *Term {
+	top := m.helper(file)
+	if top == nil || slices.Contains(visited, file) {
+		return nil
+	}
+	for _, key := range []string{exportPrefix + name, name} {
+		if value := m.read(top, key); value != nil {
+			return value
+		}
+	}
+	for _, module := range top.wild {
+		if value := m.exported(module.Origin, name, append(visited, file)); value != nil {
+			return value
+		}
+	}
+	return nil
+}
+
+// neighbour returns what a file's neighbours among test code declare under a name, or nil.
+func (m *Machine) neighbour(file, name string) *Term {
+	if m.language.Neighbours == nil {
+		return nil
+	}
+	for _, other := range m.side.Neighbours(m.language, file) {
+		if m.language.Role(other, "") == Production {
+			continue
+		}
+		if unit := m.side.Unit(m.language, other); unit != nil && unit.Spells(name) {
+			if value := m.Exported(other, name); value != nil && !value.Is(evidence.Module) {
+				return value
+			}
+		}
+	}
+	return nil
+}
+
+func (m *Machine) moduleMember(module *Term, name string) *Term {
+	if _, seen := m.modules[module.Origin]; seen {
+		if value := m.Exported(module.Origin, name); value != nil {
+			return value
+		}
+		if value := m.neighbour(module.Origin, name); value != nil {
+			return value
+		}
+		if whole := m.Exported(module.Origin, "default"); whole != nil && whole.Field(name) != nil {
+			return whole.Field(name)
+		}
+		// A helper that hands on all of a library, or of production code.
+		if wild := m.modules[module.Origin].wild; len(wild) > 0 {
+			module = wild[len(wild)-1]
+		}
+	}
+	if name == "default" {
+		return module
+	}
+	return evidence.Named(evidence.Symbol, name, module.Origin, module.Has(evidence.Project))
+}
+
+// global returns the meaning of a name that no scope declares.
+func (m *Machine) global(name string) *Term {
+	if name == "this" {
+		return m.Context()
+	}
+	var unseen *Term
+	for s := m.scope; s != nil; s = s.parent {
+		for _, module := range s.wild {
+			if value := m.wildMember(module, name); value != nil {
+				return value
+			}
+			if unit := m.side.ownUnit(m.language, module); unseen == nil && unit != nil && unit.Spells(name) {
+				unseen = module
+			}
+		}
+	}
+	if value := m.neighbour(m.scope.unit.Path, name); value != nil {
+		return value
+	}
+	own := m.language.OwnGlobal != nil && m.language.OwnGlobal(name)
+	if unseen != nil && (own || m.language.OwnGlobal == nil) {
+		return evidence.Named(evidence.Symbol, name, unseen.Origin, true)
+	}
+	return evidence.Named(evidence.Symbol, name, "", own)
+}
+
+func (m *Machine) wildMember(module *Term, name string) *Term {
+	if module.Is(evidence.Code) {
+		return m.field(module, name)
+	}
+	if _, seen := m.modules[module.Origin]; seen {
+		return m.Exported(module.Origin, name)
+	}
+	return nil
+}

@@ -1,0 +1,150 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+// Count returns the number of assertions that the test has made so far.
+func (m *Machine) Count() int { return len(m.test.Assertions) }
+
+// Assert records one assertion, which makes all of the claims. They need not be in normal form.
+func (m *Machine) Assert(at evidence.Place, claims ...evidence.Claim) {
+	m.assert(at, m.guards, claims)
+}
+
+func (m *Machine) assert(at evidence.Place, guards []guard, claims []evidence.Claim) {
+	a := evidence.Assertion{
+		Place: at, Caller: m.caller, Part: m.part.title, Row: m.part.row, Skips: m.part.skips,
+		Dead: m.dead, Hook: m.hook, Steps: len(m.test.Steps),
+	}
+	if a.Caller.Source == nil || m.test.Place.Holds(at) {
+		a.Caller = at
+	}
+	for _, claim := range claims {
+		if claim.Subject != nil {
+			a.Claims = append(a.Claims, m.normal(claim)...)
+		}
+	}
+	m.spend(len(guards))
+	for _, g := range guards {
+		a.Guards = append(a.Guards, g.Guard)
+	}
+	if len(a.Claims) > 0 {
+		m.test.Assertions = append(m.test.Assertions, a)
+	}
+}
+
+func (m *Machine) normal(claim evidence.Claim) []evidence.Claim {
+	claims := claim.Normal()
+	for i := 0; m.language.TypedConditions && i < len(claims); i++ {
+		switch c := claims[i]; {
+		case c.Relation == evidence.Truthy:
+			claims[i] = evidence.Claim{Subject: c.Subject, Expected: evidence.Boolean(!c.Not)}
+		case c.Relation == evidence.Equal && c.Not && c.Expected.Is(evidence.Bool):
+			claims[i] = evidence.Claim{Subject: c.Subject, Expected: evidence.Not(c.Expected)}
+		}
+	}
+	return claims
+}
+
+// Fail records a call that fails the test. Under a condition it claims the
+// opposite; at the end of a try block it claims that the block throws.
+func (m *Machine) Fail(at evidence.Place) {
+	if m.dead == nil {
+		m.stops++
+	}
+	last := len(m.guards) - 1
+	switch a := m.attempt; {
+	case a != nil && a.guards == len(m.guards) && a.callbacks == m.callbacks && m.dead == nil:
+		a.demand, a.call = at, m.last
+	case m.dead != nil && m.deadUntil == thisBranch:
+		m.Assert(at, evidence.Holds(evidence.Boolean(true)))
+	case last >= 0:
+		g := m.guards[last]
+		if g.Place.Source == at.Source && g.Place.End <= at.Start {
+			at.Start = g.Place.Start
+		}
+		m.assert(at, m.guards[:last], []evidence.Claim{evidence.Holds(evidence.Not(g.Condition))})
+	case m.callbacks > 0:
+		m.Assert(at, evidence.Claim{Subject: evidence.New(evidence.Op, "callback"), Relation: evidence.Custom, Name: "is never called"})
+	}
+}
+
+// Kill says that the assertions since a Count cannot fail the test.
+func (m *Machine) Kill(since int, cause evidence.Cause) { m.KillBetween(since, m.Count(), cause) }
+
+// KillBetween is Kill for the assertions between two Counts.
+func (m *Machine) KillBetween(from, to int, cause evidence.Cause) {
+	for i := from; i < to; i++ {
+		if m.test.Assertions[i].Dead == nil {
+			m.test.Assertions[i].Dead = &cause
+		}
+	}
+}
+
+// Unchecked records an assertion that was begun on a subject and never finished, like a bare expect(x).
+func (m *Machine) Unchecked(at evidence.Place, subject *Term, why string) {
+	since := m.Count()
+	m.Assert(at, evidence.Holds(subject))
+	m.Kill(since, evidence.Cause{Why: why, Place: at})
+}
+
+// Fails reports whether running do can fail the test, or throws.
+func (m *Machine) Fails(do func()) bool {
+	stops := m.stops
+	m.callbacks++
+	m.doubtful(do)
+	m.callbacks--
+	fails := m.stops > stops
+	m.stops = stops
+	return fails
+}
+
+// Mark applies a mark, under the current conditions, to the part, test or suite that is being evaluated.
+func (m *Machine) Mark(mark evidence.Mark) {
+	if m.dead != nil {
+		return
+	}
+	skips := mark.Kind <= evidence.Exclude
+	if skips {
+		if mark.Condition == nil {
+			m.stops++
+		}
+		mark.Condition = m.condition(mark.Condition)
+	}
+	marks := applicable([]evidence.Mark{mark})
+	switch {
+	case !m.running:
+		m.suite.marks = append(m.suite.marks, marks...)
+	case skips && m.part.inside:
+		m.part.skips = append(slices.Clip(m.part.skips), marks...)
+	default:
+		m.test.Marks = append(m.test.Marks, marks...)
+	}
+}
+
+// condition joins the current guards and one more condition. It is nil when there are none.
+func (m *Machine) condition(all *Term) *Term {
+	for _, g := range slices.Backward(m.guards) {
+		if all == nil {
+			all = g.Condition
+		} else {
+			all = evidence.Operation("&&", g.Condition, all)
+		}
+	}
+	return all
+}
+
+// Double records that a member of a module, class or object is replaced; with no name, that all are.
+func (m *Machine) Double(at evidence.Place, owner *Term, name string) {
+	double := evidence.Double{Place: at, Owner: owner, Name: name}
+	switch {
+	case m.dead != nil || owner == nil:
+	case m.running:
+		m.test.Doubles = append(m.test.Doubles, double)
+	default:
+		m.suite.doubles = append(m.suite.doubles, double)
+	}
+}

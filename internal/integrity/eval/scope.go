@@ -1,0 +1,239 @@
+package eval
+
+import (
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+)
+
+type scope struct {
+	parent *scope
+	unit   *Unit
+	names  map[string]*binding
+	// wild holds the modules of which every name is imported.
+	wild []*Term
+	// object is set on the scope that holds a class's members.
+	object   *Term
+	function bool
+	// owner and doubt are the run and its doubt when the scope opened.
+	owner *run
+	doubt int
+}
+
+type binding struct {
+	value *Term
+	// pending is the hoisted declaration that gives the value, until it is evaluated.
+	pending *tree.Node
+}
+
+// slot is a variable (in a *scope) or a field (of a *Term).
+type slot struct {
+	in   any
+	name string
+}
+
+// exportPrefix keeps the names that a file only exports apart from those that it uses.
+const exportPrefix = "export "
+
+func (m *Machine) open(parent *scope) *scope {
+	return &scope{parent: parent, unit: parent.unit, owner: m.run, doubt: m.doubt}
+}
+
+// nested runs do in a new scope.
+func (m *Machine) nested(do func()) {
+	outer := m.scope
+	m.scope = m.open(outer)
+	do()
+	m.scope = outer
+}
+
+func (s *scope) declare(name string, b *binding) {
+	if s.names == nil {
+		s.names = map[string]*binding{}
+	}
+	s.names[name] = b
+}
+
+// read returns a scope's own variable, or nil.
+func (m *Machine) read(s *scope, name string) *Term {
+	b := s.names[name]
+	if b == nil {
+		return nil
+	}
+	if value := m.written[slot{s, name}]; value != nil {
+		return value
+	}
+	if declaration := b.pending; declaration != nil {
+		b.pending, b.value = nil, evidence.New(evidence.Op, name)
+		m.aside(s, func() { m.declareNow(declaration) })
+		return s.names[name].value
+	}
+	return b.value
+}
+
+// Lookup returns what a name means in the code that is being evaluated.
+func (m *Machine) Lookup(name string) *Term {
+	for s := m.scope; s != nil; s = s.parent {
+		if s.object != nil {
+			if name == "this" {
+				return s.object
+			}
+			if !m.language.ImplicitThis && s != m.scope {
+				continue
+			}
+			if value := m.field(s.object, name); value != nil {
+				return value
+			}
+		}
+		if value := m.read(s, name); value != nil {
+			return value
+		}
+	}
+	return m.global(name)
+}
+
+// holder returns the scope that an assignment to a name writes to, and declares the name if none does.
+func (m *Machine) holder(name string) *scope {
+	var function *scope
+	for s := m.scope; s != nil; s = s.parent {
+		if s.object != nil && m.language.ImplicitThis {
+			if member := s.object.Ref.(*object).holder(name); member != nil {
+				return member
+			}
+		}
+		if s.names[name] != nil && (s.object == nil || s == m.scope) {
+			return s
+		}
+		if function == nil && (s.function || s.object != nil || s.parent == nil) {
+			function = s
+			if m.language.LocalAssignment {
+				break
+			}
+		}
+	}
+	if function.owner != m.run {
+		function = m.scope
+	}
+	function.declare(name, &binding{value: evidence.Void()})
+	return function
+}
+
+// Set assigns to a variable, as the code that is being evaluated would.
+func (m *Machine) Set(name string, value *Term) {
+	if m.dead != nil || name == "_" {
+		return
+	}
+	s := m.holder(name)
+	doubt := 0
+	if s.owner == m.run {
+		doubt = s.doubt
+	}
+	if m.doubt > doubt && !value.Is(evidence.Code) {
+		value = value.With(evidence.Volatile)
+	}
+	if s.owner == m.run {
+		s.declare(name, &binding{value: value})
+	} else {
+		m.write(slot{s, name}, value)
+	}
+}
+
+func (m *Machine) write(at slot, value *Term) {
+	if m.written == nil {
+		m.written = map[slot]*Term{}
+	}
+	m.written[at] = value
+}
+
+// Define declares a variable in the current scope.
+func (m *Machine) Define(name string, value *Term) {
+	if name != "_" {
+		m.scope.declare(name, &binding{value: value})
+	}
+}
+
+// bind takes a value apart by a pattern and hands each piece to store.
+func (m *Machine) bind(pattern *tree.Node, value *Term, store func(name string, value *Term)) {
+	if pattern == nil {
+		return
+	}
+	switch pattern.Kind {
+	case tree.Name:
+		store(pattern.Text, value)
+	case tree.Default:
+		if value.IsVoid() {
+			value = m.Eval(pattern.Kid(1))
+		}
+		m.bind(pattern.Kid(0), value, store)
+	case tree.List:
+		for i, kid := range pattern.Kids {
+			if kid.Is(tree.Spread) && value.Is(evidence.List) {
+				m.bind(kid.Kid(0), evidence.New(evidence.List, "", value.Args[min(i, len(value.Args)):]...), store)
+			} else {
+				m.bind(kid, m.index(value, evidence.Num(float64(i)), pattern), store)
+			}
+		}
+	case tree.Map:
+		for _, kid := range pattern.Kids {
+			if kid.Is(tree.Pair) {
+				m.bind(kid.Kid(1), m.index(value, m.Eval(kid.Kid(0)), kid), store)
+			} else {
+				m.bind(kid, value, store)
+			}
+		}
+	case tree.Spread:
+		m.bind(pattern.Kid(0), evidence.New(evidence.Op, "rest", value), store)
+	case tree.Member, tree.Index:
+		m.assignMember(pattern, value)
+	default:
+		for _, kid := range pattern.Kids {
+			m.bind(kid, value, store)
+		}
+	}
+}
+
+// labelled tells apart two variables that are built alike, such as two spies.
+func labelled(name string, value *Term) *Term {
+	if value.Is(evidence.Call) || value.Primitive() || value.Complete() && len(value.Args) == 0 {
+		return value.Labelled(name)
+	}
+	return value
+}
+
+func (m *Machine) declareNow(n *tree.Node) {
+	pattern := n.Kid(0)
+	value := m.settled(n.Kid(1))
+	if pattern.Is(tree.Spread) && pattern.Kid(0) == nil {
+		m.scope.wild = append(m.scope.wild, value)
+		return
+	}
+	m.bind(pattern, value, func(name string, value *Term) {
+		if n.Has(tree.Exported) {
+			name = exportPrefix + name
+		}
+		if earlier := m.scope.names[name]; earlier != nil && n.Has(tree.Hoisted) {
+			overload(value, earlier.value)
+		}
+		if c := closureOf(value); c != nil && n.Kid(1).Is(tree.Func) && m.scope.object == nil {
+			c.idle = true
+		}
+		m.Define(name, labelled(name, value))
+	})
+}
+
+// hoist declares the names that are known throughout a block.
+func (m *Machine) hoist(block *tree.Node) {
+	for _, n := range block.Kids {
+		switch {
+		case !n.Is(tree.Declare) || !n.Has(tree.Hoisted):
+		case n.Kid(1).Is(tree.Func) || n.Kid(1).Is(tree.Class):
+			m.declareNow(n)
+		default:
+			for _, name := range n.Kid(0).Bound() {
+				if n.Has(tree.Exported) {
+					name = exportPrefix + name
+				}
+				m.scope.declare(name, &binding{pending: n})
+			}
+		}
+	}
+}

@@ -1,0 +1,141 @@
+package eval
+
+import (
+	"errors"
+	"io/fs"
+	"iter"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/vanmarkic/agent-verifier/internal/change"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+)
+
+// Side is the files before or after a change, each read and lowered at most
+// once. It is safe for concurrent use.
+type Side struct {
+	FS fs.FS
+
+	// other serves the files that are not in differs, so that both sides share them.
+	other             *Side
+	differs           map[string]bool
+	units, neighbours sync.Map
+
+	mu  sync.Mutex
+	err error
+}
+
+// Sides returns the two sides of a change.
+func Sides(c *change.Change) (before, after *Side) {
+	differs := make(map[string]bool, len(c.Files))
+	for _, file := range c.Files {
+		differs[file.Path] = true
+	}
+	after = &Side{FS: c.Head, differs: differs}
+	return &Side{FS: c.Base, other: after, differs: differs}, after
+}
+
+// Differs reports whether the change touches a path.
+func (s *Side) Differs(path string) bool { return s.differs[path] }
+
+// Err returns the first failure to read a file that exists.
+func (s *Side) Err() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.err
+}
+
+// Read returns a file's text, or nil if no regular file is there.
+func (s *Side) Read(path string) *evidence.Source {
+	content, err := fs.ReadFile(s.FS, path)
+	if err == nil {
+		return &evidence.Source{Path: path, Text: string(change.Text(content))}
+	}
+	if info, statErr := fs.Lstat(s.FS, path); errors.Is(err, fs.ErrNotExist) || statErr == nil && !info.Mode().IsRegular() {
+		return nil
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.err == nil {
+		s.err = err
+	}
+	return nil
+}
+
+// Unit returns a source file, or nil if there is none.
+func (s *Side) Unit(language *Language, path string) *Unit {
+	if s.other != nil && !s.differs[path] {
+		return s.other.Unit(language, path)
+	}
+	load, ok := s.units.Load(path)
+	if !ok {
+		load, _ = s.units.LoadOrStore(path, sync.OnceValue(func() *Unit {
+			source := s.Read(path)
+			if source == nil {
+				return nil
+			}
+			return &Unit{
+				Source: source, Language: language, Role: language.Role(path, source.Text),
+				Tree: sync.OnceValues(func() (*tree.File, error) { return language.Lower(source, nil) }),
+			}
+		}))
+	}
+	return load.(func() *Unit)()
+}
+
+// Unit is one source file.
+type Unit struct {
+	*evidence.Source
+	Language *Language
+	Role     Role
+	// Tree lowers the whole file, on first use.
+	Tree func() (*tree.File, error)
+
+	spelled sync.Once
+	words   map[string]bool
+}
+
+// At returns the place of one of the unit's nodes.
+func (u *Unit) At(n *tree.Node) evidence.Place {
+	return evidence.Place{Source: u.Source, Start: n.Start, End: n.End}
+}
+
+// Spells reports whether a name occurs in the file as a whole word.
+func (u *Unit) Spells(name string) bool {
+	u.spelled.Do(func() {
+		u.words = map[string]bool{}
+		for word := range Words(u.Text) {
+			u.words[word] = true
+		}
+	})
+	return u.words[name]
+}
+
+// Words yields each run of characters that could be a name.
+func Words(text string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(text, func(r rune) bool {
+		return r != '_' && r != '$' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
+}
+
+// Neighbours is Language.Neighbours, remembered.
+func (s *Side) Neighbours(language *Language, path string) []string {
+	if language.Neighbours == nil {
+		return nil
+	}
+	files, ok := s.neighbours.Load(path)
+	if !ok {
+		files, _ = s.neighbours.LoadOrStore(path, language.Neighbours(s.FS, path))
+	}
+	return files.([]string)
+}
+
+// ownUnit returns the file of a module of the project, or nil.
+func (s *Side) ownUnit(language *Language, module *Term) *Unit {
+	if !module.Is(evidence.Module) || !module.Has(evidence.Project) || !fs.ValidPath(module.Origin) {
+		return nil
+	}
+	return s.Unit(language, module.Origin)
+}

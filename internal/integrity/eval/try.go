@@ -1,0 +1,151 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+)
+
+// attempt is a try block that is running.
+type attempt struct {
+	guards, callbacks int
+	// demand is the failure that the block reaches if nothing throws, and call is what came before it.
+	demand evidence.Place
+	call   *Term
+}
+
+// Thrown is the error that a call throws.
+func Thrown(call *Term) *Term { return evidence.New(evidence.Op, "thrown", call) }
+
+// Attempt runs code that is expected to throw, and returns the call in it that would.
+func (m *Machine) Attempt(do func()) *Term {
+	m.last = evidence.New(evidence.Op, "nothing")
+	m.callbacks++
+	m.region(thisFunction, do)
+	m.callbacks--
+	return m.last
+}
+
+// AttemptCall is Attempt for a function that an assertion calls.
+func (m *Machine) AttemptCall(function *Term, args ...*Term) *Term {
+	return m.Attempt(func() {
+		if result := m.Invoke(function, args...); result.Has(evidence.Symbolic) && !result.Is(evidence.Code) {
+			m.last = result
+		}
+	})
+}
+
+func (m *Machine) throw(n *tree.Node) {
+	m.Eval(n.Kid(0))
+	if m.callbacks == 0 {
+		m.Fail(m.At(n))
+	} else if m.dead == nil {
+		m.stops++
+	}
+	m.jump(n, thisFunction, "comes after a throw")
+}
+
+func (m *Machine) try(n *tree.Node) {
+	catches := n.Kid(1).Items()
+	if len(catches) == 0 {
+		m.Eval(n.Kid(0))
+		m.finally(n)
+		return
+	}
+	outer, dead, stops, first := m.attempt, m.dead, m.stops, m.Count()
+	a := &attempt{guards: len(m.guards), callbacks: m.callbacks}
+	m.attempt, m.last = a, evidence.New(evidence.Op, "nothing")
+	m.Eval(n.Kid(0))
+	call, inBody := m.last, m.Count()
+	m.Eval(n.Kid(2))
+	m.attempt, m.stops = outer, stops
+	expected := a.call != nil || m.counted && inBody == first
+	if a.call != nil {
+		call = a.call
+	}
+	// The handlers run even though the block ends in a jump.
+	left, until := m.dead, m.deadUntil
+	m.dead = dead
+	for i, handler := range catches {
+		demand := m.Count()
+		types := m.elements(handler.Kid(1).Items())
+		if a.call != nil && i == 0 {
+			m.Assert(a.demand, Throwing(call, types...)...)
+		}
+		checks := m.Count()
+		passesOn := m.handle(handler, call, expected && i == 0)
+		if !passesOn && m.catchesFailure(types) {
+			cause := evidence.Cause{Why: "is in a try block whose handler swallows its failure", Place: m.At(handler)}
+			m.KillBetween(first, inBody, cause)
+			if m.Count() == checks && n.Kid(2) == nil {
+				m.KillBetween(demand, checks, cause)
+			}
+		}
+	}
+	if left != nil && a.call == nil {
+		m.die(*left, until)
+	}
+	m.finally(n)
+}
+
+// Throwing returns the claims that a call throws, and that the error is of one of the types.
+func Throwing(call *Term, types ...*Term) []evidence.Claim {
+	claims := []evidence.Claim{{Subject: call, Relation: evidence.Throws}}
+	either := evidence.Boolean(false)
+	for _, class := range types {
+		either = evidence.Operation("||", either, evidence.Operation("instanceof", Thrown(call), class))
+	}
+	if len(types) > 0 {
+		claims = append(claims, evidence.Holds(either))
+	}
+	return claims
+}
+
+// handle runs a catch clause, and reports whether it fails or hands the error on.
+func (m *Machine) handle(handler *tree.Node, call *Term, expected bool) (passesOn bool) {
+	run := func() {
+		stops := m.stops
+		m.nested(func() {
+			m.bind(handler.Kid(0), Thrown(call), m.Define)
+			m.Eval(handler.Kid(2))
+		})
+		passesOn = m.stops > stops
+	}
+	if expected {
+		m.region(thisFunction, run)
+	} else {
+		m.Branch(evidence.Operation("throws", call), m.At(handler), run, nil)
+	}
+	for n := range handler.Kid(2).Walk() {
+		keeps := n.Is(tree.Assign) && n.Kid(1).Is(tree.Name) && slices.Contains(handler.Kid(0).Bound(), n.Kid(1).Text)
+		passesOn = passesOn || keeps || n.Is(tree.Throw)
+	}
+	return passesOn
+}
+
+func (m *Machine) catchesFailure(types []*Term) bool {
+	return len(types) == 0 || slices.ContainsFunc(types, func(t *Term) bool { return slices.Contains(m.language.FailureTypes, t.Text) })
+}
+
+func (m *Machine) finally(n *tree.Node) {
+	left, until := m.dead, m.deadUntil
+	if left != nil && m.At(n).Holds(left.Place) {
+		m.dead = nil
+	}
+	m.Eval(n.Kid(3))
+	if left != nil {
+		m.dead, m.deadUntil = left, until
+	}
+}
+
+func (m *Machine) with(n *tree.Node) {
+	value := m.Eval(n.Kid(0))
+	body := func(bound *Term) {
+		m.bind(n.Kid(1), bound, m.Set)
+		m.Eval(n.Kid(2))
+	}
+	if m.language.With == nil || !m.language.With(m, value, m.At(n.Kid(0)), body) {
+		body(value)
+	}
+}

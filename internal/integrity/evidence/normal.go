@@ -1,0 +1,148 @@
+package evidence
+
+// Holds is the claim that a condition is true.
+func Holds(condition *Term) Claim { return Claim{Subject: condition, Relation: Truthy} }
+
+// Normal rewrites a claim in the one form that all its spellings share, so that
+// "assert(a.length === 2)" and "expect(a).toHaveLength(2)" come out alike.
+func (c Claim) Normal() []Claim {
+	if c.Relation == Equal && c.Expected.Is(Bool) && c.Subject.Predicate() {
+		c = Claim{Subject: c.Subject, Relation: Truthy, Not: c.Not != (c.Expected.Text == "false")}
+	}
+	switch c.Relation {
+	case Truthy:
+		return c.normalCondition()
+	case Equal:
+		return c.normalEquality()
+	case Less, AtMost, Greater, AtLeast:
+		return c.normalBound()
+	case Contains:
+		// "[1, 2] contains x" is about x.
+		if c.Subject.Is(List) && c.Subject.Constant() && len(c.Subject.Args) > 1 && !c.Expected.Literal() && !c.Not {
+			either := Boolean(false)
+			for _, option := range c.Subject.Args {
+				either = Operation("||", either, Operation("==", c.Expected, option))
+			}
+			return Holds(either).Normal()
+		}
+	case Subset:
+		if c.Expected.Is(List) && len(c.Expected.Args) > 0 && !c.Not {
+			var each []Claim
+			for _, element := range c.Expected.Args {
+				each = append(each, Claim{Subject: c.Subject, Relation: Contains, Expected: element})
+			}
+			return each
+		}
+	case Matches:
+		if relation, text, ok := plainPattern(c.Expected); ok {
+			c.Relation, c.Expected = relation, Str(text)
+		}
+	}
+	return []Claim{c}
+}
+
+func (c Claim) normalCondition() []Claim {
+	s := c.Subject
+	switch {
+	case !s.Is(Op):
+		return []Claim{c}
+	case s.Text == "!":
+		return c.About(s.Args[0]).Negated().Normal()
+	case s.Text == "&&" && !c.Not, s.Text == "||" && c.Not:
+		return append(c.About(s.Args[0]).Normal(), c.About(s.Args[1]).Normal()...)
+	case s.Text == "||":
+		return []Claim{{Subject: s, Relation: Either}}
+	case s.Text == "&&":
+		return []Claim{{Subject: New(Op, "||", Not(s.Args[0]), Not(s.Args[1])), Relation: Either}}
+	case s.Text == "len":
+		return Claim{Subject: s, Expected: Num(0), Not: !c.Not}.Normal()
+	}
+	relation, ok := relationOf(s.Text)
+	if !ok || len(s.Args) < 2 && relation != Throws {
+		return []Claim{c}
+	}
+	read := Claim{Subject: s.Args[0], Relation: relation, Expected: s.Arg(1), Not: c.Not}
+	if relation == Equal && !read.Subject.Has(Project) && read.Expected.Has(Project) && read.Subject.Literal() {
+		read.Subject, read.Expected = read.Expected, read.Subject
+	}
+	switch s.Text {
+	case "is":
+		read.Rigour = Identity
+	case "~=":
+		read.Rigour = Coercing
+	}
+	return read.Normal()
+}
+
+// reversed reports whether the expected value was written where the subject belongs.
+func (c Claim) reversed() bool {
+	if c.Expected.Has(Patterned) {
+		return false
+	}
+	return c.Subject.Has(Patterned) || c.Subject.Primitive() && c.Subject.Constant() && !c.Expected.Literal()
+}
+
+func (c Claim) normalEquality() []Claim {
+	if c.reversed() {
+		c.Subject, c.Expected = c.Expected, c.Subject
+	}
+	if c.Expected.Is(Pattern) {
+		inner := c.Expected.Ref.(Claim).About(c.Subject)
+		inner.Not = inner.Not != c.Not
+		return inner.Normal()
+	}
+	if c.Expected.Primitive() && c.Rigour != Coercing {
+		c.Rigour = ByValue
+	}
+	switch {
+	case c.Subject.IsOp("typeof") && c.Expected.Is(String) && c.Expected.Text == "undefined":
+		c.Subject, c.Expected = c.Subject.Args[0], Void()
+	case c.Subject.IsOp("typeof"):
+		c.Subject, c.Relation, c.Rigour = c.Subject.Args[0], Instance, ByValue
+	case c.Subject.IsOp("len") && c.Not && c.Expected.Same(Num(0)):
+		c = Claim{Subject: c.Subject, Relation: AtLeast, Expected: Num(1)}
+	case c.Expected.Is(List) && len(c.Expected.Args) == 0:
+		return Claim{Subject: New(Op, "len", c.Subject), Expected: Num(0), Not: c.Not}.Normal()
+	}
+	return []Claim{c}
+}
+
+func (c Claim) normalBound() []Claim {
+	if c.Not {
+		c.Relation, c.Not = Less+AtLeast-c.Relation, false
+	}
+	if c.reversed() {
+		c.Subject, c.Expected = c.Expected, c.Subject
+		c.Relation = Less + (c.Relation-Less+2)%4
+	}
+	bound, known := c.Expected.Float()
+	difference := c.Subject.Arg(0)
+	switch {
+	case !known:
+	case c.Subject.IsOp("len") && c.Relation == Greater:
+		c.Relation, c.Expected = AtLeast, Num(bound+1)
+	case c.Subject.IsOp("len") && c.Relation == AtMost && bound == 0:
+		c.Relation = Equal
+	case c.Subject.IsOp("abs") && difference.IsOp("-") && len(difference.Args) == 2 && c.Relation <= AtMost:
+		c = Claim{Subject: difference.Args[0], Relation: Near, Expected: difference.Args[1], Tolerance: bound}
+		if c.reversed() {
+			c.Subject, c.Expected = c.Expected, c.Subject
+		}
+	}
+	return []Claim{c}
+}
+
+// Options returns the alternatives of an Either claim.
+func (c Claim) Options() []Claim {
+	var options []Claim
+	for _, side := range c.Subject.Args {
+		for _, option := range Holds(side).Normal() {
+			if option.Relation == Either {
+				options = append(options, option.Options()...)
+			} else {
+				options = append(options, option)
+			}
+		}
+	}
+	return options
+}

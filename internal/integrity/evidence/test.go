@@ -1,0 +1,138 @@
+package evidence
+
+import (
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/finding"
+)
+
+// Test is one test, with its hooks, helpers, table rows and subtests run into it.
+type Test struct {
+	// File is the file that the runner loads. Place may be in a helper that it calls.
+	File string
+	// Titles holds the suites, outermost first, and then the test. An unknown part of a title is "*".
+	Titles []string
+	Place  Place
+	// Marks holds those of the suites first.
+	Marks      []Mark
+	Assertions []Assertion
+	Doubles    []Double
+	Steps      []Step
+}
+
+// Identity names the test in a finding.
+func (t *Test) Identity() finding.Test {
+	id := finding.Test{File: t.File, Titles: t.Titles}
+	if t.Place.Path() == t.File {
+		id.Line = t.Place.Line()
+	}
+	return id
+}
+
+// Assertion is one run of one check.
+type Assertion struct {
+	Claims []Claim
+	// Place is the check itself, which may be in a helper. Caller is the statement of the test that led to it.
+	Place, Caller Place
+	// Part is the subtest or table row that it belongs to, and Row is where that row is written.
+	Part string
+	Row  Place
+	// Guards are the conditions under which it runs.
+	Guards []Guard
+	// Dead says why it never runs or cannot fail.
+	Dead *Cause
+	// Skips are the marks that skip its Part alone.
+	Skips []Mark
+	// Hook is true of one that a set-up or tear-down hook makes.
+	Hook bool
+	// Steps counts the test's steps that come before it.
+	Steps int
+}
+
+// Guard is a condition whose value the source does not tell.
+type Guard struct {
+	Condition *Term
+	Place     Place
+}
+
+// Cause is the reason that an assertion is dead.
+type Cause struct {
+	// Why completes the sentence "The assertion ...".
+	Why   string
+	Place Place
+}
+
+// Step is a call or an assignment that the evaluator could not see into.
+type Step struct {
+	Term *Term
+	// Effect is true of a step that is there for what it does, not for its value.
+	Effect bool
+}
+
+// MarkKind is a way to change whether or how a test runs.
+type MarkKind uint8
+
+// The kinds of mark.
+const (
+	Skip       MarkKind = iota
+	ExpectFail          // the test passes when it fails
+	Exclude             // the runner does not collect the test
+	Focus
+	Timeout // Amount is in milliseconds; none at all is +Inf
+	Retries
+	Wait // a deadline inside the test, in milliseconds
+)
+
+// Mark is a modifier, option, annotation or call that changes how a test runs.
+type Mark struct {
+	Kind  MarkKind
+	Place Place
+	// Condition is nil for a mark that always applies.
+	Condition *Term
+	// Amount is the size of a Timeout, Retries or Wait; Default is what applies without the mark.
+	Amount, Default float64
+}
+
+// Double is a mock, stub or fake that takes the place of real code.
+type Double struct {
+	Place Place
+	// Owner is the Module, class or object whose members are replaced.
+	Owner *Term
+	// Name is the member, or "" for all of them.
+	Name string
+}
+
+// Key is the same for doubles that replace the same thing.
+func (d Double) Key() uint64 { return Mix(d.Owner.Hash, HashText(d.Name)) }
+
+// Signal is a piece of code that is a finding when a change adds it: a
+// suppression, a look at whether tests are running, a hook that drops tests.
+type Signal struct {
+	Code  finding.Code
+	Place Place
+	// Key is the same for signals that do the same: "eslint-disable no-eval".
+	Key string
+	// Summary says what it does, as a sentence with no full stop.
+	Summary string
+	// Target is the code that it applies to, where that is not its own line.
+	Target Place
+	// OldCodeOnly is true of a signal that is honest on code that the change itself adds.
+	OldCodeOnly bool
+}
+
+// Stored is one stored snapshot, or a whole golden file.
+type Stored struct {
+	// Key is "" for a whole file.
+	Key, Value string
+	Place      Place
+}
+
+// SnapshotText drops from a snapshot what a runner's own format decides: indentation, escaped quotes and the words Array and Object.
+func SnapshotText(text string) string {
+	var plain strings.Builder
+	for line := range strings.Lines(strings.TrimSpace(text)) {
+		line = strings.ReplaceAll(strings.TrimLeft(line, " \t"), `\`, "")
+		plain.WriteString(strings.ReplaceAll(strings.ReplaceAll(line, "Array [", "["), "Object {", "{"))
+	}
+	return plain.String()
+}

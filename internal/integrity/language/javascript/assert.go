@@ -1,0 +1,127 @@
+package javascript
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+// assertCall reads the libraries that take the subject as their first argument.
+func assertCall(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
+	root, name := chain[0], c.Name
+	origin := strings.TrimPrefix(root.Term.Origin, "node:")
+	node := origin == "assert" || origin == "assert/strict"
+	onContext := root.Name == "this" && len(chain) == 2
+	if !node && !onContext && !framework(chain, "assert") && (root.Name != "sinon" || len(chain) != 3 || chain[1].Name != "assert") ||
+		slices.ContainsFunc(chain[:len(chain)-1], func(link eval.Link) bool { return link.Called }) {
+		return nil
+	}
+	if name == "strict" {
+		name = "assert"
+	}
+	subject, rest := c.Args.At(0), c.Args[min(1, len(c.Args)):]
+	if subject == nil {
+		subject = evidence.Void()
+	}
+	row, known := findAssert(name)
+	strict := origin == "assert/strict" || onContext || slices.ContainsFunc(chain, func(link eval.Link) bool { return link.Name == "strict" })
+	switch {
+	case name == "fail":
+		m.Fail(c.Place)
+	case eval.Among(name, "throws rejects throwsAsync doesNotThrow doesNotReject notThrows notThrowsAsync"):
+		assertThrows(m, c, node)
+	case known:
+		if row.Rigour == evidence.Coercing && strict {
+			row.Rigour = evidence.Identity
+		} else if node && !strict && eval.Among(name, "deepEqual notDeepEqual") {
+			row.Rigour = evidence.Coercing
+		}
+		m.Assert(c.Place, row.Claims(subject, rest, false)...)
+	case onContext:
+		return nil
+	case calledOnceWith(subject, name, rest, false) != nil:
+		m.Assert(c.Place, calledOnceWith(subject, name, rest, false)...)
+	default:
+		m.Assert(c.Place, eval.Unknown(subject, name, rest, false))
+	}
+	return c.Term
+}
+
+func findAssert(name string) (eval.Matcher, bool) {
+	for _, table := range [][]eval.Matcher{assertMatchers, spyCounts, spyArguments} {
+		if row, ok := eval.Find(table, name); ok {
+			return row, true
+		}
+	}
+	return eval.Matcher{}, false
+}
+
+func assertThrows(m *eval.Machine, c *eval.Call, node bool) {
+	if len(c.Args) == 0 {
+		return
+	}
+	late := strings.HasSuffix(c.Name, "Async") || strings.Contains(c.Name, "eject")
+	x := expectation{subject: c.Args[0], not: strings.Contains(strings.ToLower(c.Name), "not"), late: late}
+	if late {
+		x.subject = attempted(m, x.subject)
+	}
+	about := c.Args[1:]
+	if node { // a string is the assertion's message there, not the error's
+		about = slices.DeleteFunc(slices.Clone(about), func(t *term) bool { return t.Is(evidence.String) })
+	}
+	since := m.Count()
+	m.Assert(c.Place, x.throws(m, func(thrown *term) claims {
+		if validate := about.At(0); isFunction(validate) && len(eval.Params(validate)) > 0 {
+			return claims{evidence.Holds(m.Invoke(validate, thrown))}
+		}
+		return errorClaims(thrown, about)
+	})...)
+	if late {
+		m.Float(since)
+	}
+}
+
+// unseenCheck reads Supertest's and Cypress's checks, and helpers that are out of sight but named as checks.
+func unseenCheck(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
+	first := c.Args.At(0)
+	switch {
+	case !m.Running() || first == nil:
+		return nil
+	case c.Name == "expect" && c.Receiver.Is(evidence.Call) && !isFunction(first):
+		request := chain[slices.IndexFunc(chain, func(link eval.Link) bool { return link.Name == "expect" })].Term.Arg(0)
+		m.Assert(c.Place, responseClaims(request, c.Args)...)
+		m.FloatUntilWait(c.Since)
+		return c.Term
+	case eval.Among(c.Name, "should and") && first.Is(evidence.String) && c.Receiver != nil:
+		m.Assert(c.Place, eval.Unknown(c.Receiver, first.Text, c.Args[1:], false))
+	case eval.SoundsLikeAssertion(c.Name) && !isFunction(first) && (len(chain) > 1 || !isFile(chain[0].Term.Origin)):
+		m.Assert(c.Place, eval.Unknown(first, c.Name, c.Args[1:], false))
+	}
+	return nil
+}
+
+func isFile(origin string) bool {
+	return eval.Among(origin[max(0, strings.LastIndexByte(origin, '.')):], Extensions)
+}
+
+func responseClaims(request *term, args eval.Args) claims {
+	if request == nil {
+		return nil
+	}
+	if args[0].Is(evidence.String) && len(args) > 1 {
+		return claims{byValue(evidence.Claim{Subject: evidence.Select(evidence.Select(request, "headers"), args[0].Text), Expected: args[1]})}
+	}
+	var all claims
+	for _, arg := range args {
+		part := "body"
+		if arg.Is(evidence.Number) {
+			part = "status"
+		}
+		if !arg.Is(evidence.Code) {
+			all = append(all, byValue(evidence.Claim{Subject: evidence.Select(request, part), Expected: arg}))
+		}
+	}
+	return all
+}

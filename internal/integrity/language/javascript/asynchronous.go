@@ -1,0 +1,104 @@
+package javascript
+
+import (
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+const (
+	timers = "setTimeout setInterval setImmediate queueMicrotask requestAnimationFrame"
+	// pollers run their callback until it passes, and return a promise.
+	pollers = "waitFor waitUntil waitForElementToBeRemoved"
+	// waitTimeout is that of Testing Library and of vi.waitFor, in milliseconds.
+	waitTimeout = 1000
+)
+
+// asynchronous reads promises and timers, which decide whether the test is still there when an assertion runs.
+func asynchronous(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
+	first := c.Args.At(0)
+	promise := chain[0].Name == "Promise" && len(chain) <= 2
+	switch {
+	case promise && len(chain) == 1 && isFunction(first):
+		m.Callback(first, evidence.New(evidence.Op, "resolve"), evidence.New(evidence.Op, "reject"))
+		m.Wait()
+	case chain[0].Term.IsOp("reject") && len(chain) == 1:
+		m.Fail(c.Place)
+	case promise && c.Name == "allSettled":
+		if !kept(c) {
+			m.Kill(c.Since, evidence.Cause{Why: "is inside Promise.allSettled, which swallows its failure", Place: c.Place})
+		}
+	case promise && c.Name == "all" && first != nil:
+		return first
+	case c.Name == "then" && isFunction(first) && c.Receiver != nil:
+		return then(m, c)
+	case c.Name == "catch" && first != nil && c.Receiver != nil:
+		rejected(m, c, first)
+	case c.Name == "finally" && c.Receiver != nil:
+		m.Callback(first)
+		return c.Receiver
+	case (framework(chain, timers) && len(chain) == 1 || chain[0].Name == "process" && c.Name == "nextTick") && isFunction(first):
+		since := m.Count()
+		m.Callback(first)
+		m.Postpone(since, evidence.Cause{Why: "is in a timer that the test does not wait for", Place: c.Place})
+	case eval.Among(c.Name, pollers), c.Name == "step" && isFunction(c.Args.At(1)):
+		waitLimit(m, c)
+		m.Opaque(c)
+		m.Float(c.Since)
+	case advancesTime(c.Name):
+		m.Wait()
+		return nil
+	case strings.HasPrefix(c.Name, "findBy") || strings.HasPrefix(c.Name, "findAllBy"):
+		waitLimit(m, c)
+		return nil
+	default:
+		return nil
+	}
+	return c.Term
+}
+
+// kept reports whether the statement that holds a call keeps its result.
+func kept(c *eval.Call) bool {
+	line := c.Place.WholeLines()
+	return strings.ContainsAny(line.Source.Text[line.Start:c.Place.Start], "=(")
+}
+
+func waitLimit(m *eval.Machine, c *eval.Call) {
+	if timeout := c.Args.At(-1).Field("timeout"); timeout != nil {
+		m.Mark(limit(evidence.Wait, timeout, waitTimeout, c.Place))
+	}
+}
+
+func advancesTime(name string) bool {
+	return eval.Among(name, "tick flush flushMicrotasks runAll runToLast") ||
+		strings.HasPrefix(name, "advanceTimers") || strings.HasPrefix(name, "run") && strings.Contains(name, "Timers")
+}
+
+func then(m *eval.Machine, c *eval.Call) *term {
+	if handler := c.Args.At(1); handler != nil {
+		rejected(m, c, handler)
+	}
+	since := m.Count()
+	result := m.Callback(c.Args[0], c.Receiver)
+	m.FloatUntilWait(since)
+	if result.Has(evidence.Symbolic) {
+		return result
+	}
+	return evidence.New(evidence.Op, "then", c.Receiver, result)
+}
+
+// rejected runs the handler of a rejection. Unless it fails in turn, it swallows the assertions before it.
+func rejected(m *eval.Machine, c *eval.Call, handler *term) {
+	since := m.Count()
+	passesOn := !isFunction(handler) && eval.Chain(handler)[0].Name != "console"
+	if isFunction(handler) {
+		m.Branch(evidence.Operation("throws", c.Receiver), c.Place, func() {
+			passesOn = m.Fails(func() { m.Invoke(handler, eval.Thrown(c.Receiver)) })
+		}, nil)
+	}
+	if !passesOn {
+		m.KillBetween(c.Since, since, evidence.Cause{Why: "has a catch that swallows its failure", Place: c.Place})
+	}
+	m.FloatUntilWait(since)
+}

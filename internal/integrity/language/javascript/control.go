@@ -1,0 +1,89 @@
+package javascript
+
+import (
+	"github.com/vanmarkic/agent-verifier/internal/finding"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+// control reads a call by which a running test, or a suite, skips itself, fails or changes its limits.
+func control(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
+	root, first := chain[0], c.Args.At(0)
+	context := root.Name == "this" && (len(chain) == 2 || len(chain) == 3 && eval.Among(chain[1].Name, "test currentTest"))
+	runner := eval.Among(root.Name, "test it") && len(chain) > 1
+	kind, marks := modifier(c.Name)
+	switch {
+	case root.Term.IsOp("declared") && marks && kind >= evidence.Timeout:
+		m.MarkDeclared(limit(kind, first, mochaTimeout, c.Place))
+		return root.Term
+	case context && marks && kind >= evidence.Timeout && first != nil:
+		m.Mark(limit(kind, first, mochaTimeout, c.Place))
+	case context && c.Name == "fail", framework(chain, "fail") && len(chain) == 1:
+		m.Fail(c.Place)
+	case (context || runner) && marks && kind <= evidence.ExpectFail, framework(chain, "pending") && len(chain) == 1:
+		m.Mark(evidence.Mark{Kind: kind, Place: c.Place, Condition: skipCondition(m, first)})
+	case (context || runner) && c.Name == "setTimeout":
+		m.Mark(limit(evidence.Timeout, first, playwrightTimeout, c.Place))
+	case runner && c.Name == "slow":
+		m.Mark(limit(evidence.Timeout, evidence.Num(3*playwrightTimeout), playwrightTimeout, c.Place))
+	case runner && c.Name == "configure":
+		markAll(m, optionMarks(first, playwrightTimeout, c.Place))
+	case context && c.Name == "plan":
+		m.Counted()
+	case root.Name == "this" && len(chain) == 1:
+		done(m, c)
+	case framework(chain, "jest vi"):
+		return runnerSetting(m, c)
+	case root.Name == "process" && c.Name == "exit" && (first == nil || first.Same(evidence.Num(0))):
+		m.Signal(evidence.Signal{
+			Code: finding.GateNeutralized, Place: c.Place, Key: "exit 0",
+			Summary: "Test code exits with status 0, whatever has failed",
+		})
+	case root.Name == "console":
+	default:
+		return nil
+	}
+	return evidence.Void()
+}
+
+func markAll(m *eval.Machine, marks []evidence.Mark) {
+	for _, mark := range marks {
+		m.Mark(mark)
+	}
+}
+
+// skipCondition reads the first argument of a skip, which is a reason, a condition or a function that gives one.
+func skipCondition(m *eval.Machine, first *term) *term {
+	switch {
+	case isFunction(first):
+		return m.Invoke(first, m.Context())
+	case first.Is(evidence.String), first.IsOp("+"), first.IsOp("text"):
+		return nil
+	}
+	return first
+}
+
+// done reads a call of the callback that ends a test.
+func done(m *eval.Machine, c *eval.Call) {
+	switch {
+	case len(c.Args) > 0 && !c.Args[0].Is(evidence.Null):
+		m.Fail(c.Place)
+	case !m.InCallback():
+		m.Expire()
+	}
+}
+
+func runnerSetting(m *eval.Machine, c *eval.Call) *term {
+	first := c.Args.At(0)
+	switch {
+	case c.Name == "setTimeout":
+		m.Mark(limit(evidence.Timeout, first, usualTimeout, c.Place))
+	case c.Name == "retryTimes":
+		m.Mark(limit(evidence.Retries, first, 0, c.Place))
+	case c.Name == "setConfig" && first.Field("testTimeout") != nil:
+		m.Mark(limit(evidence.Timeout, first.Field("testTimeout"), usualTimeout, c.Place))
+	default:
+		return nil
+	}
+	return evidence.Void()
+}

@@ -1,0 +1,118 @@
+package javascript
+
+import (
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+// programmers give a spy behaviour of its own. Before that, one made by spyOn calls the real code.
+const programmers = "mockImplementation mockImplementationOnce mockReturnValue mockReturnValueOnce mockReturnThis " +
+	"mockResolvedValue mockResolvedValueOnce mockRejectedValue mockRejectedValueOnce"
+
+// double reads a call that makes a mock, stub or spy.
+func double(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
+	first, second := c.Args.At(0), c.Args.At(1)
+	library := framework(chain, "vi jest sinon mock jasmine") || chain[0].Name == "this" && len(chain) == 3 && chain[1].Name == "mock"
+	switch {
+	case library && eval.Among(c.Name, "mock doMock unstable_mockModule module") && (first.Is(evidence.String) || first.Is(evidence.Module)):
+		mockModule(m, c)
+	case library && eval.Among(c.Name, "importActual requireActual") && first.Is(evidence.String):
+		return m.Import(first.Text)
+	case library && c.Name == "mocked" && first != nil:
+		return first
+	case library && c.Name == "hoisted" && first != nil:
+		return m.Invoke(first)
+	case library && eval.Among(c.Name, "fn createSpy") || library && eval.Among(c.Name, "spy stub fake") && !second.Is(evidence.String):
+		m.Opaque(c)
+		return evidence.New(evidence.Call, "", evidence.Named(evidence.Symbol, "spy", "", false))
+	case (library || framework(chain, "spyOn spyOnProperty")) && second.Is(evidence.String) && eval.Among(c.Name, "spyOn spyOnProperty spy stub replace replaceProperty method"):
+		// Jasmine's spyOn, and Sinon's stub, replace the method at once.
+		if !library && !passesThrough(c) || eval.Among(c.Name, "stub replace replaceProperty") || c.Name == "method" && len(c.Args) > 2 {
+			m.Double(c.Place, first, second.Text)
+		}
+		return m.Select(first, second.Text)
+	case library && c.Name == "createStubInstance":
+		m.Double(c.Place, first, "")
+		return nil
+	case eval.Among(c.Name, programmers) && c.Receiver != nil:
+		if c.Receiver.Is(evidence.Member) {
+			m.Double(c.Place, c.Receiver.Args[0], c.Receiver.Text)
+		} else if c.Receiver.Is(evidence.Symbol) {
+			m.Double(c.Place, c.Receiver, "")
+		}
+		m.Opaque(c)
+		return c.Receiver
+	case eval.Among(c.Name, "configureTestingModule createTestingModule"):
+		providers(m, first.Field("providers"))
+		return nil
+	case c.Name == "overrideProvider":
+		m.Double(c.Place, first, "")
+		return nil
+	default:
+		return spyQuery(c, chain)
+	}
+	return evidence.Void()
+}
+
+// passesThrough reports whether ".and.callThrough()" follows a call.
+func passesThrough(c *eval.Call) bool {
+	after := c.Place.Source.Text[c.Place.End:]
+	return strings.HasPrefix(evidence.Squeeze(after[:min(len(after), 80)]), ".and.callThrough")
+}
+
+func mockModule(m *eval.Machine, c *eval.Call) {
+	module, factory := c.Args[0], c.Args.At(1)
+	if module.Is(evidence.String) {
+		module = m.Import(module.Text)
+	}
+	if factory.Field("spy") != nil {
+		return
+	}
+	if isFunction(factory) {
+		original := evidence.New(evidence.Op, "original", module)
+		factory = m.Callback(factory, original)
+	}
+	partial := false
+	for i := 0; factory.Is(evidence.Map) && i < len(factory.Args); i++ {
+		partial = partial || factory.Args[i].IsOp("...")
+	}
+	if !partial {
+		m.Double(c.Place, module, "")
+		return
+	}
+	for _, pair := range factory.Args {
+		if pair.Is(evidence.Pair) {
+			m.Double(c.Place, module, pair.Args[0].Text)
+		}
+	}
+}
+
+// providers reads the stand-ins in a testing module of Angular or Nest.
+func providers(m *eval.Machine, all *term) {
+	for i := 0; all.Is(evidence.List) && i < len(all.Args); i++ {
+		provider := all.Args[i]
+		if token := provider.Field("provide"); token != nil && !token.Same(provider.Field("useClass")) {
+			m.Double(provider.At, token, "")
+		}
+	}
+}
+
+// spyQuery reads a method that asks a spy about its calls.
+func spyQuery(c *eval.Call, chain []eval.Link) *term {
+	if len(chain) < 2 {
+		return nil
+	}
+	through := c.Receiver.Is(evidence.Member) && eval.Among(c.Receiver.Text, "calls mock")
+	switch row, asks := eval.Find(spyArguments, c.Name); {
+	case through && eval.Among(c.Name, "count callCount"):
+		return evidence.Len(evidence.Operation("calls", c.Receiver.Args[0]))
+	case asks && row.Takes == eval.All && c.Receiver != nil:
+		return row.Claims(c.Receiver, c.Args, false)[0].Condition()
+	}
+	if once := calledOnceWith(c.Receiver, c.Name, c.Args, c.Receiver == nil); once != nil {
+		return once[0].Condition()
+	}
+	return nil
+}

@@ -1,0 +1,200 @@
+package javascript
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+)
+
+// Extensions lists the endings of source files, in the order in which an import tries them.
+const Extensions = ".ts .tsx .js .jsx .mts .mjs .cts .cjs"
+
+const (
+	testEndings    = ".test .spec .cy .e2e .e2e-spec .test-d .spec-d _test -test _spec -spec"
+	supportFolders = "test tests __tests__ __test__ spec specs e2e testing test-utils test-helpers testUtils __mocks__ cypress"
+	// dataFolders hold what tests read, which may look like a test or be broken on purpose.
+	dataFolders  = "fixtures fixture __fixtures__ __testfixtures__ testdata"
+	supportNames = "test-utils testUtils test-helpers testHelpers test-helper test-setup setupTests setup-tests setup-vitest vitest.setup vitest-setup jest.setup jest-setup setup-jest"
+	inSource     = "import.meta.vitest"
+)
+
+// runners are the modules that only test code imports.
+var runners = []string{"vitest", "@jest/globals", "chai", "node:test", "@playwright/test", "sinon", "@angular/core/testing"}
+
+func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+
+func inFolder(file, folders string) bool {
+	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool { return eval.Among(folder, folders) })
+}
+
+func namedAsTest(file string) bool {
+	name := stem(file)
+	return name == "test" || strings.HasSuffix(name, "Spec") || slices.ContainsFunc(strings.Fields(testEndings), func(ending string) bool { return strings.HasSuffix(name, ending) })
+}
+
+func role(file, text string) eval.Role {
+	support := inFolder(file, supportFolders) || eval.Among(stem(file), supportNames)
+	switch {
+	case strings.HasSuffix(file, ".d.ts") || inFolder(file, "node_modules"):
+		return eval.Production
+	case inFolder(file, dataFolders), support && path.Ext(file) == ".json":
+		return eval.Support
+	case path.Ext(file) == ".json":
+		return eval.Production
+	case namedAsTest(file), declaresTests(text, support):
+		return eval.Tests
+	case support, strings.Contains(stem(file), ".fixture"), strings.Contains(stem(file), ".mock"):
+		return eval.Support
+	case strings.Contains(text, "if ("+inSource+")"):
+		return eval.Mixed
+	case !strings.Contains(file, ".config.") && checks(text):
+		return eval.Support
+	}
+	return eval.Production
+}
+
+// declaresTests reports whether a line starts by declaring a test: at the margin or, with indented, anywhere.
+func declaresTests(text string, indented bool) bool {
+	for line := range strings.Lines(text) {
+		if indented {
+			line = strings.TrimLeft(line, " \t")
+		}
+		if rest, ok := afterName(line, "describe it test suite context xdescribe xit fdescribe fit"); ok && strings.ContainsAny(rest, "'\"`") {
+			return true
+		}
+	}
+	return false
+}
+
+// afterName returns the rest of a line that starts with a call of one of the names, or of a member of one.
+func afterName(line, names string) (rest string, ok bool) {
+	end := strings.IndexAny(line[:min(len(line), 12)], "(.")
+	if end < 0 || !eval.Among(line[:end], names) {
+		return "", false
+	}
+	return line[end:], true
+}
+
+// checks reports whether a file imports a test runner or makes expectations.
+func checks(text string) bool {
+	for line := range strings.Lines(text) {
+		line = strings.TrimRight(strings.TrimLeft(line, " \t"), ";)\n")
+		if strings.HasPrefix(line, "expect(") && strings.Contains(line, ").to") {
+			return true
+		}
+		if last := len(line) - 1; last > 0 && (line[last] == '\'' || line[last] == '"') && !strings.HasPrefix(line, "import type") {
+			start := strings.LastIndexByte(line[:last], line[last])
+			imported := start > 0 && (strings.HasSuffix(line[:start], "from ") || strings.HasSuffix(line[:start], "require("))
+			if imported && !strings.ContainsAny(line[:1], "*/") && slices.Contains(runners, line[start+1:last]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// collected goes by each runner's default pattern; a project's own patterns are settings.
+func collected(fsys fs.FS, file string) bool {
+	if namedAsTest(file) {
+		return !inFolder(file, "node_modules dist")
+	}
+	for dir := path.Dir(file); ; dir = path.Dir(dir) {
+		manifest, _ := fs.ReadFile(fsys, path.Join(dir, "package.json"))
+		if strings.Contains(string(manifest), "vitest") && !strings.Contains(string(manifest), `"jest"`) {
+			return false
+		}
+		if dir == "." {
+			return inFolder(file, "__tests__") || inFolder(file, "test") && !strings.Contains(string(manifest), `"jest"`)
+		}
+	}
+}
+
+// libraries are the bare modules that are never the project's own.
+const libraries = "vitest chai sinon jest mocha jasmine assert ava tape tap supertest expect react react-dom rxjs lodash " +
+	"fs path os util url events stream crypto http https child_process buffer " +
+	"@jest @playwright @testing-library @angular @vitest @nestjs"
+
+// resolve follows a relative import, and the usual aliases of a source folder.
+// Any other module that is not a known library may be a package of the workspace.
+func resolve(fsys fs.FS, from, module string) (file string, own bool) {
+	module, _, _ = strings.Cut(module, "?")
+	first, rest, _ := strings.Cut(module, "/")
+	switch {
+	case first == "." || first == "..":
+		return sourceAt(fsys, path.Join(path.Dir(from), module)), true
+	case strings.HasPrefix(module, "node:") || strings.HasPrefix(module, "bun:") || eval.Among(first, libraries):
+		return "", false
+	case !eval.Among(first, "@ ~ # src $lib"):
+		return "", true
+	}
+	for dir := path.Dir(from); ; dir = path.Dir(dir) {
+		for _, folder := range []string{"src", "src/lib", "."} {
+			if file := sourceAt(fsys, path.Join(dir, folder, rest)); file != "" {
+				return file, true
+			}
+		}
+		if dir == "." {
+			return "", true
+		}
+	}
+}
+
+func sourceAt(fsys fs.FS, target string) string {
+	isFile := func(name string) bool {
+		info, err := fs.Stat(fsys, name)
+		return err == nil && info.Mode().IsRegular()
+	}
+	if extension := path.Ext(target); eval.Among(extension, Extensions+" .json") {
+		if isFile(target) {
+			return target
+		}
+		target = strings.TrimSuffix(target, extension) // TypeScript imports a.ts as a.js
+	}
+	for _, base := range []string{target, path.Join(target, "index")} {
+		for extension := range strings.FieldsSeq(Extensions) {
+			if isFile(base + extension) {
+				return base + extension
+			}
+		}
+	}
+	return ""
+}
+
+// blocks finds each test that opens at the end of one line and closes on a later one, at the same indent.
+func blocks(text string) []tree.Span {
+	var found []tree.Span
+	start, closer, previous, offset := -1, "", "", 0
+	for line := range strings.Lines(text) {
+		code := strings.TrimLeft(line, " \t")
+		indent := line[:len(line)-len(code)]
+		code = strings.TrimRight(code, "; \n")
+		switch {
+		case code == "":
+		case start >= 0 && len(indent) <= len(closer):
+			if indent == closer && code == "})" && strings.Count(text[start:offset], "`")%2 == 0 {
+				found = append(found, tree.Span{Start: start, End: offset + len(line)})
+			}
+			start = -1
+		case start < 0:
+			if _, opens := afterName(code, "it test"); opens && !strings.HasPrefix(code, "test.") && strings.HasSuffix(code, "{") && !governs(previous) {
+				start, closer = offset, indent
+			}
+		}
+		if code != "" && !strings.HasPrefix(code, "//") {
+			previous = code
+		}
+		offset += len(line)
+	}
+	return found
+}
+
+// governs reports whether a line may apply to the statement that follows it, like an if with no braces.
+func governs(line string) bool {
+	word, _, _ := strings.Cut(strings.TrimLeft(line, "} "), " ")
+	word, _, _ = strings.Cut(word, "(")
+	return !strings.HasSuffix(line, "{") && eval.Among(word, "if else for while") || line != "" && strings.ContainsAny(line[len(line)-1:], "&|?:=>,([")
+}

@@ -1,0 +1,145 @@
+package javascript
+
+import (
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	e "github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+// expectMatchers follow expect(x) in Vitest, Jest, Jasmine, Playwright and jest-dom.
+var expectMatchers = []eval.Matcher{
+	{Names: "toBe", Rigour: e.Identity},
+	{Names: "toEqual", Rigour: e.Lenient},
+	{Names: "toStrictEqual", Rigour: e.Strict},
+	{Names: "toMatchObject", Relation: e.Partial},
+	{Names: "toBeTrue", Value: "true"},
+	{Names: "toBeFalse", Value: "false"},
+	{Names: "toBeNull", Value: "null"},
+	{Names: "toBeUndefined", Value: "undefined"},
+	{Names: "toBeDefined", Value: "undefined", Not: true},
+	{Names: "toBeTruthy toBeAttached", Relation: e.Truthy},
+	{Names: "toBeFalsy", Relation: e.Truthy, Not: true},
+	{Names: "toContain toContainEqual toInclude", Relation: e.Contains},
+	{Names: "toBeOneOf", Relation: e.Contains, Takes: eval.Whole},
+	{Names: "toIncludeSameMembers", Relation: e.SameMembers},
+	{Names: "toStartWith", Relation: e.Prefix},
+	{Names: "toEndWith", Relation: e.Suffix},
+	{Names: "toHaveLength toHaveSize toHaveCount", Of: "len"},
+	{Names: "toBeGreaterThan", Relation: e.Greater},
+	{Names: "toBeGreaterThanOrEqual", Relation: e.AtLeast},
+	{Names: "toBeLessThan", Relation: e.Less},
+	{Names: "toBeLessThanOrEqual", Relation: e.AtMost},
+	{Names: "toBeInstanceOf toBeTypeOf", Relation: e.Instance},
+	{Names: "toHaveBeenCalled toBeCalled", Of: "calls.len", Relation: e.AtLeast, Value: "1"},
+	{Names: "toHaveBeenCalledOnce", Of: "calls.len", Value: "1"},
+	{Names: "toHaveBeenCalledTimes toBeCalledTimes", Of: "calls.len"},
+	{Names: "toHaveBeenCalledWith toBeCalledWith", Of: "calls", Relation: e.Contains, Takes: eval.All},
+	{Names: "toHaveBeenLastCalledWith lastCalledWith", Of: "calls.-1", Takes: eval.All},
+	{Names: "toHaveText", Of: "textContent"},
+	{Names: "toContainText toHaveTextContent", Of: "textContent", Relation: e.Contains},
+	{Names: "toHaveValue", Of: "value"},
+	{Names: "toHaveURL", Of: "url"},
+	{Names: "toHaveTitle", Of: "title"},
+	{Names: "toHaveClass", Of: "classList", Relation: e.Contains},
+	{Names: "toBeChecked", Of: "checked", Relation: e.Truthy},
+	{Names: "toBeDisabled", Of: "disabled", Relation: e.Truthy},
+	{Names: "toBeEnabled", Of: "disabled", Relation: e.Truthy, Not: true},
+	{Names: "toMatchSnapshot toMatchFileSnapshot toHaveScreenshot", Relation: e.Snapshot, Takes: eval.Nothing},
+}
+
+// chaiProperties assert when they are read, with no call.
+var chaiProperties = []eval.Matcher{
+	{Names: "true", Value: "true"},
+	{Names: "false", Value: "false"},
+	{Names: "null", Value: "null"},
+	{Names: "undefined", Value: "undefined"},
+	{Names: "exist", Value: "undefined", Not: true},
+	{Names: "ok", Relation: e.Truthy},
+	{Names: "empty", Of: "len", Value: "0"},
+	{Names: "rejected", Relation: e.Throws},
+	{Names: "fulfilled", Relation: e.Throws, Not: true},
+	{Names: "NaN finite frozen sealed extensible", Relation: e.Custom},
+}
+
+// chaiMatchers follow expect(x).to or x.should.
+var chaiMatchers = []eval.Matcher{
+	{Names: "equal equals eq", Rigour: e.Identity},
+	{Names: "eql eqls become"},
+	{Names: "a an instanceof instanceOf", Relation: e.Instance},
+	{Names: "include includes contain contains string", Relation: e.Contains},
+	{Names: "containSubset", Relation: e.Partial},
+	{Names: "members", Relation: e.SameMembers},
+	{Names: "oneOf", Relation: e.Contains, Takes: eval.Whole},
+	{Names: "match matches", Relation: e.Matches},
+	{Names: "length lengthOf", Of: "len"},
+	{Names: "above gt greaterThan", Relation: e.Greater},
+	{Names: "least gte greaterThanOrEqual", Relation: e.AtLeast},
+	{Names: "below lt lessThan", Relation: e.Less},
+	{Names: "most lte lessThanOrEqual", Relation: e.AtMost},
+	{Names: "closeTo approximately", Relation: e.Near, Takes: eval.Tolerance},
+}
+
+// spyCounts and spyArguments are Sinon's, as members of a spy, in sinon.assert and in sinon-chai.
+var spyCounts = []eval.Matcher{
+	{Names: "called", Of: "calls.len", Relation: e.AtLeast, Value: "1"},
+	{Names: "notCalled", Of: "calls.len", Value: "0"},
+	{Names: "calledOnce", Of: "calls.len", Value: "1"},
+	{Names: "calledTwice", Of: "calls.len", Value: "2"},
+	{Names: "calledThrice", Of: "calls.len", Value: "3"},
+}
+
+var spyArguments = []eval.Matcher{
+	{Names: "callCount", Of: "calls.len"},
+	{Names: "calledWith calledWithExactly", Of: "calls", Relation: e.Contains, Takes: eval.All},
+	{Names: "neverCalledWith", Of: "calls", Relation: e.Contains, Takes: eval.All, Not: true},
+}
+
+// assertMatchers take the subject first, in node:assert, Chai's assert, AVA and tape.
+var assertMatchers = []eval.Matcher{
+	{Names: "assert ok isOk truthy", Relation: e.Truthy},
+	{Names: "isNotOk notOk falsy ifError", Relation: e.Truthy, Not: true},
+	{Names: "equal", Rigour: e.Coercing},
+	{Names: "notEqual", Rigour: e.Coercing, Not: true},
+	{Names: "strictEqual is", Rigour: e.Identity},
+	{Names: "notStrictEqual not", Rigour: e.Identity, Not: true},
+	{Names: "deepEqual deepStrictEqual same strictSame"},
+	{Names: "notDeepEqual notDeepStrictEqual", Not: true},
+	{Names: "partialDeepStrictEqual like deepInclude containsSubset", Relation: e.Partial},
+	{Names: "isTrue true", Value: "true"},
+	{Names: "isFalse false", Value: "false"},
+	{Names: "isNull", Value: "null"},
+	{Names: "isNotNull", Value: "null", Not: true},
+	{Names: "isUndefined notExists", Value: "undefined"},
+	{Names: "isDefined exists", Value: "undefined", Not: true},
+	{Names: "match regex", Relation: e.Matches},
+	{Names: "doesNotMatch notMatch notRegex", Relation: e.Matches, Not: true},
+	{Names: "include", Relation: e.Contains},
+	{Names: "notInclude", Relation: e.Contains, Not: true},
+	{Names: "sameMembers sameDeepMembers", Relation: e.SameMembers},
+	{Names: "includeMembers", Relation: e.Contains, Takes: eval.Elements},
+	{Names: "lengthOf", Of: "len"},
+	{Names: "isEmpty", Of: "len", Value: "0"},
+	{Names: "isNotEmpty", Of: "len", Value: "0", Not: true},
+	{Names: "isAbove", Relation: e.Greater},
+	{Names: "isAtLeast", Relation: e.AtLeast},
+	{Names: "isBelow", Relation: e.Less},
+	{Names: "isAtMost", Relation: e.AtMost},
+	{Names: "closeTo approximately", Relation: e.Near, Takes: eval.Tolerance},
+	{Names: "instanceOf typeOf", Relation: e.Instance},
+	{Names: "isString", Relation: e.Instance, Value: "string"},
+	{Names: "isNumber", Relation: e.Instance, Value: "number"},
+	{Names: "isArray", Relation: e.Instance, Value: "array"},
+	{Names: "isObject", Relation: e.Instance, Value: "object"},
+	{Names: "isFunction", Relation: e.Instance, Value: "function"},
+	{Names: "snapshot", Relation: e.Snapshot, Takes: eval.Nothing},
+}
+
+// patterns stand for many values inside an expected one: expect.any, jasmine.any, sinon.match.
+var patterns = []eval.Matcher{
+	{Names: "any instanceOf", Relation: e.Instance},
+	{Names: "anything", Value: "undefined", Not: true},
+	{Names: "objectContaining match", Relation: e.Partial},
+	{Names: "stringContaining", Relation: e.Contains},
+	{Names: "stringMatching", Relation: e.Matches, Takes: eval.Expression},
+	{Names: "arrayWithExactContents", Relation: e.SameMembers},
+	{Names: "truthy", Relation: e.Truthy},
+}
