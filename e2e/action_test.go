@@ -150,6 +150,7 @@ func TestActionVerifiesTheAngularApp(t *testing.T) {
 	repo.Git("checkout", "--quiet", "-b", "work")
 	editFile(t, repo, "src/app/app.ts", "'angular-app'", "'shop'")
 	editFile(t, repo, "src/app/app.spec.ts", "Hello, angular-app", "Hello, shop")
+	runTool(t, repo.Dir, filepath.Join(angularSource(t), "node_modules", ".bin", "prettier"), "--write", "src/app/app.ts", "src/app/app.spec.ts")
 	repo.Commit("Rename the app")
 	with := map[string]string{"cache": filepath.Join(cacheDir(t), "action-cache")}
 	s := actionRun(t, server, server.PullRequest(t, repo), with, pinned)
