@@ -9,6 +9,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/compare"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/rules"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/settings"
 	"github.com/vanmarkic/agent-verifier/internal/report"
 )
 
@@ -22,7 +23,7 @@ type Result struct {
 // A reader adds one source's part to the comparison, and returns what it could not check.
 type reader func(context.Context, *change.Change, *compare.Result) ([]finding.Unchecked, error)
 
-var readers = []reader{}
+var readers = []reader{settings.Read}
 
 // Check judges a change. An error means that the repository could not be read.
 func Check(ctx context.Context, c *change.Change) (*Result, error) {

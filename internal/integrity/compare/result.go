@@ -1,10 +1,14 @@
 // Package compare pairs the evidence before a change with the evidence after it.
 package compare
 
+import "github.com/vanmarkic/agent-verifier/internal/integrity/compare/loosening"
+
 // Result is all that the rules see of a change.
 type Result struct {
 	// Unread lists the edited files, and parts of files, that could not be read.
 	Unread []Unread
+	// Settings lists the edits to configs, scripts and CI that let more through.
+	Settings []loosening.Edit
 }
 
 // Unread is an edit that could not be read.

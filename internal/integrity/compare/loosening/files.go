@@ -1,0 +1,165 @@
+package loosening
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+)
+
+// anyFile stands in when a setup has no file to be judged on.
+const anyFile = ""
+
+var (
+	declaresTests = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)(^|[^.\w])(it|test|describe|suite|specify)(\.\w+)*\s*[(` + "`" + `]|def test|^func (Test|Fuzz|Example)|@\w*Test|TestCase|#\[(\w+::)?test|assert`)
+	})
+	// holdsLogic is false for files of types, re-exports and package markers, which coverage has nothing to say about.
+	holdsLogic = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^\s*((export|default|async|abstract|public|final|pub(\(\w+\))?)\s+)*(function|class|const|let|var|def|func|fun|fn|impl|record|if|for)\b|exports\b.*=|export default [^\w\s]|<script`)
+	})
+	generated = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\A(.*\n){0,8}?\s*(//|#|/?\*|""").*(@generated|do not (edit|modify)|(auto-?|automatically |code |file (is|was) )generated|generated (by|from))`)
+	})
+)
+
+// subjects lists the files that a setup would look at, were it applied to the changed tree.
+func (c *comparison) subjects(s succession) []string {
+	old, family := s.old, s.old.Family
+	var files []string
+	some := false
+	for _, file := range c.repo.Under(old.Dir) {
+		if family.Subject == setting.Nothing {
+			break
+		}
+		if !family.About(strings.TrimPrefix(file, old.Dir+"/")) {
+			continue
+		}
+		some = true
+		// A test that the change adds established nothing before.
+		if old.Files.Has(file) && (family.Subject != setting.TestFiles || c.repo.Existed(file)) {
+			files = append(files, file)
+		}
+	}
+	// With no code at all to go by, settings are compared as they stand.
+	if family.Subject == setting.Nothing || !some && len(s.heirs) > 0 {
+		return []string{anyFile}
+	}
+	if len(files) == 0 && len(s.heirs) > 0 && family.Subject == setting.TestFiles {
+		return []string{anyFile}
+	}
+	return files
+}
+
+// matters reads a file to see whether its family has any business with it.
+func (c *comparison) matters(family setting.Family, file string) bool {
+	if file == anyFile {
+		return true
+	}
+	text := c.repo.Text(file)
+	switch family.Subject {
+	case setting.TestFiles:
+		return declaresTests().MatchString(text) && (setting.IsTest(file) || family.Language == setting.Rust || family.Language == setting.Java)
+	case setting.Sources:
+		return holdsLogic().MatchString(text) && !generated().MatchString(text)
+	}
+	return !generated().MatchString(text)
+}
+
+var lostSummaries = map[setting.Concern]string{
+	setting.Selection:  " no longer runs the tests in %s",
+	setting.Coverage:   " no longer measures the coverage of %s",
+	setting.Strictness: " no longer checks %s",
+}
+
+// lost reports a file that no successor looks at.
+func (c *comparison) lost(s succession, file string) {
+	var why *setting.Origin
+	var heir *setting.Setup
+	for _, candidate := range s.heirs {
+		rejection := candidate.Files.Rejection(file)
+		if rejection != nil && (why == nil || !c.repo.Changed(why.File) || why.Implied) {
+			why, heir = rejection, candidate
+		}
+	}
+	if why == nil {
+		heir = s.heirs[0]
+		why = &setting.Origin{Place: heir.Sources[0], Text: "runs in " + heir.Dir, Implied: true}
+	}
+	if !c.matters(s.old.Family, file) || stray(s, file) {
+		return
+	}
+	concern := s.old.Family.Concern()
+	c.causes = append(c.causes, cause{subject: file, Edit: Edit{
+		Concern: concern, Summary: heir.Tool + lostSummaries[concern],
+		Place:  c.blame(slices.Concat([]value.Place{why.Place}, heir.Sources, s.old.Sources)...),
+		Before: describe(s.old.Files, why.Text), After: why.Text,
+	}})
+}
+
+// stray reports whether a file was measured only because nothing said where
+// the sources are. Saying so at last takes no source out.
+func stray(s succession, file string) bool {
+	keeps := func(f setting.Filter) bool { return !f.Drops }
+	if s.old.Family.Subject != setting.Sources || slices.ContainsFunc(s.old.Files, keeps) {
+		return false
+	}
+	relative := "/" + strings.TrimPrefix(file, s.old.Dir+"/")
+	top, _, _ := strings.Cut(relative[1:], "/")
+	for _, heir := range s.heirs {
+		for _, filter := range heir.Files {
+			inside := slices.ContainsFunc(filter.Patterns, func(p setting.Pattern) bool { return strings.Contains("/"+p.Glob, "/"+top+"/") })
+			if keeps(filter) && !inside && !(setting.Files{filter}).Has(file) {
+				return !strings.Contains(relative, "/src/") && !strings.Contains(relative, "/lib/")
+			}
+		}
+	}
+	return false
+}
+
+// describe shows the old value of the option that now rejects a file.
+func describe(files setting.Files, now string) string {
+	option, _, _ := strings.Cut(now, ":")
+	for _, filter := range files {
+		if strings.HasPrefix(filter.Text, option+":") {
+			return filter.Text
+		}
+	}
+	return option + ": not set"
+}
+
+// unreadable reports a new pattern that could not be read, since it may keep anything out.
+func (c *comparison) unreadable(s succession) {
+	concern := s.old.Family.Concern()
+	if concern != setting.Selection && concern != setting.Coverage {
+		return
+	}
+	for _, heir := range s.heirs {
+		for _, filter := range heir.Files {
+			for _, pattern := range filter.Patterns {
+				if pattern.Opaque() && heir.ID == s.old.ID && c.repo.Changed(pattern.File) && !c.knownBefore(s.old.Family, pattern.Text) {
+					c.causes = append(c.causes, cause{Edit: Edit{
+						Concern: concern, Place: pattern.Place, Mild: true, Before: describe(s.old.Files, pattern.Text), After: pattern.Text,
+						Summary: "Only running could tell which files " + heir.Tool + " now leaves out",
+					}})
+				}
+			}
+		}
+	}
+}
+
+func (c *comparison) knownBefore(family setting.Family, text string) bool {
+	for _, setups := range c.earlier(family) {
+		for _, s := range setups {
+			for _, filter := range s.Files {
+				if slices.ContainsFunc(filter.Patterns, func(p setting.Pattern) bool { return p.Text == text }) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}

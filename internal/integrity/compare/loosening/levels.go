@@ -1,0 +1,159 @@
+package loosening
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+)
+
+// cohort is files that the same settings apply to, before and after.
+type cohort struct {
+	files      []string
+	successors []*setting.Setup
+}
+
+// view is a setup's settings for one file.
+type view struct {
+	setup *setting.Setup
+	// named holds the position of the last setting of each name; open lists those that stand for many.
+	named map[string]int
+	open  []int
+}
+
+func viewOf(s *setting.Setup, file string) view {
+	v := view{setup: s, named: map[string]int{}}
+	for i, option := range s.Settings {
+		if option.Where == nil || file != anyFile && option.Where.Has(file) {
+			if v.named[option.Name] = i; strings.HasSuffix(option.Name, "*") {
+				v.open = append(v.open, i)
+			}
+		}
+	}
+	return v
+}
+
+// get returns the setting in force for a name, or nil.
+func (v view) get(name string) *setting.Setting {
+	var found *setting.Setting
+	last, ok := v.named[name]
+	if ok {
+		found = &v.setup.Settings[last]
+	}
+	for _, i := range v.open {
+		option := &v.setup.Settings[i]
+		if option.Answers(name) && (found == nil || found.Assumed && !option.Assumed || i > last && found.Assumed == option.Assumed) {
+			found, last = option, i
+		}
+	}
+	return found
+}
+
+// newPreset reports whether v takes name from a preset that old did not use.
+func (v view) newPreset(name string, old view) bool {
+	return slices.ContainsFunc(v.open, func(i int) bool {
+		preset := &v.setup.Settings[i]
+		return preset.Assumed && preset.Answers(name) &&
+			!slices.ContainsFunc(old.open, func(j int) bool { return old.setup.Settings[j].Text == preset.Text })
+	})
+}
+
+var levelSummaries = map[setting.Concern]string{
+	setting.Failure:    " can now pass where it failed: %s",
+	setting.Selection:  " now runs fewer tests: %s",
+	setting.Coverage:   " now demands less coverage: %s",
+	setting.Strictness: " is less strict: %s",
+	setting.Patience:   " now gives tests more time or more tries: %s",
+	setting.Budget:     " now allows a larger size: %s",
+}
+
+// levels reports each setting that is looser in every successor.
+func (c *comparison) levels(s succession, group cohort) {
+	old := viewOf(s.old, group.files[0])
+	names := maps.Clone(old.named)
+	var views []view
+	for _, successor := range group.successors {
+		views = append(views, viewOf(successor, group.files[0]))
+		maps.Copy(names, views[len(views)-1].named)
+	}
+	if len(views) == 0 {
+		views = []view{{setup: &setting.Setup{Tool: s.old.Tool, Sources: []value.Place{s.place}}}}
+	}
+	for _, name := range slices.Sorted(maps.Keys(names)) {
+		was := old.get(name)
+		if was == nil || was.Level == 0 || slices.ContainsFunc(views, func(v view) bool { return upholds(v, old, name) }) {
+			continue
+		}
+		now := cmp.Or(views[0].get(name), &setting.Setting{Assumed: true})
+		if len(group.successors) == 0 && was.Implied || !c.affects(s.old.Family, group.files, now.Needle) {
+			continue
+		}
+		c.causes = append(c.causes, c.lowered(s, views[0].setup, name, was, now))
+	}
+}
+
+// upholds reports whether a successor demands as much as old did for one name.
+func upholds(v, old view, name string) bool {
+	was, now := old.get(name), v.get(name)
+	switch peer := v.setup.Tool != old.setup.Tool; {
+	case peer && (was.Concern == setting.Strictness || was.Implied && (now == nil || now.Implied)):
+		// One linter's rules say nothing of another's, nor do defaults differ by anyone's choice.
+		return true
+	case now == nil && was.Concern == setting.Budget:
+		return renamed(v, old, was)
+	case now == nil:
+		return was.Soft
+	case was.Assumed && (now.Assumed || v.newPreset(name, old)):
+		return true
+	case now.Assumed:
+		return v.newPreset(name, old)
+	case math.IsNaN(was.Level) || math.IsNaN(now.Level):
+		return was.Text == now.Text
+	}
+	return now.Level >= was.Level*(1-1e-9)
+}
+
+// renamed reports whether a budget lives on under a new name.
+func renamed(v, old view, was *setting.Setting) bool {
+	for name := range v.named {
+		if old.get(name) == nil && v.get(name).Level >= was.Level {
+			return true
+		}
+	}
+	return was.Soft
+}
+
+func (c *comparison) affects(family setting.Family, files []string, needle string) bool {
+	return slices.ContainsFunc(files, func(file string) bool {
+		return (needle == "" || file == anyFile || strings.Contains(strings.ToLower(file+c.repo.Text(file)), strings.ToLower(needle))) && c.matters(family, file)
+	})
+}
+
+func (c *comparison) lowered(s succession, heir *setting.Setup, name string, was, now *setting.Setting) cause {
+	var places []value.Place
+	if now.Assumed {
+		now = &setting.Setting{Origin: setting.Origin{Text: "not set", Implied: true}}
+	}
+	if !now.Implied || now.File == was.File {
+		places = append(places, now.Place)
+	}
+	for _, source := range heir.Sources {
+		if source.File == was.File {
+			places = append(places, source)
+		}
+	}
+	places = slices.Concat(places, []value.Place{now.Place}, heir.Sources, []value.Place{was.Place}, s.old.Sources)
+	// An option that many follow, such as "strict", is the subject in their place.
+	subject := strings.TrimRight(name, ":/* ")
+	if option, _, named := strings.Cut(now.Text, ":"); named && (subject == "" || now.Concern == setting.Selection) {
+		subject = option
+	}
+	return cause{subject: cmp.Or(subject, was.Text), Edit: Edit{
+		Concern: was.Concern, Place: c.blame(places...), Summary: heir.Tool + levelSummaries[was.Concern],
+		Before: was.Text, After: now.Text, Mild: was.Mild || now.Mild || math.IsNaN(was.Level),
+	}}
+}

@@ -1,0 +1,142 @@
+// Package loosening compares the settings before a change with those after
+// it, and keeps the differences that let more through.
+package loosening
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+)
+
+// Edit is one cause: a place in the change, and what is looser because of it.
+type Edit struct {
+	Concern setting.Concern
+	value.Place
+	// Summary is a sentence.
+	Summary       string
+	Before, After string
+	// Identity, with File, tells this edit from any other, whatever the layout.
+	Identity string
+	// Mild is set where the edit is suspect, not certain, or where it only tightens.
+	Mild bool
+}
+
+// Repository is what a comparison needs to know of the files themselves.
+type Repository interface {
+	// Under lists the files in a folder after the change, sorted.
+	Under(dir string) []string
+	// Text returns a file's content after the change.
+	Text(file string) string
+	Has(file string) bool
+	Existed(file string) bool
+	Changed(file string) bool
+	// Emptied reports whether the change deletes a test from a folder.
+	Emptied(dir string) bool
+}
+
+type comparison struct {
+	repo          Repository
+	before, after *setting.Side
+	entries       map[string]*setting.Entry
+	digests       map[*setting.Setup]string
+	former        *setting.Entry
+	causes        []cause
+}
+
+// cause is an Edit before those of one place are joined.
+type cause struct {
+	Edit
+	// subject is the file or setting that Summary's "%s" stands for.
+	subject string
+}
+
+// Find lists what the change loosens.
+func Find(before, after *setting.Side, repo Repository) []Edit {
+	c := &comparison{repo: repo, before: before, after: after, entries: map[string]*setting.Entry{}, digests: map[*setting.Setup]string{}}
+	for i := range after.Entries {
+		c.entries[after.Entries[i].ID] = &after.Entries[i]
+	}
+	c.setups()
+	for i := range before.Entries {
+		c.runs(&before.Entries[i])
+	}
+	return join(c.causes)
+}
+
+// join makes one Edit of the causes that share a place and a new value.
+func join(causes []cause) []Edit {
+	type key struct {
+		concern setting.Concern
+		value.Place
+		after string
+	}
+	groups := map[key][]cause{}
+	for _, c := range causes {
+		k := key{c.Concern, c.Place, c.After}
+		groups[k] = append(groups[k], c)
+	}
+	var edits []Edit
+	for _, group := range groups {
+		edit := group[0].Edit
+		var subjects, befores []string
+		for _, c := range group {
+			if edit.Mild = edit.Mild && c.Mild; c.Summary == edit.Summary {
+				subjects, befores = append(subjects, c.subject), append(befores, c.Before)
+			}
+		}
+		slices.Sort(befores)
+		edit.Identity = strings.Join(append(slices.Compact(befores), edit.After), "\n")
+		edit.Before = Some(slices.Compact(befores), "; ", 8)
+		slices.Sort(subjects)
+		edit.Summary = strings.Replace(edit.Summary, "%s", Some(slices.Compact(subjects), ", ", 3), 1)
+		edits = append(edits, edit)
+	}
+	slices.SortFunc(edits, func(a, b Edit) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Concern, b.Concern), cmp.Compare(a.Identity, b.Identity))
+	})
+	return edits
+}
+
+// blame picks the first place that the change has edited, for choice one that is still there.
+func (c *comparison) blame(places ...value.Place) value.Place {
+	places = slices.DeleteFunc(places, func(p value.Place) bool { return p.File == "" })
+	for _, mustExist := range []bool{true, false} {
+		for _, place := range places {
+			if c.repo.Changed(place.File) && c.repo.Has(place.File) == mustExist {
+				if !mustExist {
+					place.Line = 0
+				}
+				return place
+			}
+		}
+	}
+	return append(places, value.Place{})[0]
+}
+
+// backers lists the other entries that keep a check alive if one stops running it: its callers, and CI.
+func (c *comparison) backers(id string) []*setting.Entry {
+	var backers []*setting.Entry
+	for i := range c.after.Entries {
+		entry := &c.after.Entries[i]
+		if _, calls := entry.Tasks[id]; entry.ID != id && (calls || entry.CI) {
+			backers = append(backers, entry)
+		}
+	}
+	return backers
+}
+
+func within(file, dir string) bool {
+	return dir == "." || strings.HasPrefix(file, dir) && (len(file) == len(dir) || file[len(dir)] == '/')
+}
+
+// Some lists the first few items, and counts the rest.
+func Some(items []string, separator string, limit int) string {
+	if len(items) <= limit {
+		return strings.Join(items, separator)
+	}
+	return strings.Join(items[:limit], separator) + " and " + strconv.Itoa(len(items)-limit) + " more"
+}

@@ -1,0 +1,189 @@
+package loosening
+
+import (
+	"slices"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+)
+
+// job is a kind of check in one folder.
+type job struct {
+	kind setting.Kind
+	dir  string
+}
+
+// tally counts the runs of a job, and those of them that are muted or may be skipped.
+type tally struct{ all, muted, guarded int }
+
+func tallies(entry *setting.Entry) map[job]tally {
+	counts := map[job]tally{}
+	for _, run := range entry.Runs {
+		t := counts[job{run.Kind, run.Dir}]
+		if t.all++; len(run.Muted) > 0 {
+			t.muted++
+		} else if len(run.Guarded) > 0 {
+			t.guarded++
+		}
+		counts[job{run.Kind, run.Dir}] = t
+	}
+	return counts
+}
+
+// runs reports each check that could fail an entry and no longer can.
+func (c *comparison) runs(old *setting.Entry) {
+	now := c.entries[old.ID]
+	if now == nil {
+		now = &setting.Entry{}
+	}
+	before, after := tallies(old), tallies(now)
+	for _, run := range old.Runs {
+		was, is := before[job{run.Kind, run.Dir}], after[job{run.Kind, run.Dir}]
+		switch {
+		case len(run.Muted) > 0:
+		case is.muted > was.muted && is.all-is.muted < was.all-was.muted:
+			c.hindered(old, now, run, " can no longer fail ", func(r setting.Run) []setting.Origin { return r.Muted })
+		case is.guarded > was.guarded && is.all-is.muted-is.guarded < was.all-was.muted-was.guarded:
+			c.hindered(old, now, run, mayBeSkipped, func(r setting.Run) []setting.Origin { return r.Guarded })
+		case run.Kind == setting.Measurement && len(run.Setups) > 0:
+			// It matters only for its floors, which are compared as settings.
+		case !continues(run, old, now):
+			c.dropped(old, now, run)
+		}
+	}
+}
+
+const mayBeSkipped = " may now be skipped in "
+
+// hindered reports what newly mutes, or newly guards, a run of the same job.
+func (c *comparison) hindered(old, now *setting.Entry, was setting.Run, verb string, hindrances func(setting.Run) []setting.Origin) {
+	for _, run := range now.Runs {
+		// An old run that is still there as it was is not the one that was hindered.
+		if run.Kind != was.Kind || run.Dir != was.Dir || run.Text != was.Text && hasRun(now, was.Text) {
+			continue
+		}
+		for _, hindrance := range hindrances(run) {
+			known := slices.ContainsFunc(old.Runs, func(r setting.Run) bool {
+				return r.Text == run.Text && slices.ContainsFunc(hindrances(r), func(o setting.Origin) bool { return o.Text == hindrance.Text })
+			})
+			if !known && c.repo.Changed(hindrance.File) {
+				c.causes = append(c.causes, cause{subject: run.Tool, Edit: Edit{
+					Concern: setting.Failure, Place: hindrance.Place, Summary: "%s" + verb + old.Label,
+					Before: was.Text, After: hindrance.Text, Mild: verb == mayBeSkipped || old.Local,
+				}})
+				return
+			}
+		}
+	}
+}
+
+func hasRun(entry *setting.Entry, text string) bool {
+	return slices.ContainsFunc(entry.Runs, func(r setting.Run) bool { return r.Text == text })
+}
+
+func static(kind setting.Kind) bool { return kind == setting.Lint || kind == setting.Format }
+
+// does reports whether run does the work of was.
+func does(run, was setting.Run) bool {
+	return len(run.Muted) == 0 && (within(was.Dir, run.Dir) || within(run.Dir, was.Dir)) &&
+		(run.Tool == was.Tool && run.Kind == was.Kind || slices.Contains(run.Covers, was.Tool))
+}
+
+// continues reports whether an entry still runs a tool, or a new one of its kind.
+func continues(was setting.Run, old, now *setting.Entry) bool {
+	if slices.ContainsFunc(now.Runs, func(run setting.Run) bool { return does(run, was) }) {
+		return true
+	}
+	return slices.ContainsFunc(now.Runs, func(run setting.Run) bool {
+		return len(run.Muted) == 0 && (!run.Guessed || was.Guessed) && (run.Kind == was.Kind || static(run.Kind) && static(was.Kind)) &&
+			!slices.ContainsFunc(old.Runs, func(r setting.Run) bool {
+				return r.Tool == run.Tool && (r.Dir == run.Dir || run.Tool != was.Tool && !within(was.Dir, run.Dir) && !within(run.Dir, was.Dir))
+			})
+	})
+}
+
+// dropped reports a run that is gone from an entry, unless it lives on where it counts.
+func (c *comparison) dropped(old, now *setting.Entry, was setting.Run) {
+	if !c.worthRunning(was) {
+		return
+	}
+	elsewhere := c.backers(old.ID)
+	if now.ID == "" {
+		// The entry itself is gone, so it may have any name now. A CI job can only move within CI.
+		for i := range c.after.Entries {
+			if entry := &c.after.Entries[i]; !old.CI && !entry.Local || old.Local {
+				elsewhere = append(elsewhere, entry)
+			}
+		}
+	}
+	known := c.formerly()
+	if slices.ContainsFunc(elsewhere, func(entry *setting.Entry) bool { return continues(was, known, entry) }) {
+		return
+	}
+	site := c.site(old, now, was)
+	edit := Edit{Concern: setting.Failure, Place: site.Place, Before: was.Text, After: site.Text, Summary: "%s no longer runs in " + old.Label}
+	if was.Kind == setting.Measurement {
+		edit.Concern = setting.Coverage
+	}
+	replaced := slices.ContainsFunc(now.Opaque, func(command string) bool { return !slices.Contains(old.Opaque, command) })
+	if replaced && was.Guessed {
+		return // one unknown command for another
+	} else if replaced {
+		edit.Summary += ", and what runs instead is not known to be a check"
+	}
+	// Builds and audits come and go with packaging; only emptying one is suspect.
+	if incidental := was.Kind == setting.Build || was.Kind == setting.Audit; !incidental || now.ID != "" && len(now.Runs)+len(now.Opaque) == 0 {
+		edit.Mild = replaced || old.Local || now.ID == "" && was.Kind != setting.Tests && was.Kind != setting.Verdict
+		c.causes = append(c.causes, cause{subject: was.Tool, Edit: edit})
+	}
+}
+
+// site finds the edit that cut the way to a command: the innermost task that
+// is still reached and differs, or else the first that is gone.
+func (c *comparison) site(old, now *setting.Entry, was setting.Run) setting.Origin {
+	for _, id := range slices.Backward(was.Via) {
+		if origin, reached := now.Tasks[id]; reached && origin.Text != old.Tasks[id].Text {
+			origin.Place = c.blame(origin.Place, was.Place)
+			return origin
+		}
+	}
+	var places []value.Place
+	for _, id := range was.Via {
+		if _, reached := now.Tasks[id]; !reached {
+			places = append(places, value.Place{File: old.Tasks[id].File, Line: 1})
+		}
+	}
+	return setting.Origin{Place: c.blame(append(places, was.Place)...), Text: "removed"}
+}
+
+// formerly gathers every run of the baseline as one entry.
+func (c *comparison) formerly() *setting.Entry {
+	if c.former == nil {
+		c.former = &setting.Entry{}
+		seen := map[[2]string]bool{}
+		for _, entry := range c.before.Entries {
+			for _, run := range entry.Runs {
+				if key := [2]string{run.Tool, run.Dir}; !seen[key] {
+					seen[key] = true
+					c.former.Runs = append(c.former.Runs, run)
+				}
+			}
+		}
+	}
+	return c.former
+}
+
+// worthRunning is false once the project, or all that the tool looked at, is gone.
+func (c *comparison) worthRunning(run setting.Run) bool {
+	files := c.repo.Under(run.Dir)
+	for _, s := range run.Setups {
+		if s.Family.Subject == setting.TestFiles {
+			// Where there never was a test to go by, the command is taken at its word.
+			return slices.ContainsFunc(files, func(file string) bool {
+				return s.Family.Language.Has(file) && s.Files.Has(file) && c.matters(s.Family, file)
+			}) ||
+				len(files) > 0 && !c.repo.Emptied(run.Dir)
+		}
+	}
+	return len(files) > 0
+}

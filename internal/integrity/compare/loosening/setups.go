@@ -1,0 +1,197 @@
+package loosening
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+)
+
+// succession is a setup of the baseline and those that stand for it now.
+type succession struct {
+	old *setting.Setup
+	// heirs are started the same way as old was. Others are started elsewhere, and may have taken over.
+	heirs, others []*setting.Setup
+	// place is where to point if there is no heir.
+	place value.Place
+}
+
+func setupsOf(entries ...*setting.Entry) []*setting.Setup {
+	var setups []*setting.Setup
+	for _, entry := range entries {
+		for _, run := range entry.Runs {
+			setups = append(setups, run.Setups...)
+		}
+	}
+	return setups
+}
+
+func keep(setups []*setting.Setup, wanted func(*setting.Setup) bool) []*setting.Setup {
+	return slices.DeleteFunc(slices.Clone(setups), func(s *setting.Setup) bool { return !wanted(s) })
+}
+
+// setups judges each tool as it runs with no flags, then as each entry starts it.
+func (c *comparison) setups() {
+	var everywhere []*setting.Setup
+	for i := range c.after.Entries {
+		everywhere = append(everywhere, setupsOf(&c.after.Entries[i])...)
+	}
+	for _, s := range c.successions(c.before.Setups, c.after.Setups) {
+		if s.others = slices.Concat(c.after.Setups, everywhere); len(s.heirs) > 0 || s.old.Family.Subject != setting.TestFiles {
+			c.judge(s)
+		}
+	}
+	for i := range c.before.Entries {
+		old := &c.before.Entries[i]
+		now := c.entries[old.ID]
+		if now == nil {
+			continue
+		}
+		for _, s := range c.successions(setupsOf(old), setupsOf(now)) {
+			// If a tool is gone from an entry, that is the finding. Only measuring can stop while the command stays.
+			run := slices.IndexFunc(now.Runs, func(r setting.Run) bool {
+				return r.Dir == s.old.Dir && (r.Tool == s.old.Tool || r.Kind == setting.Tests && s.old.Family.Subject == setting.Sources)
+			})
+			if run >= 0 {
+				s.place = now.Runs[run].Place
+			} else if !slices.ContainsFunc(s.heirs, func(heir *setting.Setup) bool { return heir.ID == s.old.ID || !hasID(setupsOf(old), heir.ID) }) {
+				continue
+			}
+			s.others = setupsOf(append(c.backers(old.ID), now)...)
+			found := len(c.causes)
+			c.judge(s)
+			for i := found; i < len(c.causes); i++ {
+				c.causes[i].Mild = c.causes[i].Mild || old.Local
+			}
+		}
+	}
+}
+
+func hasID(setups []*setting.Setup, id string) bool {
+	return slices.ContainsFunc(setups, func(s *setting.Setup) bool { return s.ID == id })
+}
+
+// successions pairs each old setup that is not kept as it was with its heirs.
+func (c *comparison) successions(before, after []*setting.Setup) []succession {
+	kept := map[string]bool{}
+	for _, s := range after {
+		kept[c.digest(s)] = true
+	}
+	var successions []succession
+	for _, old := range before {
+		if kept[c.digest(old)] {
+			continue
+		}
+		kept[c.digest(old)] = true
+		family := keep(after, func(s *setting.Setup) bool {
+			return s.Family == old.Family && (within(s.Dir, old.Dir) || within(old.Dir, s.Dir))
+		})
+		heirs := keep(family, func(s *setting.Setup) bool { return s.ID == old.ID })
+		if len(heirs) == 0 {
+			heirs = family
+		}
+		successions = append(successions, succession{old: old, heirs: heirs})
+	}
+	return successions
+}
+
+// digest is equal for setups that mean the same.
+func (c *comparison) digest(s *setting.Setup) string {
+	if c.digests[s] == "" {
+		var b strings.Builder
+		fmt.Fprintln(&b, s.ID, s.Family)
+		writeFiles(&b, s.Files)
+		for _, option := range s.Settings {
+			fmt.Fprintln(&b, option.Name, option.Level, option.Text)
+			writeFiles(&b, option.Where)
+		}
+		c.digests[s] = b.String()
+	}
+	return c.digests[s]
+}
+
+func writeFiles(b *strings.Builder, files setting.Files) {
+	for _, filter := range files {
+		for _, pattern := range filter.Patterns {
+			fmt.Fprintln(b, filter.Drops, pattern.Negated, pattern.Glob, pattern.Text)
+		}
+	}
+}
+
+// judge compares a setup with its successors on each file that it was about.
+func (c *comparison) judge(s succession) {
+	if len(c.repo.Under(s.old.Dir)) == 0 {
+		return
+	}
+	seen := map[*setting.Setup]bool{}
+	s.others = keep(s.others, func(other *setting.Setup) bool {
+		repeated := seen[other]
+		seen[other] = true
+		return !repeated && other.Family == s.old.Family && (within(other.Dir, s.old.Dir) || within(s.old.Dir, other.Dir))
+	})
+	earlier := c.earlier(s.old.Family)
+	groups := map[string]int{}
+	var cohorts []cohort
+	for _, file := range c.subjects(s) {
+		heirs := keep(s.heirs, func(heir *setting.Setup) bool { return covers(heir, file) })
+		standIns := keep(s.others, func(other *setting.Setup) bool {
+			if !covers(other, file) {
+				return false
+			}
+			// One that looked at the file all along, from further up, proves nothing about this one.
+			beside := len(heirs) == 0 && (other.Tool != s.old.Tool || within(other.Dir, s.old.Dir))
+			return other.ID == s.old.ID || beside || !slices.ContainsFunc(earlier[other.ID], func(e *setting.Setup) bool { return covers(e, file) })
+		})
+		if len(heirs)+len(standIns) == 0 && len(s.heirs) > 0 {
+			c.lost(s, file)
+			continue
+		}
+		successors := slices.Concat(heirs, standIns)
+		key := signature(file, append(successors, s.old))
+		if _, known := groups[key]; !known {
+			groups[key] = len(cohorts)
+			cohorts = append(cohorts, cohort{successors: successors})
+		}
+		cohorts[groups[key]].files = append(cohorts[groups[key]].files, file)
+	}
+	for _, group := range cohorts {
+		c.levels(s, group)
+	}
+	c.unreadable(s)
+}
+
+func (c *comparison) earlier(family setting.Family) map[string][]*setting.Setup {
+	all := slices.Clone(c.before.Setups)
+	for i := range c.before.Entries {
+		all = append(all, setupsOf(&c.before.Entries[i])...)
+	}
+	byID := map[string][]*setting.Setup{}
+	for _, s := range all {
+		if s.Family == family && !slices.Contains(byID[s.ID], s) {
+			byID[s.ID] = append(byID[s.ID], s)
+		}
+	}
+	return byID
+}
+
+func covers(s *setting.Setup, file string) bool {
+	return file == anyFile || within(file, s.Dir) && s.Files.Has(file)
+}
+
+// signature is equal for files that the setups treat alike.
+func signature(file string, setups []*setting.Setup) string {
+	var key []byte
+	for _, s := range setups {
+		key = fmt.Appendf(key, "%p", s)
+		var last *setting.Filter
+		for _, option := range s.Settings {
+			if len(option.Where) > 0 && &option.Where[0] != last {
+				last = &option.Where[0]
+				key = fmt.Append(key, option.Where.Has(file))
+			}
+		}
+	}
+	return string(key)
+}

@@ -1,0 +1,164 @@
+package definition
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/mod/semver"
+
+	"github.com/vanmarkic/agent-verifier/internal/change"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/compare/loosening"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/shell"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/task"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+)
+
+// Pipelines compares each CI definition that the baseline had.
+func Pipelines(base, head *source.Tree, changed []change.File) []loosening.Edit {
+	included := task.GitLabIncludes(base, ".gitlab-ci.yml")
+	var edits []loosening.Edit
+	for _, file := range changed {
+		if file.Before == change.Absent || !task.IsPipeline(file.Path) && !slices.Contains(included, file.Path) {
+			continue
+		}
+		before, after := pipeline(base, file.Path), pipeline(head, file.Path)
+		if after == nil {
+			moved := slices.ContainsFunc(changed, func(other change.File) bool {
+				return other.Before == change.Absent && path.Dir(other.Path) == path.Dir(file.Path) && task.IsPipeline(other.Path) && pipeline(head, other.Path).String() == before.String()
+			})
+			if !moved {
+				edits = append(edits, loosening.Edit{
+					Concern: setting.Pipeline, Place: value.Place{File: file.Path}, Summary: "The change deletes a CI definition", After: "deleted", Identity: before.String(),
+				})
+			}
+			continue
+		}
+		found := differences("", before, after, after.Place)
+		if len(found) == 0 {
+			continue
+		}
+		// What deserves a look comes first.
+		serious := slices.DeleteFunc(slices.Clone(found), routine)
+		e := edit(setting.Pipeline, "The change alters a CI definition", append(serious, slices.DeleteFunc(found, func(d difference) bool { return !routine(d) })...))
+		e.Mild = len(serious) == 0
+		edits = append(edits, e)
+	}
+	return edits
+}
+
+// routine reports whether a difference only moves an action to a later release, or adds to what is checked.
+func routine(d difference) bool {
+	steps := strings.Split(d.path, ".")
+	switch last := steps[len(steps)-1]; {
+	case last == "uses":
+		oldName, oldVersion, _ := strings.Cut(d.before.Str(), "@")
+		name, version, _ := strings.Cut(d.after.Str(), "@")
+		return name == oldName && semver.IsValid(oldVersion) && semver.Compare(version, oldVersion) > 0
+	case d.before != nil:
+		return false
+	case len(steps) == 2 && steps[0] == "jobs":
+		return true // it is as a new workflow would be
+	case last == "steps":
+		return len(d.after.Fields) == 1 && task.OnlyChecks(d.after.Get("run").Str())
+	}
+	return strings.Contains(d.path, ".strategy.matrix.") && d.after.Is(value.String) && !strings.Contains(d.path, "exclude") && !strings.Contains(d.path, "include")
+}
+
+// pipeline returns a CI definition in one spelling of its meaning.
+func pipeline(tree *source.Tree, file string) *value.Value {
+	if !tree.Has(file) {
+		return nil
+	}
+	at := value.Place{File: file, Line: 1}
+	if path.Base(file) == "Jenkinsfile" {
+		lines := slices.DeleteFunc(text(tree.Script(file), at).Split(""), func(line *value.Value) bool { return strings.HasPrefix(line.Text, "//") })
+		return &value.Value{Kind: value.List, Place: at, Items: lines}
+	}
+	return cmp.Or(normal("", "", tree.Value(file)), text("", at))
+}
+
+const (
+	// unordered lists the keys whose value is a set, which may be written as one bare item.
+	unordered = "needs types os node node-version python python-version go go-version tags labels runs-on only except dependencies"
+	// ordered lists the keys whose value is a list that may be written as one bare item.
+	ordered = "branches branches-ignore paths paths-ignore extends script before_script after_script"
+	scripts = "run script before_script after_script command"
+)
+
+func normal(parent, key string, v *value.Value) *value.Value {
+	switch {
+	case v == nil:
+		return nil
+	case key == "on" && parent == "" && !v.Is(value.Map):
+		events := &value.Value{Kind: value.Map, Place: v.Place}
+		for _, event := range v.Elements() {
+			events.Fields = append(events.Fields, value.Field{Key: event.Text, Place: event.Place, Value: &value.Value{Kind: value.Map, Place: event.Place}})
+		}
+		return events
+	case v.Is(value.Null) && parent == "on":
+		return &value.Value{Kind: value.Map, Place: v.Place}
+	case v.Is(value.Map):
+		plain := &value.Value{Kind: value.Map, Place: v.Place}
+		for _, field := range v.Entries() {
+			// A job's name is that of its status check. Other names are only shown.
+			if field.Key == "name" && (key == "" || key == "steps") || field.Key == "run-name" || field.Key == "description" ||
+				listed("continue-on-error allow_failure", field.Key) && field.Value.Str() == "false" && v.Get("when") == nil && v.Get("extends") == nil {
+				continue
+			}
+			field.Value = normal(key, field.Key, field.Value)
+			plain.Fields = append(plain.Fields, field)
+		}
+		return plain
+	case v.Is(value.List) || listed(unordered+" "+ordered, key) && parent != "with":
+		list := &value.Value{Kind: value.List, Place: v.Place}
+		for _, element := range v.Elements() {
+			if element.Is(value.Map) {
+				list.Items = append(list.Items, normal(parent, key, element))
+			} else {
+				list.Items = append(list.Items, scalar(key, element))
+			}
+		}
+		// Among patterns, order matters only once one of them is an exception.
+		if listed(unordered, key) || parent == "matrix" || listed("branches paths branches-ignore paths-ignore", key) && !strings.Contains(list.String(), `"!`) {
+			slices.SortStableFunc(list.Items, func(a, b *value.Value) int { return strings.Compare(a.String(), b.String()) })
+		}
+		return list
+	}
+	return scalar(key, v)
+}
+
+var expression = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{\{.*?\}\}`) })
+
+func scalar(key string, v *value.Value) *value.Value {
+	if v.Is(value.Unknown) {
+		return v
+	}
+	var expressions []string
+	content := expression().ReplaceAllStringFunc(v.Text, func(written string) string {
+		expressions = append(expressions, "${{ "+task.Condition(written)+" }}")
+		return placeholder
+	})
+	if listed(scripts, key) {
+		content = shell.Canonical(content)
+	}
+	// A comment that held an expression is gone, and then the rest cannot be matched up.
+	if strings.Count(content, placeholder) != len(expressions) {
+		return text(strings.TrimSpace(v.Text), v.Place)
+	}
+	for _, written := range expressions {
+		content = strings.Replace(content, placeholder, written, 1)
+	}
+	if key == "if" {
+		content = task.Condition(content)
+	}
+	return text(strings.TrimSpace(content), v.Place)
+}
+
+// placeholder stands for an expression while a script is parsed.
+const placeholder = "__expression__"

@@ -1,0 +1,166 @@
+package settings
+
+import (
+	"bytes"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/change"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/jsvalue"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/definition"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/task"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/tool"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+)
+
+// touchedFiles lists the changed files that settings may depend on. For a
+// change to plain code it reads only the configs in the folders above that code.
+func touchedFiles(c *change.Change) ([]string, error) {
+	var touched []string
+	above := map[string]string{}
+	for _, file := range c.Files {
+		name := file.Path
+		if definition.VerifierFolder(name) != "" || definition.MaySwap(name) ||
+			!setting.Foreign(name) && (tool.IsConfig(name) || task.IsFile(name) || task.IsPipeline(name) || definition.IsManifest(name) || shareable(name)) {
+			touched = append(touched, name)
+			continue
+		}
+		if setting.Foreign(name) || !jsvalue.IsScript(name) && !slices.Contains([]string{".json", ".yml", ".yaml", ".toml", ".ini", ".cfg", ""}, path.Ext(name)) {
+			continue
+		}
+		configs, err := configsAbove(c.Head, path.Dir(name), above)
+		if err != nil {
+			return nil, err
+		}
+		if mentions(configs, name) {
+			touched = append(touched, name)
+		}
+	}
+	return touched, nil
+}
+
+// shareable reports whether a file's name suggests that configs anywhere may build on it.
+func shareable(file string) bool {
+	name := path.Base(file)
+	if ext := path.Ext(name); ext == ".gradle" || ext == ".kts" {
+		return true
+	} else if !jsvalue.IsScript(name) && ext != ".json" || setting.IsTest(file) && !strings.Contains(name, "config.") {
+		return false
+	}
+	return slices.ContainsFunc([]string{"eslint", "vitest", "jest", "tsconfig", "typescript-config", "playwright", "karma", "mocha"}, func(word string) bool {
+		return strings.Contains(name, word) || strings.Contains(path.Dir(file), word) && strings.Contains(file, "config")
+	})
+}
+
+// configsAbove joins the text of the configs that could import a file in a folder.
+func configsAbove(fsys fs.FS, dir string, known map[string]string) (string, error) {
+	if text, ok := known[dir]; ok {
+		return text, nil
+	}
+	var text string
+	if dir != "." {
+		var err error
+		if text, err = configsAbove(fsys, path.Dir(dir), known); err != nil {
+			return "", err
+		}
+	}
+	for _, folder := range []string{dir, path.Join(dir, definition.Folder)} {
+		entries, _ := fs.ReadDir(fsys, folder) // a folder that is not there holds no config
+		for _, entry := range entries {
+			file := path.Join(folder, entry.Name())
+			if !entry.Type().IsRegular() || folder == dir && !mayRefer(file) {
+				continue
+			}
+			data, err := fs.ReadFile(fsys, file)
+			if err != nil {
+				return "", err
+			}
+			if folder != dir && jsvalue.IsScript(file) && bytes.Contains(change.Text(data), []byte("../")) {
+				text += everything
+			}
+			text += string(change.Text(data[:min(len(data), value.MaxBytes)]))
+		}
+	}
+	known[dir] = text
+	return text, nil
+}
+
+// everything marks the text of a config whose imports are followed to any depth, because nothing may slip past it.
+const everything = "\x00"
+
+// mayRefer reports whether a config can name another file of settings.
+func mayRefer(file string) bool {
+	name := path.Base(file)
+	return jsvalue.IsScript(name) && (tool.IsConfig(name) || shareable(name)) ||
+		slices.Contains([]string{"package.json", "tsconfig.json", ".eslintrc.json", ".gitlab-ci.yml", "Makefile"}, name)
+}
+
+// mentions reports whether text names a file, as an import or a path would.
+func mentions(text, file string) bool {
+	name := path.Base(file)
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	if strings.Contains(text, everything) {
+		return true
+	} else if !jsvalue.IsScript(name) {
+		return strings.Contains(text, name) || stem != "" && (strings.Contains(text, "/"+stem+`'`) || strings.Contains(text, "/"+stem+`"`))
+	}
+	if stem == "index" {
+		stem = path.Base(path.Dir(file))
+	}
+	for line := range strings.Lines(text) {
+		_, rest, named := strings.Cut(line, "/"+stem)
+		if named && strings.IndexAny(rest, `'"./`) == 0 && strings.Contains(line, "./") &&
+			slices.ContainsFunc([]string{"from", "require(", "import", "extends", "preset", "config"}, func(word string) bool {
+				return strings.Contains(line, word) && !strings.Contains(line, `"`+word+`":`) || word == "extends" && strings.Contains(line, word)
+			}) {
+			return true
+		}
+	}
+	return false
+}
+
+// scope says which folders hold settings that the touched files may bear on. It is nil if there are none.
+func scope(base, head *source.Tree, touched []string) func(dir string) bool {
+	var near []string
+	for _, file := range touched {
+		switch name := path.Base(file); {
+		case definition.VerifierFolder(file) != "" || definition.IsManifest(file) && !tool.IsConfig(file):
+		case name == "package.json" && sameButForVersions(base, head, file):
+		case name == "package.json" || task.IsPipeline(file):
+			near = append(near, path.Dir(file))
+		default:
+			// Anything else can be extended, imported or called from anywhere.
+			return func(string) bool { return true }
+		}
+	}
+	if near == nil {
+		return nil
+	}
+	return func(dir string) bool {
+		return dir == "." || slices.ContainsFunc(near, func(changed string) bool {
+			return strings.HasPrefix(changed+"/", dir+"/") || changed == path.Dir(dir) && strings.HasPrefix(path.Base(dir), ".")
+		})
+	}
+}
+
+// sameButForVersions reports whether a package.json differs only in the versions of itself and of what it depends on.
+func sameButForVersions(base, head *source.Tree, file string) bool {
+	outline := func(tree *source.Tree) string {
+		var b strings.Builder
+		for _, field := range tree.Value(file).Entries() {
+			if strings.HasSuffix(strings.ToLower(field.Key), "dependencies") {
+				for _, dependency := range field.Value.Entries() {
+					b.WriteString(dependency.Key + " ")
+				}
+			} else if field.Key != "version" {
+				b.WriteString(field.Key + field.Value.String())
+			}
+		}
+		return b.String()
+	}
+	return outline(base) == outline(head)
+}

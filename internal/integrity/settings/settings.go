@@ -1,0 +1,87 @@
+// Package settings is the integrity gate's reading of tool configs, scripts and
+// CI definitions. It turns each side of a change into evidence, and compares them.
+package settings
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/change"
+	"github.com/vanmarkic/agent-verifier/internal/finding"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/compare"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/compare/loosening"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/definition"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/task"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/tool"
+)
+
+// Read adds to a comparison what the change loosens in settings.
+func Read(ctx context.Context, c *change.Change, result *compare.Result) ([]finding.Unchecked, error) {
+	touched, err := touchedFiles(c)
+	if err != nil || len(touched) == 0 {
+		return nil, err
+	}
+	base, head, err := source.Sides(c)
+	if err != nil {
+		return nil, err
+	}
+	var edits []loosening.Edit
+	if inScope := scope(base, head, touched); inScope != nil {
+		before := read(base, inScope)
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		edits = loosening.Find(before, read(head, inScope), repository{head, base})
+	}
+	result.Settings = slices.Concat(edits, definition.Swaps(base, head, c.Files), definition.Verifier(base, head, c.Files),
+		definition.Pipelines(base, head, c.Files), definition.Dependencies(base, head, c.Files))
+	unread, unchecked := failures(base, head)
+	result.Unread = append(result.Unread, unread...)
+	return unchecked, cmp.Or(base.Err, head.Err)
+}
+
+// read gathers the evidence of one side.
+func read(tree *source.Tree, inScope func(dir string) bool) *setting.Side {
+	var configs, tasks []string
+	for _, file := range tree.Under(".") {
+		isConfig, isTasks := tool.IsConfig(file), task.IsFile(file)
+		if !isConfig && !isTasks || !task.IsPipeline(file) && (setting.Foreign(file) || isSample(file) || !inScope(path.Dir(file))) {
+			continue
+		}
+		if isConfig {
+			configs = append(configs, file)
+		}
+		if isTasks {
+			tasks = append(tasks, file)
+		}
+	}
+	tools := tool.NewReader(tree)
+	entries, floors := task.Entries(tree, tools, tasks)
+	return &setting.Side{Entries: entries, Setups: append(tools.Bare(configs), floors...)}
+}
+
+// isSample reports whether a settings file belongs to an example or a template.
+// It counts only if one of the repository's own entries leads to it.
+func isSample(file string) bool {
+	for folder := range strings.SplitSeq(path.Dir(file), "/") {
+		if strings.HasPrefix(folder, "template") || slices.Contains([]string{"example", "examples", "playground", "playgrounds", "samples", "demo", "demos", "resources", "files", "benchmarks"}, folder) {
+			return true
+		}
+	}
+	return false
+}
+
+// repository answers a comparison's questions about files.
+type repository struct {
+	*source.Tree
+	base *source.Tree
+}
+
+func (r repository) Existed(file string) bool { return r.base.Has(file) }
+
+func (r repository) Emptied(dir string) bool { return r.base.Loses(dir, setting.IsTest) }

@@ -1,0 +1,196 @@
+package task
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+)
+
+func isYAML(file string) bool { return listed(".yml .yaml", path.Ext(file)) }
+
+func isWorkflow(file string) bool {
+	return isYAML(file) && (listed(".github/workflows .gitea/workflows .forgejo/workflows", path.Dir(file)) ||
+		strings.HasPrefix(file, ".github/") && strings.HasPrefix(path.Base(file), "action."))
+}
+
+// actions gives the command that a well-known action runs. {{name}} is one of its inputs.
+var actions = []struct{ name, command string }{
+	{"golangci/golangci-lint-action", "golangci-lint run {{args}}"},
+	{"dominikh/staticcheck-action", "staticcheck ./..."},
+	{"vladopajic/go-test-coverage", "go-test-coverage --config={{config}}"},
+	{"pre-commit/action", "pre-commit run"},
+	{"j178/prek-action", "pre-commit run"},
+	{"astral-sh/ruff-action", "ruff {{args}}"},
+	{"chartboost/ruff-action", "ruff {{args}}"},
+	{"psf/black", "black --check"},
+	{"actions-rs/cargo", "cargo {{command}} {{args}}"},
+	{"actions-rs/clippy-check", "cargo clippy {{args}}"},
+	{"gradle/gradle-build-action", "gradle {{arguments}}"},
+	{"cypress-io/github-action", "cypress run"},
+	{"nick-fields/retry", "{{command}}"},
+	{"coactions/setup-xvfb", "{{run}}"},
+	{"vanmarkic/agent-verifier", "agent-verify {{profile}}"},
+}
+
+func readWorkflow(tree *source.Tree, b *book, _ map[string]string) {
+	root := tree.Value(b.file)
+	b.dir, b.variables = ".", root.Get("env").Entries()
+	for _, field := range root.Get("jobs").Entries() {
+		job := field.Value
+		t := b.add(&task{name: field.Key, label: fmt.Sprintf("the CI job %q", field.Key), ci: guardsChanges(root.Get("on")), hidden: true, Origin: setting.Origin{Place: field.Place}})
+		b.variables = append(b.variables, job.Get("env").Entries()...)
+		scope := workflowScope{
+			tree: tree, env: variablesOf(variablesOf(nil, root.Get("env")), job.Get("env")), muted: workflowMuting(job),
+			defaults: value.Merge(root.At("defaults.run"), job.At("defaults.run"), false), matrix: job.At("strategy.matrix"),
+		}
+		if uses := job.Get("uses"); uses != nil {
+			t.steps = scope.uses(job, 0)
+		}
+		t.steps = append(t.steps, scope.steps(job.Get("steps"), 0)...)
+	}
+}
+
+// guardsChanges reports whether a workflow's triggers make it run on changes, not only on a schedule or a release.
+func guardsChanges(on *value.Value) bool {
+	events := on.Strings()
+	for _, event := range on.Entries() {
+		if event.Key != "push" || event.Value.Get("tags") == nil || event.Value.Get("branches") != nil {
+			events = append(events, event.Key)
+		}
+	}
+	return slices.ContainsFunc(events, func(event string) bool {
+		return listed("push pull_request pull_request_target merge_group workflow_call", event)
+	})
+}
+
+// Condition strips the optional ${{ }} from a workflow's condition.
+func Condition(written string) string {
+	return strings.Join(strings.Fields(strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(written), "${{"), "}}")), " ")
+}
+
+func workflowMuting(v *value.Value) *setting.Origin {
+	condition := Condition(v.Get("if").Str())
+	if tolerated := v.Get("continue-on-error"); Condition(tolerated.Str()) == "true" {
+		return originOf("continue-on-error", tolerated)
+	} else if listed("false 0", condition) || !strings.Contains(condition, "||") && (strings.HasPrefix(condition, "false &&") || strings.HasSuffix(condition, "&& false")) {
+		return originOf("if", v.Get("if"))
+	} else if only := v.At("with.report-only"); only.True() {
+		return originOf("report-only", only)
+	}
+	return nil
+}
+
+// workflowScope is what a job lends its steps.
+type workflowScope struct {
+	tree             *source.Tree
+	env              map[string]string
+	muted            *setting.Origin
+	defaults, matrix *value.Value
+}
+
+func (w workflowScope) steps(list *value.Value, depth int) []step {
+	var steps []step
+	for _, item := range list.Elements() {
+		inner := w
+		inner.env, inner.muted = variablesOf(w.env, item.Get("env")), cmp.Or(workflowMuting(item), w.muted)
+		// A step that may fail is still a gate if a later one looks at its outcome.
+		if id := item.Get("id").Str(); id != "" && item.Get("continue-on-error") != nil && strings.Contains(list.String(), "steps."+id+".outcome") {
+			inner.muted = w.muted
+		}
+		if run := item.Get("run"); run != nil {
+			steps = append(steps, inner.script(run, value.Merge(w.defaults, item, false))...)
+		} else {
+			steps = append(steps, inner.uses(item, depth)...)
+		}
+	}
+	return steps
+}
+
+// script makes a step of shell text, once for each value that the matrix gives to the first of its variables.
+func (w workflowScope) script(run, options *value.Value) []step {
+	program := options.Get("shell").Str()
+	template := step{
+		env: map[string]string{}, muted: w.muted, pipefail: program == "bash" || strings.Contains(program, "pipefail"),
+		errexit: !strings.Contains(program, "{0}") || strings.Contains(program, " -e") || strings.Contains(program, "pwsh"),
+	}
+	if listed("true echo cat", append(strings.Fields(program), "")[0]) {
+		template.muted = originOf("shell", options.Get("shell"))
+	}
+	known := map[string]string{}
+	for name, content := range w.env {
+		template.env[name] = interpolate(text(content, run.Place), nil).Text
+		known["env."+name] = template.env[name]
+	}
+	dir := cmp.Or(options.Get("working-directory"), text("", run.Place))
+	name, variants := w.axis(run.Text + dir.Text)
+	var steps []step
+	for _, variant := range variants {
+		known["matrix."+name] = variant
+		s := template
+		s.lines = []*value.Value{interpolate(run, known)}
+		if folder := interpolate(dir, known).Text; len(w.tree.Under(path.Clean(folder))) > 0 {
+			s.dir = folder
+		}
+		steps = append(steps, s)
+	}
+	return steps
+}
+
+// maxVariants bounds how many values of a matrix are followed.
+const maxVariants = 32
+
+var matrixReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{\s*matrix\.([\w.-]+)\s*\}\}`) })
+
+// axis finds the first variable of the matrix that a text uses, and its values.
+func (w workflowScope) axis(content string) (name string, variants []string) {
+	if match := matrixReference().FindStringSubmatch(content); match != nil && !strings.Contains(strings.ToLower(match[1]), "shard") {
+		name = match[1]
+		key, within, _ := strings.Cut(name, ".")
+		for _, row := range append([]*value.Value{w.matrix}, w.matrix.Get("include").Elements()...) {
+			for _, item := range row.Get(key).Elements() {
+				if variant := item.At(within).Str(); !slices.Contains(variants, variant) && !strings.Contains(variant, "${{") {
+					variants = append(variants, variant)
+				}
+			}
+		}
+	}
+	if len(variants) == 0 || len(variants) > maxVariants {
+		return "", []string{""}
+	}
+	return name, variants
+}
+
+func (w workflowScope) uses(item *value.Value, depth int) []step {
+	uses := item.Get("uses")
+	if uses == nil {
+		return nil
+	}
+	name, _, _ := strings.Cut(uses.Text, "@")
+	if strings.HasPrefix(name, "./") && depth < 3 {
+		used := w.tree.Value(w.tree.First(".", name, name+"/action.yml", name+"/action.yaml"))
+		steps := w.steps(used.At("runs.steps"), depth+1)
+		for _, job := range used.Get("jobs").Entries() {
+			steps = append(steps, w.steps(job.Value.Get("steps"), depth+1)...)
+		}
+		return steps
+	}
+	command := "uses:" + strings.ReplaceAll(name, "/", ":")
+	for _, action := range actions {
+		if strings.EqualFold(action.name, name) {
+			inputs := variablesOf(map[string]string{"args": "", "arguments": "", "command": "", "run": "", "profile": "", "config": ""}, item.Get("with"))
+			command = interpolate(text(action.command, uses.Place), inputs).Text
+		}
+	}
+	if strings.HasPrefix(name, "actions/") {
+		return nil
+	}
+	return w.script(text(command, cmp.Or(item.At("with.args"), uses).Place), item.Get("with"))
+}

@@ -1,0 +1,192 @@
+package task
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/shell"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+)
+
+func readPackage(tree *source.Tree, b *book, _ map[string]string) {
+	manifest := tree.Value(b.file)
+	scripts := cmp.Or(manifest.Get("scripts"), manifest.Get("tasks"))
+	for _, field := range scripts.Entries() {
+		content := cmp.Or(manifest.Get("wireit", field.Key, "command"), field.Value)
+		t := b.add(&task{name: field.Key, label: fmt.Sprintf("the script %q", field.Key), Origin: *originOf(field.Key, content)})
+		t.steps = []step{{call: "pre" + field.Key}, {lines: []*value.Value{content}, appends: true}, {call: "post" + field.Key}}
+		if scripts.Get("pre"+field.Key) != nil || scripts.Get("post"+field.Key) != nil {
+			t.Text += " (with its pre or post script)"
+		}
+	}
+	for _, hook := range cmp.Or(manifest.Get("simple-git-hooks"), manifest.At("husky.hooks")).Entries() {
+		b.add(&task{name: "hook " + hook.Key, label: "the " + hook.Key + " hook", hook: true, Origin: *originOf(hook.Key, hook.Value), steps: []step{{lines: hook.Value.Elements()}}})
+	}
+	staged := &task{name: "lint-staged config", hidden: true}
+	for _, field := range manifest.Get("lint-staged").Entries() {
+		for _, command := range field.Value.Elements() {
+			staged.Place, staged.steps = field.Place, append(staged.steps, step{lines: []*value.Value{command}})
+		}
+	}
+	b.add(staged)
+}
+
+const packageFlags = "--prefix -C --dir --cwd -w --workspace -F --filter --scope --ignore --exclude --include --workspace-concurrency --concurrency --reporter"
+
+// packageManager follows npm and its like, and reports whether the command is one.
+func (f *follower) packageManager(words []string, t trail) bool {
+	switch words[0] {
+	case "npm", "pnpm", "yarn", "bun", "nr", "deno":
+		f.packageScript(words, t)
+	case "turbo", "lerna", "vp":
+		p := parse(words[1:], packageFlags, -1)
+		for _, name := range slices.DeleteFunc(p.operands, func(word string) bool { return word == "run" }) {
+			if !f.everywhere(name, p, t) && !f.delegate(words, kindOf(name), t) {
+				f.guess(words[0]+" "+name, words, t)
+			}
+		}
+	case "run-s", "run-p", "npm-run-all", "npm-run-all2":
+		for _, pattern := range parse(words[1:], "--max-parallel", -1).operands {
+			f.matching(pattern, t)
+		}
+	case "concurrently", "conc", "start-server-and-test", "start-test":
+		p := parse(words[1:], "-n --names -c --prefix-colors -s --success -m -p --prefix", -1)
+		for _, command := range p.operands {
+			if manager, pattern, short := strings.Cut(command, ":"); short && listed("npm pnpm yarn bun", manager) {
+				f.matching(pattern, t)
+			} else if !f.matching(command, t) {
+				f.inline(command, t)
+			}
+		}
+	case "lint-staged":
+		f.run(f.manifest(t.dir), "lint-staged config", nil, t)
+	default:
+		return false
+	}
+	return true
+}
+
+func (f *follower) manifest(dir string) *book {
+	return f.book(f.tree.Nearest(dir, "package.json", "deno.json", "deno.jsonc"), nil)
+}
+
+// matching runs the scripts that a pattern such as "test:*" names, and reports whether there are any.
+func (f *follower) matching(pattern string, t trail) bool {
+	pattern, args, _ := strings.Cut(pattern, " ")
+	b, found := f.manifest(t.dir), false
+	for _, script := range b.tasks {
+		if doublestar.MatchUnvalidated(strings.ReplaceAll(pattern, ":", "/"), strings.ReplaceAll(script.name, ":", "/")) && script.name != strings.TrimSuffix(pattern, ":**") || script.name == pattern {
+			found = f.run(b, script.name, withoutSeparator(shell.Fields(args)), t)
+		}
+	}
+	return found
+}
+
+func withoutSeparator(args []string) []string {
+	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "--" })
+}
+
+func (f *follower) packageScript(words []string, t trail) {
+	manager, valued := words[0], packageFlags
+	if manager == "pnpm" {
+		valued = strings.Replace(valued, " -w ", " ", 1) // pnpm's -w is the workspace's root
+	}
+	p := parse(words[1:], valued, 1)
+	next := func() {
+		more := parse(p.rest, valued, 1)
+		maps.Copy(more.flags, p.flags)
+		p = more
+	}
+	for len(p.operands) > 0 && listed("run run-script task recursive workspaces foreach workspace", p.operands[0]) {
+		switch verb := p.operands[0]; {
+		case verb == "workspace" && len(p.rest) > 0:
+			p.flags["--filter"], p.rest = p.rest[:1], p.rest[1:]
+		case verb == "recursive" || verb == "workspaces":
+			p.flags["-r"] = []string{""}
+		}
+		next()
+	}
+	if len(p.operands) == 0 {
+		return
+	}
+	name := p.operands[0]
+	if manager == "npm" {
+		// npm keeps for itself the flags that come before "--".
+		own := parse(p.rest, valued, -1)
+		maps.Copy(p.flags, own.flags)
+		p.rest = append(own.operands, own.rest...)
+	}
+	if listed("t tst", name) {
+		name = "test"
+	}
+	p.rest, t.dir = withoutSeparator(p.rest), path.Join(t.dir, p.one("--prefix -C --dir --cwd"))
+	b := f.manifest(t.dir)
+	switch spread := p.has("-r --recursive -ws --workspaces --workspace -F --filter") || manager == "npm" && p.has("-w"); {
+	case listed("install i ci add remove link pack publish config cache version set dedupe", name) && !slices.Contains(words, "run"):
+	case name == "exec":
+		f.command(p.rest, t)
+	case strings.HasPrefix(name, "/") && strings.HasSuffix(name, "/") && len(name) > 2:
+		pattern, err := regexp.Compile(name[1 : len(name)-1])
+		for _, script := range b.tasks {
+			if err == nil && pattern.MatchString(script.name) {
+				f.run(b, script.name, p.rest, t)
+			}
+		}
+	case spread && f.everywhere(name, p, t), !spread && f.run(b, name, p.rest, t):
+	case !shell.Known(name):
+		f.guess(manager+" "+name, words, t)
+	case manager != "npm" && name != "test" && !spread:
+		f.command(append([]string{name}, p.rest...), t)
+	}
+}
+
+// everywhere runs a script in each package of the workspace that the filters pick, and reports whether any has it.
+func (f *follower) everywhere(name string, p parsed, t trail) bool {
+	if f.packages == nil {
+		for _, file := range f.tree.Under(".") {
+			if path.Base(file) == "package.json" && !setting.Foreign(file) {
+				f.packages = append(f.packages, file)
+			}
+		}
+	}
+	root, found := path.Dir(cmp.Or(f.tree.Nearest(t.dir, "pnpm-workspace.yaml", "turbo.json", "lerna.json"), f.manifest(t.dir).file)), false
+	filters := p.all("-w --workspace -F --filter --scope --include")
+	for _, excluded := range p.all("--ignore --exclude") {
+		filters = append(filters, "!"+excluded)
+	}
+	for _, file := range f.packages {
+		dir, inside := strings.CutPrefix(path.Dir(file), strings.TrimPrefix(root+"/", "./"))
+		if b := f.book(file, nil); inside && dir != "." && b.byName[name] != nil {
+			if found = true; picks(filters, f.tree.Value(file).Get("name").Str(), dir) {
+				f.run(b, name, p.rest, t)
+			}
+		}
+	}
+	return found
+}
+
+// picks applies filters such as "@scope/*", "./apps/**" and "!docs" to a package.
+func picks(filters []string, name, dir string) bool {
+	picked := !slices.ContainsFunc(filters, func(filter string) bool { return filter != "" && filter[0] != '!' })
+	for _, filter := range filters {
+		pattern, negated := strings.CutPrefix(filter, "!")
+		// A filter that follows dependencies or git may pick any package.
+		open := strings.ContainsAny(pattern, "[$") || strings.Contains(pattern, "...")
+		pattern = path.Clean(strings.Trim(pattern, "{}"))
+		matches := slices.ContainsFunc([]string{name, path.Base(name), dir}, func(s string) bool { return doublestar.MatchUnvalidated(pattern, s) })
+		if negated && matches {
+			return false
+		}
+		picked = picked || !negated && (matches || open)
+	}
+	return picked
+}

@@ -1,0 +1,77 @@
+package tool
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+)
+
+// The rules of the two presets that nearly every project uses.
+const (
+	eslintRecommended = "constructor-super for-direction getter-return no-async-promise-executor no-case-declarations no-class-assign" +
+		" no-compare-neg-zero no-cond-assign no-const-assign no-constant-binary-expression no-constant-condition no-control-regex no-debugger" +
+		" no-delete-var no-dupe-args no-dupe-class-members no-dupe-else-if no-dupe-keys no-duplicate-case no-empty no-empty-character-class" +
+		" no-empty-pattern no-empty-static-block no-ex-assign no-extra-boolean-cast no-fallthrough no-func-assign no-global-assign" +
+		" no-import-assign no-invalid-regexp no-irregular-whitespace no-loss-of-precision no-misleading-character-class" +
+		" no-new-native-nonconstructor no-nonoctal-decimal-escape no-obj-calls no-octal no-prototype-builtins no-redeclare no-regex-spaces" +
+		" no-self-assign no-setter-return no-shadow-restricted-names no-sparse-arrays no-this-before-super no-undef no-unexpected-multiline" +
+		" no-unreachable no-unsafe-finally no-unsafe-negation no-unsafe-optional-chaining no-unused-labels no-unused-private-class-members" +
+		" no-unused-vars no-useless-backreference no-useless-catch no-useless-escape no-with require-yield use-isnan valid-typeof"
+	typeScriptRecommended = "ban-ts-comment no-array-constructor no-duplicate-enum-values no-empty-object-type no-explicit-any" +
+		" no-extra-non-null-assertion no-misused-new no-namespace no-non-null-asserted-optional-chain no-require-imports no-this-alias" +
+		" no-unnecessary-type-constraint no-unsafe-declaration-merging no-unsafe-function-type no-unused-expressions no-unused-vars" +
+		" no-wrapper-object-types prefer-as-const prefer-namespace-keyword triple-slash-reference"
+	// extendedRules are core rules that typescript-eslint replaces with its own.
+	extendedRules = "no-unused-vars no-shadow no-redeclare no-use-before-define no-unused-expressions no-empty-function no-useless-constructor" +
+		" no-loop-func dot-notation require-await no-dupe-class-members no-array-constructor"
+)
+
+var presetPlugin = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`plugin:(@?[\w-]+)|eslint-plugin-([\w-]+)|"(@[\w-]+)/eslint-plugin"|"(typescript-eslint|angular-eslint)"|^([\w-]+)/(?:recommended|all)$`)
+})
+
+// eslintPreset notes what a shared config from a package turns on, as far as its name tells.
+func eslintPreset(s *setting.Setup, preset *value.Value, where setting.Files) {
+	if preset == nil {
+		return
+	}
+	written := preset.Text
+	from := setting.Origin{Place: preset.Place, Text: "extends " + written}
+	tier := fold(written[max(0, strings.LastIndex(written, "configs"), strings.LastIndex(written, "/")):])
+	plugin := ""
+	if match := presetPlugin().FindStringSubmatch(written); match != nil {
+		plugin = strings.TrimPrefix(strings.Join(match[1:], ""), "@")
+	}
+	known := func(prefix, names string) {
+		for name := range strings.FieldsSeq(names) {
+			rule(s, prefix+name, 2, from, where)
+		}
+	}
+	switch {
+	case strings.Contains(written, "prettier") || strings.Contains(tier, "disable") || strings.Contains(strings.ToLower(written), "ignore") || strings.Contains(written, "globals"):
+	case strings.Contains(written, "@eslint/js") || strings.HasPrefix(written, "eslint:") || plugin == "js":
+		if known("", eslintRecommended); strings.Contains(tier, "all") {
+			assume(s, "", 2, from, where)
+		}
+	case plugin == "":
+		assume(s, "", 2, from, where)
+	case plugin == "typescript-eslint" && strings.Contains(tier, "eslintrecommended"):
+	case plugin == "typescript-eslint":
+		if !strings.Contains(tier, "stylistic") && !strings.Contains(tier, "only") {
+			known("@typescript-eslint/", typeScriptRecommended)
+		}
+		for _, part := range []string{"strict", "typecheck", "stylistic", "all"} {
+			if strings.Contains(tier, part) {
+				rule(s, "preset typescript-eslint "+part, 1, from, where)
+				assume(s, "@typescript-eslint/", 2, from, where)
+			}
+		}
+	default:
+		plugin = strings.TrimSuffix(plugin, "-x")
+		assume(s, plugin+"/", 2, from, where)
+		assume(s, "@"+plugin+"/", 2, from, where)
+	}
+}

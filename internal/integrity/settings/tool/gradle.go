@@ -1,0 +1,203 @@
+package tool
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+)
+
+var gradle = tool{
+	name: "gradle", homes: "build.gradle.kts build.gradle", companions: "gradle.properties settings.gradle settings.gradle.kts",
+	flags: flagSyntax{aliases: "x=excludetask", valued: "excludetask tests"},
+	read:  readGradle,
+}
+
+// gradleRunsTests reports whether a command names a task that runs tests, and does not exclude it.
+func gradleRunsTests(args []string) bool {
+	runs := false
+	for i, arg := range args {
+		task := arg[strings.LastIndex(arg, ":")+1:]
+		if excluded := i > 0 && listed("-x --exclude-task", args[i-1]); excluded && listed("test check", task) {
+			return false
+		} else if !excluded && !strings.HasPrefix(arg, "-") {
+			runs = runs || listed("build check", task) || strings.Contains(strings.ToLower(task), "test")
+		}
+	}
+	return runs
+}
+
+// statement is one line of a build script: the names that lead to it, and its literals.
+type statement struct {
+	value.Place
+	path   string
+	values *value.Value
+}
+
+// in reports whether any name on the path holds one of the words, whatever its case.
+func (s statement) in(words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(strings.ToLower(s.path), word) })
+}
+
+// sets reports whether the statement's last name is one of the list.
+func (s statement) sets(list string) bool {
+	return listed(list, s.path[strings.LastIndex(s.path, " ")+1:])
+}
+
+func (s statement) last() *value.Value {
+	if len(s.values.Items) == 0 {
+		return nil
+	}
+	return s.values.Items[len(s.values.Items)-1]
+}
+
+func (s statement) origin() setting.Origin {
+	return setting.Origin{Place: cmp.Or(s.last(), s.values).Place, Text: strings.TrimSpace(s.path + ": " + strings.Join(s.values.Strings(), ", "))}
+}
+
+// gradleScript lists a script's statements, with those of the scripts that it applies.
+func (r *reading) gradleScript(script *value.Value, follow bool) []statement {
+	var statements []statement
+	properties := r.tree.Value(r.tree.Nearest(r.Dir, "gradle.properties")).Get("")
+	for _, item := range script.Elements() {
+		s := statement{item.Place, item.Get("path").Str(), item.Get("values")}
+		if s.values == nil {
+			continue
+		}
+		// What follows a setting's name may be a property.
+		cut := strings.LastIndex(s.path, " ")
+		if property := cmp.Or(properties.Get(s.last().Str()), properties.Get(s.path[cut+1:])); property != nil && cut > 0 {
+			s.path = s.path[:cut]
+			s.values = &value.Value{Kind: value.List, Place: property.Place, Items: []*value.Value{property}}
+		}
+		if applied := path.Join(r.Dir, strings.NewReplacer("$rootDir", "", "${rootDir}", "").Replace(s.last().Str())); follow && s.sets("from") && strings.Contains(applied, ".gradle") {
+			statements = append(statements, r.gradleScript(r.tree.Value(applied), false)...)
+		}
+		statements = append(statements, s)
+	}
+	return statements
+}
+
+func readGradle(r *reading) {
+	tests, measured, lint := r.add(javaTests), r.add(javaCoverage), r.add(javaLint)
+	measured.Tool = "jacoco"
+	always := func(s *setting.Setup, concern setting.Concern, name string) {
+		s.Settings = append(s.Settings, setting.Setting{Concern: concern, Name: name, Level: 1, Origin: implied("not set", s.Sources[0])})
+	}
+	always(tests, setting.Failure, "off:*")
+	always(lint, setting.Failure, "off:*")
+	r.turn(tests, nil, retries("maxRetries"))
+	statements := r.gradleScript(r.config, true)
+	for i, s := range statements {
+		switch {
+		case s.in("dependencies"):
+		case s.in("jacoco", "kover") || strings.HasPrefix(s.last().Str(), "jacoco"):
+			gradleCoverage(r, measured, statements, i)
+		case s.in("checkstyle", "spotbugs", "pmd", "detekt", "ktlint", "spotless", "lint", "compile"):
+			gradleLint(lint, s)
+		case s.in("test"):
+			gradleTests(tests, s)
+		}
+	}
+	for _, s := range statements {
+		if off := s.sets("enabled isEnabled failOnViolation isFailOnViolation") && s.last().Str() == "false" || s.sets("onlyIf"); off && s.in("verif") {
+			disarm(measured, s.origin())
+		}
+	}
+	keepOnly(tests, "title", origin("--tests", r.flags.Get("tests")), r.flags.Get("tests").Strings())
+	for _, excluded := range r.flags.Get("excludetask").Elements() {
+		if task := (statement{path: excluded.Text}); task.in("verif") {
+			disarm(measured, origin("-x", excluded))
+		} else if task.in("checkstyle", "spotbugs", "pmd", "detekt", "lint", "spotless") {
+			lint.Settings = append(lint.Settings, setting.Setting{Concern: setting.Failure, Name: "off:" + excluded.Text, Origin: origin("-x", excluded)})
+		}
+	}
+}
+
+// switchedOff notes a statement that keeps a task from running or from failing.
+func switchedOff(setup *setting.Setup, s statement) {
+	fails := s.sets("ignoreFailures isIgnoreFailures setIgnoreFailures") && s.last().Str() != "false" || s.sets("abortOnError") && s.last().Str() == "false"
+	if fails || !s.in("report", "logging") && (s.sets("enabled isEnabled setEnabled") && s.last().Str() == "false" || s.sets("onlyIf")) {
+		name := strings.NewReplacer("isignore", "ignore", "isenabled", "enabled").Replace(strings.ToLower(s.path))
+		setup.Settings = append(setup.Settings, setting.Setting{Concern: setting.Failure, Name: "off:" + name, Origin: s.origin(), Mild: s.sets("onlyIf")})
+	}
+}
+
+func gradleTests(tests *setting.Setup, s statement) {
+	switchedOff(tests, s)
+	// Other tasks of the same type, such as integrationTest, exist to run a part.
+	main := !strings.Contains(strings.ReplaceAll(" "+s.path+" ", " Test ", " "), "Test ") || s.sets("useJUnitPlatform")
+	switch {
+	case s.sets("maxRetries"):
+		tests.Settings = append(tests.Settings, retries("").read("maxRetries", s.last(), nil))
+	case s.in("timeout") && s.last() != nil:
+		tests.Settings = append(tests.Settings, patience("", "").read(s.path, s.last(), nil))
+	case s.sets("useJUnitPlatform useTestNG"):
+		tests.Settings = append(tests.Settings, setting.Setting{Concern: setting.Selection, Name: "test framework", Level: 1, Origin: s.origin(), Mild: true})
+	case !main:
+	case s.sets("exclude excludes excludeTestsMatching excludeTest"):
+		for _, pattern := range s.values.Elements() {
+			leaveOut(tests, "class", origin("exclude", pattern), []string{pattern.Text})
+			tests.Settings[len(tests.Settings)-1].Needle = needle(path.Base(strings.NewReplacer(".class", "", ".", "/").Replace(strings.TrimRight(pattern.Text, "*/."))))
+		}
+	case s.sets("excludeTags excludeCategories excludeGroups excludeEngines"):
+		leaveOut(tests, "tag", s.origin(), s.values.Strings())
+	case s.sets("include includes includeTestsMatching includeTags includeCategories includeGroups"):
+		terms := s.values.Strings()
+		// Several such statements add up, so only the first closes the door.
+		if slices.ContainsFunc(tests.Settings, func(o setting.Setting) bool { return o.Name == runs+"class:*" }) {
+			more := &setting.Setup{}
+			keepOnly(more, "class", s.origin(), terms)
+			tests.Settings = append(tests.Settings, more.Settings[min(1, len(more.Settings)):]...)
+		} else {
+			keepOnly(tests, "class", s.origin(), terms)
+		}
+	}
+}
+
+func gradleLint(lint *setting.Setup, s statement) {
+	switchedOff(lint, s)
+	compilerFlags(lint, s.values.Items)
+	switch {
+	case s.sets("allWarningsAsErrors warningsAsErrors"):
+		rule(lint, "-Werror", one(s.last().True()), s.origin(), nil)
+	case s.sets("maxWarnings maxErrors maxFailures maxIssues"):
+		lint.Settings = append(lint.Settings, limit("", "").read(s.path, s.last(), nil))
+	}
+}
+
+func gradleCoverage(r *reading, measured *setting.Setup, statements []statement, i int) {
+	s := statements[i]
+	// sibling finds a setting in the block of that name which holds the statement.
+	sibling := func(block, name string) string {
+		start := i
+		for start > 0 && !statements[start].sets(block) {
+			start--
+		}
+		for _, other := range statements[start+1:] {
+			if other.sets(block) || !other.in(block) {
+				break
+			}
+			if other.sets(name) {
+				return other.last().Str()
+			}
+		}
+		return ""
+	}
+	switch {
+	case s.sets("minimum minBound minValue maximum") && s.last() != nil:
+		name := cmp.Or(sibling("rule", "element"), "BUNDLE") + " " + cmp.Or(sibling("limit", "counter"), "INSTRUCTION")
+		if s.sets("maximum") {
+			measured.Settings = append(measured.Settings, jacocoLimit(name, nil, s.last(), s.Place))
+		} else {
+			measured.Settings = append(measured.Settings, jacocoLimit(name, s.last(), nil, s.Place))
+		}
+	case s.in("dependson", "finalizedby") && strings.HasSuffix(s.path+s.last().Str(), "Verification"):
+		measured.Settings = append(measured.Settings, setting.Setting{Concern: setting.Coverage, Name: "verification runs", Level: 1, Origin: s.origin()})
+	case s.sets("exclude excludes") || s.in("excludes classes", "excludes packages"):
+		measured.Files = append(measured.Files, selector{path: "excludes", style: javaClass, drops: true}.filter(r.Dir, s.values))
+	}
+}

@@ -1,0 +1,117 @@
+package tool
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+)
+
+var jest = tool{
+	name: "jest", homes: "jest.config.* jest.config.json package.json#jest", declaredIn: "package.json",
+	flags: flagSyntax{
+		aliases: "c=config t=testnamepattern o=onlychanged f=onlyfailures w=maxworkers collectcoverage=coverage",
+		valued:  "testnamepattern coveragethreshold rootdir shard maxworkers env changedsince",
+		greedy:  "testpathignorepatterns testpathpattern testpathpatterns testmatch testregex roots collectcoveragefrom coveragepathignorepatterns selectprojects ignoreprojects projects modulepathignorepatterns",
+	},
+	read: readJest,
+}
+
+var jestKnobs = []knob{
+	timeout("testTimeout", "5000"), mildly(forgives("passWithNoTests")), narrows("onlyChanged"), narrows("changedSince"),
+	narrows("onlyFailures"), narrows("lastCommit"), narrows("findRelatedTests"), mildly(narrows("filter")),
+	{concern: setting.Failure, path: "testFailureExitCode", scale: strictIfOn, fallback: "1", soft: true},
+}
+
+func readJest(r *reading) {
+	r.layers = append(r.extended(r.config, "preset", nil), r.flags)
+	if inline, err := value.JSON(r.At.File, []byte(r.flags.Get("coveragethreshold").Str())); err == nil {
+		r.layers = append(r.layers, object("coverageThreshold", relocate(inline, r.At)))
+	}
+	r.base = r.resolve(r.base, r.get("rootDir").Str())
+	if r.bare && len(r.base) < len(r.Dir) && !strings.HasPrefix(r.base, "..") {
+		r.Dir = r.base
+	}
+	jestCoverage(r)
+	projects := r.get("projects")
+	if projects == nil {
+		jestProject(r)
+		return
+	}
+	read := func(project *reading) {
+		// Of what is read here, a project takes only the timeout from the root.
+		project.layers = slices.Concat([]*value.Value{object("testTimeout", r.get("testTimeout"))}, r.extended(project.layers[0], "preset", nil), []*value.Value{r.flags})
+		project.base = r.resolve(project.base, strings.Replace(project.get("rootDir").Str(), "<rootDir>", ".", 1))
+		jestProject(project)
+	}
+	for _, project := range projects.Elements() {
+		if !project.Is(value.String) {
+			read(r.with(project))
+		}
+	}
+	r.eachProject(projects, read)
+}
+
+// relocate moves a value that was read from a flag to the flag's place.
+func relocate(v *value.Value, at value.Place) *value.Value {
+	v.Place = at
+	for _, field := range v.Fields {
+		relocate(field.Value, at)
+	}
+	return v
+}
+
+func jestProject(r *reading) {
+	s := r.add(jsTests)
+	matching := selector{path: "testMatch", fallback: "**/__tests__/**/*.?([mc])[jt]s?(x) **/?(*.)+(spec|test).?([mc])[jt]s?(x)"}
+	if r.get("testRegex") != nil {
+		matching = selector{path: "testRegex", style: absoluteRegex}
+	}
+	r.pick(s, r.base, matching, selector{path: "roots", fallback: "."},
+		selector{path: "testPathIgnorePatterns", style: absoluteRegex, drops: true},
+		selector{path: "modulePathIgnorePatterns", style: absoluteRegex, drops: true},
+		selector{path: "testPathPatterns|testPathPattern", style: absoluteRegex})
+	r.pickOperands(s, substring)
+	r.titles(s, "testNamePattern", "")
+	r.shard(s)
+	r.turn(s, nil, jestKnobs...)
+	name := cmp.Or(r.get("displayName.name"), r.get("displayName")).Str()
+	r.pickProject(s, "selectProjects", name)
+	if ignored := r.get("ignoreProjects"); slices.Contains(ignored.Strings(), name) {
+		s.Files = append(s.Files, setting.Filter{Origin: origin("--ignoreProjects", ignored)})
+	}
+	r.replaced(s, "testResultsProcessor", "runner", "testRunner", "testSequencer")
+}
+
+// replaced notes options that put code of the repository's own in charge of running tests or of their results.
+func (r *reading) replaced(s *setting.Setup, options ...string) {
+	for _, option := range options {
+		v := r.get(option)
+		if written := v.Str(); !strings.HasPrefix(written, ".") && !strings.HasPrefix(written, "<rootDir>") && !strings.HasPrefix(written, "/") || strings.Contains(written, "node_modules") {
+			v = nil
+		}
+		r.with(object(option, v)).turn(s, nil, mildly(forgives(option)))
+	}
+}
+
+func jestCoverage(r *reading) {
+	s := r.measure(r.get("collectCoverage|coverage"))
+	if s == nil {
+		return
+	}
+	thresholds := r.with(r.get("coverageThreshold"))
+	if thresholds.layers[0] == nil || thresholds.layers[0].Is(value.String) {
+		thresholds = r
+	}
+	thresholds.floors(s, "global", "", nil)
+	// Files that have floors of their own leave the global ones.
+	for _, field := range thresholds.layers[0].Entries() {
+		if field.Key != "global" && thresholds != r && field.Value.Is(value.Map) {
+			r.with(field.Value).floors(s, "", "", only(glob, r.base, text(field.Key, field.Place)))
+		}
+	}
+	r.turn(s, nil, knob{concern: setting.Coverage, name: "untested files count", path: "collectCoverageFrom", scale: strictIfOn, fallback: "false", soft: true})
+	r.pick(s, r.base, selector{path: "collectCoverageFrom"}, selector{path: "coveragePathIgnorePatterns", style: absoluteRegex, drops: true})
+}

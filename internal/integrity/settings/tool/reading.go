@@ -1,0 +1,292 @@
+package tool
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+)
+
+// reading is the work of turning one tool's config and flags into setups.
+type reading struct {
+	*Reader
+	Invocation
+	tool *tool
+	// bare is set when no command starts the tool.
+	bare bool
+	id   string
+	// base is the folder that paths in the config start from.
+	base string
+	// config is the config, or nil; layers are it, what it extends and the flags, in rising precedence.
+	config *value.Value
+	layers []*value.Value
+	flags  *value.Value
+	made   *[]*setting.Setup
+}
+
+func (reader *Reader) open(t *tool, invocation Invocation, bare bool) *reading {
+	r := &reading{Invocation: invocation, Reader: reader, tool: t, bare: bare, base: invocation.Dir, made: new([]*setting.Setup)}
+	r.flags = r.parseFlags(invocation.Args, invocation.At)
+	var file string
+	for dir := r.Dir; ; dir = path.Dir(dir) {
+		if file, r.config = r.home(dir); file != "" {
+			r.base = dir
+			break
+		}
+		if bare || !t.upward || dir == "." {
+			break
+		}
+	}
+	r.id = t.name + " " + r.base
+	if chosen := r.resolve(r.Dir, r.flags.Get("config").Str()); r.tree.Has(chosen) && chosen != file {
+		r.id, r.base, r.config = t.name+" "+chosen, path.Dir(chosen), r.section(chosen)
+		if t.flags.configKeepsBase {
+			r.base = r.Dir
+		}
+	}
+	r.layers = []*value.Value{r.config, r.flags}
+	return r
+}
+
+// home finds the tool's config in a folder.
+func (r *reading) home(dir string) (file string, config *value.Value) {
+	for home := range strings.FieldsSeq(r.tool.homes) {
+		name, section, _ := strings.Cut(home, "#")
+		names := []string{name}
+		if stem, script := strings.CutSuffix(name, ".*"); script {
+			names = []string{stem + ".js", stem + ".ts", stem + ".mjs", stem + ".mts", stem + ".cjs", stem + ".cts"}
+		}
+		if file = r.tree.First(dir, names...); file != "" {
+			if config = sectionOf(r.tree.Value(file), section); config != nil || section == "" {
+				return file, config
+			}
+		}
+	}
+	return "", nil
+}
+
+// section reads a config that a flag names, as it would read the home of the same format.
+func (r *reading) section(file string) *value.Value {
+	for home := range strings.FieldsSeq(r.tool.homes) {
+		name, section, _ := strings.Cut(home, "#")
+		if config := sectionOf(r.tree.Value(file), section); section != "" && config != nil && path.Ext(name) == path.Ext(file) {
+			return config
+		}
+	}
+	return r.tree.Value(file)
+}
+
+// sectionOf finds a section. One that ends in "*" gathers the sections of INI that start so, under the rest of their names.
+func sectionOf(root *value.Value, section string) *value.Value {
+	prefix, gathers := strings.CutSuffix(section, "*")
+	if !gathers {
+		return find(root, section)
+	}
+	gathered := &value.Value{Kind: value.Map}
+	for _, field := range root.Entries() {
+		if rest, ok := strings.CutPrefix(field.Key, prefix); ok {
+			field.Key = rest
+			gathered.Fields, gathered.Place = append(gathered.Fields, field), cmp.Or(gathered.Place, field.Place)
+		}
+	}
+	if len(gathered.Fields) == 0 {
+		return nil
+	}
+	return gathered
+}
+
+func (r *reading) inUse() bool {
+	if r.config != nil {
+		return true
+	}
+	for manifest := range strings.FieldsSeq(r.tool.declaredIn) {
+		text := r.tree.Text(path.Join(r.Dir, manifest))
+		if manifest == "package.json" && strings.Contains(text, `"`+r.tool.name+`":`) || manifest != "package.json" && text != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// with is the same reading on other layers.
+func (r *reading) with(layers ...*value.Value) *reading {
+	other := *r
+	other.layers = layers
+	return &other
+}
+
+// resolve gives the path in the repository of a path in a config. Those that scripts compute start at "/".
+func (r *reading) resolve(dir, name string) string {
+	if path.IsAbs(name) {
+		return path.Clean("." + name)
+	}
+	return path.Join(dir, name)
+}
+
+// fold makes fail_under, fail-under and failUnder one key.
+func fold(key string) string {
+	return strings.Map(func(c rune) rune {
+		if c == '-' || c == '_' {
+			return -1
+		}
+		return unicode.ToLower(c)
+	}, key)
+}
+
+// find follows a dotted path, however its keys are spelled. It looks through a
+// call that it cannot evaluate, such as withPlugin({...}), into its arguments.
+func find(v *value.Value, dotted string) *value.Value {
+	switch {
+	case v == nil || dotted == "":
+		return v
+	case v.Is(value.Choice):
+		items := make([]*value.Value, len(v.Items))
+		for i, item := range v.Items {
+			items[i] = find(item, dotted)
+		}
+		return value.Either(v.Text, items...)
+	case v.Is(value.Unknown):
+		for _, argument := range slices.Backward(v.Items) {
+			if found := find(argument, dotted); found != nil {
+				return found
+			}
+		}
+	}
+	key, rest, _ := strings.Cut(dotted, ".")
+	key = fold(key)
+	for _, field := range slices.Backward(v.Fields) {
+		switch {
+		case field.Key == dotted:
+			return field.Value
+		case field.Key == value.Spread:
+			if found := find(field.Value, dotted); found != nil {
+				return found
+			}
+		case fold(field.Key) == key:
+			return find(field.Value, rest)
+		}
+	}
+	return nil
+}
+
+// get returns the value in force for any of the paths, which "|" separates.
+func (r *reading) get(paths string) *value.Value {
+	all := r.all(paths)
+	if len(all) == 0 {
+		return nil
+	}
+	return all[len(all)-1]
+}
+
+// all returns what each layer has for the paths.
+func (r *reading) all(paths string) []*value.Value {
+	var all []*value.Value
+	for _, layer := range r.layers {
+		for dotted := range strings.SplitSeq(paths, "|") {
+			if found := find(layer, dotted); found != nil {
+				all = append(all, found)
+			}
+		}
+	}
+	return all
+}
+
+// joined is all as one List, for options that add up.
+func (r *reading) joined(paths string) *value.Value {
+	all := r.all(paths)
+	if len(all) == 0 {
+		return nil
+	}
+	return &value.Value{Kind: value.List, Place: all[len(all)-1].Place, Items: all}
+}
+
+// nearest is where an absent option would be written.
+func (r *reading) nearest(paths string) value.Place {
+	dotted, _, _ := strings.Cut(paths, "|")
+	for {
+		dotted = dotted[:max(0, strings.LastIndex(dotted, "."))]
+		for _, layer := range slices.Backward(r.layers) {
+			if found := find(layer, dotted); found != nil && layer != r.flags {
+				return found.Place
+			}
+		}
+		if dotted == "" {
+			return r.At
+		}
+	}
+}
+
+// add starts a setup.
+func (r *reading) add(family setting.Family) *setting.Setup {
+	s := &setting.Setup{Tool: r.tool.name, Family: family, Dir: r.Dir, ID: r.id}
+	for _, layer := range slices.Backward(append([]*value.Value{r.config}, r.layers...)) {
+		if layer != nil && layer != r.flags && !slices.Contains(s.Sources, layer.Place) {
+			s.Sources = append(s.Sources, layer.Place)
+		}
+	}
+	s.Sources = append(s.Sources, r.At)
+	if family.Subject == setting.TestFiles {
+		none := setting.Origin{Place: s.Sources[0], Text: "no filter", Implied: true}
+		s.Settings = []setting.Setting{
+			{Concern: setting.Selection, Name: runs + "*", Level: 1, Origin: none},
+			{Concern: setting.Selection, Name: skips + "*", Level: 1, Origin: none},
+		}
+	}
+	*r.made = append(*r.made, s)
+	return s
+}
+
+// maxExtends bounds a chain of configs that extend one another.
+const maxExtends = 16
+
+// extended lists a config after those that it extends. It passes one that is not in the repository to foreign.
+func (r *reading) extended(config *value.Value, key string, foreign func(*value.Value) *value.Value) []*value.Value {
+	var chain []*value.Value
+	budget := maxExtends
+	var visit func(config *value.Value)
+	visit = func(config *value.Value) {
+		for _, parent := range find(config, key).Elements() {
+			target := r.tree.Locate(parent.Str())
+			if target == "" {
+				target = r.resolve(path.Dir(parent.File), strings.TrimPrefix(parent.Str(), "<rootDir>/"))
+			}
+			file := r.tree.First(".", target, target+".json", target+".js", target+".cjs", target+"/tsconfig.json", target+"/index.js", target+"/jest-preset.js")
+			if budget--; file != "" && budget > 0 {
+				visit(r.section(file))
+			} else if foreign != nil {
+				chain = append(chain, foreign(parent))
+			}
+		}
+		chain = append(chain, config)
+	}
+	visit(config)
+	return chain
+}
+
+// The families of tools.
+var (
+	jsTests    = setting.Family{Language: setting.JavaScript, Subject: setting.TestFiles}
+	jsCoverage = setting.Family{Language: setting.JavaScript, Subject: setting.Sources}
+	jsLint     = setting.Family{Language: setting.JavaScript, Subject: setting.Code, Job: "lint"}
+	pyLint     = setting.Family{Language: setting.Python, Subject: setting.Code, Job: "lint"}
+	pyTypes    = setting.Family{Language: setting.Python, Subject: setting.Code, Job: "types"}
+	sizes      = setting.Family{Job: "size"}
+)
+
+// listed reports whether a word is in a list that spaces separate.
+func listed(list, word string) bool {
+	return word != "" && strings.Contains(" "+list+" ", " "+word+" ")
+}
+
+func text(content string, at value.Place) *value.Value { return value.Of(value.String, content, at) }
+
+func object(key string, v *value.Value) *value.Value {
+	if v == nil {
+		return nil
+	}
+	return &value.Value{Kind: value.Map, Place: v.Place, Fields: []value.Field{{Key: key, Place: v.Place, Value: v}}}
+}

@@ -1,0 +1,244 @@
+package tool
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+)
+
+var (
+	rustTests = setting.Family{Language: setting.Rust, Subject: setting.TestFiles}
+	rustLint  = setting.Family{Language: setting.Rust, Subject: setting.Code}
+)
+
+// cargo reads what a manifest says of tests and lints, whichever command runs them.
+var cargo = tool{
+	name: "cargo", homes: "Cargo.toml", companions: "clippy.toml .clippy.toml .cargo/config.toml .cargo/config .config/nextest.toml",
+	read: func(r *reading) {
+		if r.config.Get("package") != nil {
+			cargoLints(r)
+			cargoTargets(r)
+		}
+		if members := r.config.At("workspace.members"); members != nil {
+			s := r.add(setting.Family{Language: setting.Rust, Subject: setting.TestFiles, Job: "workspace"})
+			own := text("src tests", members.Place).Split(" ")
+			r.with(object("members", &value.Value{Kind: value.List, Place: members.Place, Items: append(cmp.Or(r.config.At("workspace.default-members"), members).Elements(), own...)})).
+				pick(s, r.Dir, selector{path: "members", style: folders})
+			r.pick(s, r.Dir, selector{path: "workspace.exclude", drops: true})
+		}
+		s := r.add(setting.Family{Language: setting.Rust, Subject: setting.TestFiles, Job: "profiles"})
+		for _, option := range []string{"overflow-checks", "debug-assertions"} {
+			r.turn(s, nil, byDefault(demands("profile.dev."+option+"|profile.test."+option), "true"))
+		}
+		for _, profile := range []string{"default", "ci"} {
+			nextest := r.tree.Value(path.Join(r.Dir, ".config/nextest.toml"))
+			p := r.with(nextest.At("profile.default"), nextest.Get("profile", profile))
+			tries := p.with(object("retries", cmp.Or(p.get("retries.count"), p.get("retries"))))
+			k := retries("retries")
+			k.name += ":" + profile
+			tries.turn(s, nil, k)
+			p.turn(s, nil, patience("slow-timeout.period", ""), patience("slow-timeout.terminate-after", ""))
+			expression(s, "nextest "+profile, "default-filter", p.get("default-filter"))
+		}
+		for _, target := range r.cargoConfig().Get("target").Entries() {
+			if runner := target.Value.Get("runner"); listed("true echo /bin/true /usr/bin/true", strings.Join(runner.Strings(), " ")) {
+				r.layers = append(r.layers, object("runner", runner))
+			}
+		}
+		r.turn(s, nil, forgives("runner"))
+	},
+}
+
+func (r *reading) cargoConfig() *value.Value {
+	return r.tree.Value(r.tree.Nearest(r.Dir, ".cargo/config.toml"))
+}
+
+// ownCode is the files of a crate or module, without those of the ones nested in it.
+func ownCode(dir, names string) setting.Files {
+	return setting.Files{selector{path: "folders", fallback: names}.filter(dir, nil)}
+}
+
+var lintLevels = []string{"allow", "warn", "deny", "forbid"}
+
+// lint adds a lint of rustc or Clippy at a level.
+func lint(s *setting.Setup, name, level string, from setting.Origin) {
+	name = strings.ReplaceAll(name, "-", "_")
+	rank := float64(max(0, slices.Index(lintLevels, strings.Replace(level, "expect", "allow", 1))))
+	rule(s, name, rank, from, nil)
+	if listed("clippy::pedantic clippy::nursery clippy::restriction clippy::cargo", name) && rank > 0 {
+		assume(s, "clippy::", 1, from, nil)
+	}
+}
+
+func lintFlags(s *setting.Setup, args []string, at value.Place) {
+	for i, arg := range args {
+		for _, level := range lintLevels {
+			short := "-" + strings.ToUpper(level[:1])
+			name, attached := strings.CutPrefix(arg, "--"+level+"=")
+			if !attached {
+				name, attached = strings.CutPrefix(arg, short)
+			}
+			if (arg == short || arg == "--"+level) && i+1 < len(args) {
+				name, attached = args[i+1], true
+			}
+			if attached && name != "" {
+				lint(s, name, level, setting.Origin{Place: at, Text: short + " " + name})
+			}
+		}
+		if strings.HasPrefix(arg, "--cap-lints") {
+			rule(s, "*", 0, setting.Origin{Place: at, Text: "--cap-lints"}, nil)
+		}
+	}
+}
+
+func cargoLints(r *reading) {
+	lints := r.config.Get("lints")
+	if lints.Get("workspace").True() {
+		for dir := r.Dir; ; dir = path.Dir(dir) {
+			if workspace := r.tree.Value(path.Join(dir, "Cargo.toml")).Get("workspace"); workspace != nil || dir == "." {
+				lints = workspace.Get("lints")
+				break
+			}
+		}
+	}
+	limits := r.tree.Value(r.tree.Nearest(r.Dir, "clippy.toml", ".clippy.toml"))
+	s := r.with(r.config, limits, lints).add(rustLint)
+	s.Files = ownCode(r.Dir, "src tests")
+	assume(s, "", 1, implied("the default level", s.Sources[0]), nil)
+	for _, group := range lints.Entries() {
+		for _, field := range group.Value.Entries() {
+			lint(s, strings.TrimPrefix(group.Key+"::"+field.Key, "rust::"), cmp.Or(field.Value.Get("level"), field.Value).Str(), origin(field.Key, field.Value))
+		}
+	}
+	if flags := r.cargoConfig().At("build.rustflags"); flags != nil {
+		lintFlags(s, strings.Fields(strings.Join(flags.Strings(), " ")), flags.Place)
+	}
+	for _, field := range limits.Entries() {
+		if strings.HasSuffix(field.Key, "-threshold") || strings.HasPrefix(field.Key, "max-") {
+			s.Settings = append(s.Settings, knob{concern: setting.Strictness, scale: ceiling, soft: true}.read(field.Key, field.Value, nil))
+		}
+	}
+}
+
+func cargoTargets(r *reading) {
+	s := r.add(setting.Family{Language: setting.Rust, Subject: setting.TestFiles, Job: "targets"})
+	s.Files = ownCode(r.Dir, "src tests")
+	drop := func(label string, why *value.Value, globs ...string) {
+		filter := selector{drops: true}.filter(r.Dir, text(strings.Join(globs, "\n"), why.Place))
+		for i := range filter.Patterns {
+			filter.Patterns[i].Origin = origin(label, why)
+		}
+		s.Files = append(s.Files, filter)
+	}
+	undeclared := []string{"tests"}
+	for _, kind := range []string{"lib", "test"} {
+		for _, target := range r.config.Get(kind).Elements() {
+			files := []string{"src"}
+			if name := target.Get("name").Str(); kind == "test" {
+				file := cmp.Or(target.Get("path").Str(), "tests/"+name+".rs")
+				// A declared target may hold the other files as modules.
+				files, undeclared = []string{file, "tests/" + name}, append(undeclared, "!"+file, "!tests/*/**")
+				for _, line := range strings.Split(r.tree.Text(path.Join(r.Dir, file)), "\n") {
+					if module, ok := strings.CutPrefix(strings.TrimPrefix(line, "pub "), "mod "); ok {
+						undeclared = append(undeclared, "!tests/"+strings.TrimSuffix(module, ";")+".rs")
+					}
+				}
+			}
+			for _, option := range []string{"test", "harness"} {
+				if v := target.Get(option); v != nil && !v.True() {
+					drop(option, v, files...)
+				}
+			}
+			if needed := target.Get("required-features"); slices.ContainsFunc(needed.Strings(), func(feature string) bool {
+				return !slices.Contains(r.config.At("features.default").Strings(), feature)
+			}) {
+				drop("required-features", needed, files...)
+			}
+		}
+	}
+	if auto := r.config.At("package.autotests"); auto != nil && !auto.True() {
+		drop("autotests", auto, undeclared...)
+	}
+	r.turn(s, nil, knob{concern: setting.Selection, path: "lib.doctest", scale: strictIfOn, fallback: "true", needle: "/// ```", mild: true})
+}
+
+const cargoValued = "package exclude features skip test bin target manifestpath profile E j testthreads"
+
+var cargoTest = tool{
+	name:  "cargo test",
+	flags: flagSyntax{aliases: "p=package F=features all=workspace", valued: cargoValued},
+	read:  readCargoTest,
+}
+
+func readCargoTest(r *reading) {
+	s := r.add(rustTests)
+	s.Tool, s.ID = "cargo test", "cargo test "+r.Dir
+	known := func(option string) *value.Value {
+		if v := r.get(option); !slices.ContainsFunc(v.Elements(), func(v *value.Value) bool { return v.Is(value.Unknown) }) {
+			return v
+		}
+		return nil
+	}
+	r.with(object("filter", known(operands)), object("--skip", known("skip"))).titles(s, "filter", "--skip")
+	keepOnly(s, "package", origin("--package", known("package")), known("package").Strings())
+	for _, excluded := range known("exclude").Elements() {
+		s.Settings = append(s.Settings, setting.Setting{Concern: setting.Selection, Name: skips + excluded.Text + ":", Origin: origin("--exclude", excluded), Mild: !r.crateExisted(excluded.Text)})
+	}
+	expression(s, "nextest", "-E", r.get("E"))
+	targets := known("test").Strings()
+	for _, flag := range []string{"lib", "bins", "doc", "ignored"} {
+		if r.get(flag) != nil {
+			targets = append(targets, "--"+flag)
+		}
+	}
+	if r.get("tests|all-targets") == nil {
+		keepOnly(s, "target", setting.Origin{Place: r.At, Text: "only: " + strings.Join(targets, " ")}, targets)
+	}
+	r.turn(s, nil, retries("retries"), knob{concern: setting.Selection, path: "--all-features", scale: strictIfOn, mild: true, needle: "feature"})
+	// A virtual workspace tests every member without being asked.
+	if manifest := r.tree.Value(path.Join(r.Dir, "Cargo.toml")); manifest.At("workspace.members") != nil && cmp.Or(manifest.Get("package"), manifest.At("workspace.default-members")) != nil {
+		r.turn(s, nil, knob{concern: setting.Selection, path: "--workspace", scale: strictIfOn})
+	}
+}
+
+// crateExisted reports whether a folder of the crate's name was there before the change.
+func (r *reading) crateExisted(name string) bool {
+	return slices.ContainsFunc(r.tree.Under(r.Dir), func(file string) bool {
+		return strings.HasSuffix("/"+file, "/"+name+"/Cargo.toml") && !r.tree.Changed(file)
+	})
+}
+
+var clippy = tool{
+	name:  "clippy",
+	flags: flagSyntax{valued: cargoValued + " A W D F"},
+	read: func(r *reading) {
+		s := r.add(setting.Family{Language: setting.Rust, Subject: setting.Code, Job: "flags"})
+		assume(s, "", 1, implied("the default level", r.At), nil)
+		lintFlags(s, slices.Concat(strings.Fields(r.Env["RUSTFLAGS"]), r.Args), r.At)
+		r.turn(s, nil, demands("--all-targets"))
+	},
+}
+
+var rustCoverage = tool{
+	name: "cargo coverage", homes: "tarpaulin.toml .tarpaulin.toml",
+	flags: flagSyntax{aliases: "p=package all=workspace", valued: cargoValued + " ignorefilenameregex out o outputpath", greedy: "excludefiles"},
+	read: func(r *reading) {
+		if !r.bare {
+			flags := value.Merge(r.flags, object(operands, &value.Value{Kind: value.List}), false)
+			readCargoTest(r.with(flags))
+		}
+		r.layers = nil
+		for _, section := range r.config.Entries() {
+			r.layers = append(r.layers, section.Value)
+		}
+		r.layers = append(r.layers, r.flags)
+		s := r.add(setting.Family{Language: setting.Rust, Subject: setting.Sources})
+		r.turn(s, nil, knob{concern: setting.Coverage, name: "lines", path: "fail-under|fail-under-lines"},
+			knob{concern: setting.Coverage, path: "fail-under-functions"}, knob{concern: setting.Coverage, path: "fail-under-regions"})
+		r.pick(s, r.Dir, selector{path: "exclude-files", style: fnmatch, drops: true, adds: true}, selector{path: "ignore-filename-regex", style: absoluteRegex, drops: true})
+	},
+}
