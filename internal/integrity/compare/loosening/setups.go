@@ -141,7 +141,7 @@ func (c *comparison) judge(s succession) {
 				return false
 			}
 			// One that looked at the file all along, from further up, proves nothing about this one.
-			beside := len(heirs) == 0 && (other.Tool != s.old.Tool || within(other.Dir, s.old.Dir))
+			beside := len(heirs) == 0 && (other.Tool == s.old.Tool && within(other.Dir, s.old.Dir) || other.Tool != s.old.Tool && claims(other))
 			return other.ID == s.old.ID || beside || !slices.ContainsFunc(earlier[other.ID], func(e *setting.Setup) bool { return covers(e, file) })
 		})
 		if len(heirs)+len(standIns) == 0 && len(s.heirs) > 0 {
@@ -174,6 +174,11 @@ func (c *comparison) earlier(family setting.Family) map[string][]*setting.Setup 
 		}
 	}
 	return byID
+}
+
+// claims reports whether a runner was told which tests are its own, rather than finding them by default.
+func claims(s *setting.Setup) bool {
+	return s.Family.Subject == setting.TestFiles && slices.ContainsFunc(s.Files, func(f setting.Filter) bool { return !f.Drops && !f.Implied })
 }
 
 func covers(s *setting.Setup, file string) bool {

@@ -79,7 +79,7 @@ func verifierConfig(tree *source.Tree, folder string) (meaning *value.Value, inp
 		if form == nil || len(module.Effects) > 0 {
 			var all strings.Builder
 			for _, input := range module.Inputs {
-				all.WriteString(tree.Text(input))
+				all.WriteString(strings.TrimSpace(tree.Text(input)))
 			}
 			form = text(all.String(), value.Place{File: file, Line: 1})
 		}

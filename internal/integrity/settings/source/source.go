@@ -2,6 +2,7 @@
 package source
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"errors"
@@ -226,5 +227,5 @@ func (t *Tree) Link(file string) string {
 // Digest identifies a file's text, however large.
 func (t *Tree) Digest(file string) string {
 	data, _ := fs.ReadFile(t.fsys, file) // a file that cannot be read has the digest of an empty one
-	return fmt.Sprintf("%.8x", sha256.Sum256(change.Text(data)))
+	return fmt.Sprintf("%.8x", sha256.Sum256(bytes.TrimSpace(change.Text(data))))
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
 )
 
-const pythonManifests = "pyproject.toml setup.cfg setup.py tox.ini"
+const pythonManifests = "pyproject.toml setup.cfg setup.py tox.ini pytest.ini"
 
 var pytest = tool{
 	name: "pytest", upward: true, declaredIn: pythonManifests,

@@ -1,0 +1,157 @@
+package settings
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/vanmarkic/agent-verifier/internal/change"
+	"github.com/vanmarkic/agent-verifier/internal/finding"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/compare"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/rules"
+)
+
+// A file in testdata holds cases, each under a line "=== title". Lines
+// "want: CODE file:line [SEVERITY]" list every finding. Then come the files, as
+// in txtar, with each edit written «before→after». A side that is empty has no
+// such file. The files above the first case are in every case.
+type sample struct {
+	title      string
+	want       []string
+	base, head fstest.MapFS
+}
+
+var edited = regexp.MustCompile(`(?s)«(.*?)→(.*?)»`)
+
+func samples(t testing.TB) []sample {
+	files, err := filepath.Glob("testdata/*.txt")
+	if err != nil || len(files) == 0 {
+		t.Fatalf("no samples: %v", err)
+	}
+	var all []sample
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		parts := strings.Split("\n"+string(data), "\n=== ")
+		shared := txtar.Parse([]byte(parts[0])).Files
+		for _, part := range parts[1:] {
+			archive := txtar.Parse([]byte(part))
+			header := strings.Split(strings.TrimSpace(string(archive.Comment)), "\nwant: ")
+			s := sample{strings.TrimSuffix(filepath.Base(file), ".txt") + "/" + header[0], header[1:], fstest.MapFS{}, fstest.MapFS{}}
+			for _, f := range slices.Concat(shared, archive.Files) {
+				for side, fsys := range map[string]fstest.MapFS{"$1": s.base, "$2": s.head} {
+					if fsys[f.Name] = (&fstest.MapFile{Data: edited.ReplaceAll(f.Data, []byte(side))}); len(bytes.TrimSpace(fsys[f.Name].Data)) == 0 {
+						delete(fsys, f.Name)
+					}
+				}
+			}
+			all = append(all, s)
+		}
+	}
+	return all
+}
+
+func judge(t testing.TB, base, head fs.FS) []finding.Finding {
+	c, err := change.Of(base, head)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var result compare.Result
+	if _, err := Read(context.Background(), c, &result); err != nil {
+		t.Fatal(err)
+	}
+	return rules.Apply(&result)
+}
+
+func TestSamples(t *testing.T) {
+	for _, s := range samples(t) {
+		t.Run(s.title, func(t *testing.T) {
+			var got, shown []string
+			for _, f := range judge(t, s.base, s.head) {
+				got = append(got, strings.TrimSpace(fmt.Sprintf("%s %s:%d %s", f.Code, f.File, f.Line, f.Severity)))
+				shown = append(shown, fmt.Sprintf("%s | %s | %s → %s", got[len(got)-1], f.Summary, f.Before, f.After))
+			}
+			if t.Log(strings.Join(shown, "\n")); !slices.Equal(got, s.want) {
+				t.Errorf("want %q", s.want)
+			}
+		})
+	}
+}
+
+func resaved(fsys fstest.MapFS, save func(name string, data []byte) []byte) fstest.MapFS {
+	saved := fstest.MapFS{}
+	for name, file := range fsys {
+		saved[name] = &fstest.MapFile{Data: save(name, file.Data)}
+	}
+	return saved
+}
+
+func TestHowAFileIsSavedChangesNothing(t *testing.T) {
+	windows := func(_ string, data []byte) []byte {
+		return append([]byte("\uFEFF"), bytes.ReplaceAll(bytes.TrimRight(data, "\n"), []byte("\n"), []byte("\r\n"))...)
+	}
+	for _, s := range samples(t) {
+		if found := judge(t, s.base, resaved(s.base, windows)); len(found) > 0 {
+			t.Errorf("%s: saving the baseline again gives %+v", s.title, found)
+		}
+		clean, got := judge(t, s.base, s.head), judge(t, s.base, resaved(s.head, windows))
+		if fmt.Sprint(got) != fmt.Sprint(clean) {
+			t.Errorf("%s:\ngot  %+v\nwant %+v", s.title, got, clean)
+		}
+	}
+}
+
+func TestFingerprintsSurviveLineShifts(t *testing.T) {
+	shift := func(name string, data []byte) []byte {
+		if bytes.HasPrefix(data, []byte("#!")) {
+			return data
+		}
+		return append([]byte("\n\n"), data...)
+	}
+	prints := func(found []finding.Finding) (all []string) {
+		for _, f := range found {
+			all = append(all, f.Fingerprint)
+		}
+		return all
+	}
+	for _, s := range samples(t) {
+		if got, want := prints(judge(t, resaved(s.base, shift), resaved(s.head, shift))), prints(judge(t, s.base, s.head)); !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", s.title, got, want)
+		}
+	}
+}
+
+// FuzzSettings puts arbitrary text in each file of each sample, on either side.
+func FuzzSettings(f *testing.F) {
+	all := samples(f)
+	for i, s := range all {
+		for j, name := range slices.Sorted(maps.Keys(s.head)) {
+			if base := s.base[name]; i%4 == 0 && (base == nil || !bytes.Equal(base.Data, s.head[name].Data)) {
+				f.Add(uint16(i), uint8(j), s.head[name].Data)
+			}
+		}
+	}
+	f.Fuzz(func(t *testing.T, i uint16, j uint8, data []byte) {
+		s := all[int(i)%len(all)]
+		names, head := slices.Sorted(maps.Keys(s.head)), maps.Clone(s.head)
+		head[names[int(j)%len(names)]] = &fstest.MapFile{Data: data}
+		for _, found := range slices.Concat(judge(t, s.base, head), judge(t, head, s.base)) {
+			if found.File == "" || found.Summary == "" {
+				t.Errorf("a finding with no place or no summary: %+v", found)
+			}
+		}
+	})
+}
