@@ -117,6 +117,9 @@ func exportFile(fsys fs.FS, e fs.DirEntry, from, to string) error {
 
 // copyFile leaves the copying to the kernel for a file of the worktree whose status is what the walk saw.
 func copyFile(to *os.File, fsys fs.FS, from string) error {
+	if blend, ok := fsys.(interface{ Source(name string) fs.FS }); ok { // a blend of two sides
+		fsys = blend.Source(from)
+	}
 	if s, ok := fsys.(*snapshot); ok {
 		if e, err := s.lookup("open", from); err == nil && s.isOnDisk(e) {
 			untouched := false
