@@ -4,6 +4,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/gate/process"
 )
 
@@ -37,9 +38,19 @@ func (r *run) mask() {
 			*field = process.Mask(*field, secrets)
 		}
 	}
+	maskTests := func(tests []finding.Test) {
+		for i, test := range tests {
+			mask(&tests[i].File)
+			for j := range test.Titles {
+				mask(&test.Titles[j])
+			}
+		}
+	}
+	maskTests(r.report.Demonstrating)
 	for i := range r.findings {
 		f := &r.findings[i]
 		mask(&f.Summary, &f.File, &f.Before, &f.After, &f.Evidence, &f.Help, &f.Reproduce)
+		maskTests(f.Tests)
 		if f.Proof != nil {
 			mask(&f.Proof.Detail)
 		}
@@ -48,6 +59,6 @@ func (r *run) mask() {
 		mask(&r.report.Gates[i].Reason, &r.report.Gates[i].Command)
 	}
 	for i := range r.report.NotChecked {
-		mask(&r.report.NotChecked[i].What, &r.report.NotChecked[i].Why)
+		mask(&r.report.NotChecked[i].What, &r.report.NotChecked[i].Why, &r.report.NotChecked[i].File)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"runtime/debug"
 	"slices"
@@ -114,8 +113,7 @@ func (r *run) checkIntegrity(ctx context.Context) (took time.Duration, err error
 		return 0, err
 	}
 	took = time.Since(started)
-	r.gatherAcceptances(ctx)
-	r.integrity.Findings = verdict.Rate(r.subject.Restate(r.integrity.Findings), r.config, r.accepted)
+	r.integrity.Findings = r.rate(ctx, r.subject.Restate(r.integrity.Findings))
 	if !acceptsConfig(r.integrity.Findings) {
 		return took, nil
 	}
@@ -126,31 +124,8 @@ func (r *run) checkIntegrity(ctx context.Context) (took time.Duration, err error
 	err = r.configure()
 	// The new config rates everything but the change to itself.
 	own := slices.DeleteFunc(slices.Clone(r.integrity.Findings), func(f Finding) bool { return !changesConfig(f) })
-	r.integrity.Findings = append(own, verdict.Rate(slices.DeleteFunc(r.integrity.Findings, changesConfig), r.config, r.accepted)...)
+	r.integrity.Findings = append(own, r.rate(ctx, slices.DeleteFunc(r.integrity.Findings, changesConfig))...)
 	return took, err
-}
-
-func (r *run) gatherAcceptances(ctx context.Context) {
-	r.accepted = map[string]string{}
-	for _, fingerprint := range r.Accept {
-		r.accepted[fingerprint] = "--accept"
-	}
-	if r.Acceptances == nil {
-		return
-	}
-	accepted, err := r.Acceptances(ctx, r.config.AllowAuthor)
-	if err != nil {
-		r.report.NotChecked = append(r.report.NotChecked, finding.Unchecked{What: "acceptances", Why: err.Error()})
-	}
-	maps.Copy(r.accepted, accepted)
-}
-
-func changesConfig(f Finding) bool { return f.Code == finding.VerifierPolicyModified }
-
-// acceptsConfig reports whether the change edits the config, and all of that edit is accepted.
-func acceptsConfig(findings []Finding) bool {
-	return slices.ContainsFunc(findings, changesConfig) &&
-		!slices.ContainsFunc(findings, func(f Finding) bool { return changesConfig(f) && f.AcceptedBy == "" })
 }
 
 func (r *run) listIntegrity(took time.Duration) {
