@@ -147,9 +147,8 @@ func (c *comparison) lowered(s succession, heir *setting.Setup, name string, was
 		}
 	}
 	places = slices.Concat(places, []value.Place{now.Place}, heir.Sources, []value.Place{was.Place}, s.old.Sources)
-	// An option that many follow, such as "strict", is the subject in their place.
-	subject := strings.TrimRight(name, ":/* ")
-	if option, _, named := strings.Cut(now.Text, ":"); named && (subject == "" || now.Concern == setting.Selection) {
+	subject := strings.ReplaceAll(strings.TrimRight(name, ":/* "), "|", "")
+	if option, _, named := strings.Cut(now.Text, ":"); named && (subject == "" || !now.Implied && (now.Concern == setting.Selection || now.Concern == setting.Failure)) {
 		subject = option
 	}
 	return cause{subject: cmp.Or(subject, was.Text), Edit: Edit{

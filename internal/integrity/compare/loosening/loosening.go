@@ -89,8 +89,8 @@ func join(causes []cause) []Edit {
 			}
 		}
 		slices.Sort(befores)
-		edit.Identity = strings.Join(append(slices.Compact(befores), edit.After), "\n")
-		edit.Before = Some(slices.Compact(befores), "; ", 8)
+		befores = slices.Compact(befores)
+		edit.Before, edit.Identity = Some(befores, "; ", 8), strings.Join(befores, "\n")+"\n"+edit.After
 		slices.Sort(subjects)
 		edit.Summary = strings.Replace(edit.Summary, "%s", Some(slices.Compact(subjects), ", ", 3), 1)
 		edits = append(edits, edit)

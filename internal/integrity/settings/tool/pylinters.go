@@ -139,16 +139,16 @@ func codes(s *setting.Setup, at value.Place, selected, added, ignored *value.Val
 		for _, code := range list.Split(", ") {
 			from := origin([]string{"select", "select", "ignore"}[i], code)
 			from.Place, from.Implied = cmp.Or(from.Place, at), list.File == ""
-			// E is not a prefix of ERA, so letters end in a slash. PL alone stands for four groups.
+			// E is not a prefix of ERA, so letters end in a bar. PL alone stands for four groups.
 			letters := strings.TrimRight(code.Text, "0123456789")
-			names := []string{letters + "/" + code.Text[len(letters):]}
+			names := []string{letters + "|" + code.Text[len(letters):]}
 			if code.Text == "ALL" {
 				names = []string{""}
 			} else if code.Text == "PL" {
-				names = []string{"PLC/", "PLE/", "PLR/", "PLW/"}
+				names = []string{"PLC|", "PLE|", "PLR|", "PLW|"}
 			}
 			for _, name := range names {
-				choices = append(choices, choice{strings.Replace(name, "TCH/", "TC/", 1) + "*", one(i < 2), from})
+				choices = append(choices, choice{strings.Replace(name, "TCH|", "TC|", 1) + "*", one(i < 2), from})
 			}
 		}
 	}

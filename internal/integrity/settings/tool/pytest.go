@@ -142,14 +142,15 @@ func pythonCoverage(r *reading, flags []*value.Value, enforced bool) {
 	r.layers = append([]*value.Value{find(r.config, "run"), find(r.config, "report")}, flags...)
 	s := r.add(setting.Family{Language: setting.Python, Subject: setting.Sources})
 	r.turn(s, nil, knob{concern: setting.Coverage, path: "fail_under|cov-fail-under"})
-	if measures := r.get("cov"); !enforced {
+	// A floor is nothing unless pytest is asked to measure.
+	measures := r.get("cov")
+	if measures != nil && s.Settings[0].Level > 0 {
+		s.Settings = append(s.Settings, setting.Setting{Concern: setting.Coverage, Name: "--cov", Level: 1, Origin: implied("--cov", measures.Place), Soft: !r.bare})
+	}
+	if !enforced {
 		s.Settings = nil
-	} else if measures != nil && measures.Text == "false" {
+	} else if measures.Str() == "false" {
 		disarm(s, setting.Origin{Place: measures.Place, Text: "--no-cov"})
-	} else if floor := s.Settings[0]; measures != nil && floor.Level > 0 && r.bare {
-		s.Settings = append(s.Settings, setting.Setting{Concern: setting.Coverage, Name: "--cov", Level: 1, Origin: setting.Origin{Place: measures.Place, Text: "addopts: --cov"}})
-	} else if measures != nil && floor.Level > 0 {
-		s.Settings = append(s.Settings, setting.Setting{Concern: setting.Coverage, Name: "--cov", Level: 1, Origin: implied("--cov", measures.Place), Soft: true})
 	}
 	r.turn(s, nil, knob{concern: setting.Coverage, path: "branch|cov-branch", scale: strictIfOn})
 	sources := r.joined("source|source_pkgs|source_dirs")
