@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -21,6 +23,8 @@ type command struct {
 	prepare func()
 	// exits lists the exit codes that mean the work was done. Empty means 0.
 	exits []int
+	// stamped stops the clock at the time that the command prints, from `date +%s%N`.
+	stamped bool
 }
 
 // cost is what one process and its children took.
@@ -49,6 +53,10 @@ func (c command) once() cost {
 	wall := time.Since(start)
 	if state := cmd.ProcessState; err != nil && (state == nil || !slices.Contains(c.exits, state.ExitCode())) {
 		panic(fmt.Sprintf("%s in %s: %v\n%.2000s", strings.Join(c.args, " "), c.dir, err, &out))
+	}
+	if c.stamped {
+		stamp := regexp.MustCompile(`\b\d{19}\b`).FindString(out.String())
+		wall = time.Unix(0, must(strconv.ParseInt(stamp, 10, 64))).Sub(start)
 	}
 	return cost{wall, cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), peakMegabytes(cmd.ProcessState)}
 }

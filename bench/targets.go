@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -82,19 +83,22 @@ func (b *bench) overhead() {
 	b.row("`agent`, five commands of 2 s", costs[0], fmt.Sprint("the commands alone: ", costs[1]), fmt.Sprintf("%.2f%% longer", percent), "under 2%", percent < 2)
 }
 
-// imageStart times a whole run whose one gate does nothing, which is more than the time to the first gate.
+// imageStart has a gate that prints the time and fails, so that the verifier shows what it printed.
 func (b *bench) imageStart() {
 	if b.image == "" {
 		return
 	}
 	r := b.newRepo("image", typical, 2498, map[string]string{
-		".agent-verify/config.json": `{"schemaVersion": 1, "preset": "generic", "commands": {"nothing": "true"}}` + "\n",
+		".agent-verify/config.json": `{"schemaVersion": 1, "preset": "generic", "commands": {"first": "date +%s%N; exit 1"}}` + "\n",
 	})
 	r.tighten(typical, 100, 101, 1)
 	r.settle()
 	container := func(args ...string) command {
-		return r.run(append(append(strings.Fields(b.engine), "run", "--rm", "--network=none", "-v", r.dir+":/checkout/repo:ro"), args...)...)
+		c := r.run(slices.Concat(strings.Fields(b.engine), []string{"run", "--rm", "--network=none", "-v", r.dir + ":/checkout/repo:ro"}, args)...)
+		c.exits, c.stamped = []int{1}, true
+		return c
 	}
-	costs := sideBySide(5, container(b.image, "agent"), container("--entrypoint=cp", b.image, "-a", "/checkout/repo", "/tmp/copy"))
-	b.within("the image, 5,000 files, one empty gate", costs[0], "a container that runs `cp -a`", costs[1], 2)
+	costs := sideBySide(5, container(b.image, "agent"),
+		container("--entrypoint=sh", b.image, "-c", "cp -a /checkout/repo /tmp/copy && date +%s%N"))
+	b.within("the image, from start to first gate, 5,000 files", costs[0], "a container and `cp -a`", costs[1], 2)
 }
