@@ -45,7 +45,7 @@ func (m *Machine) Eval(n *tree.Node) *Term {
 	case tree.Call:
 		return m.call(n)
 	case tree.Unary:
-		return evidence.Operation(n.Text, m.Eval(n.Kid(0)))
+		return m.operate(n, m.Eval(n.Kid(0)))
 	case tree.Binary:
 		return m.binary(n)
 	case tree.Await:
@@ -55,9 +55,21 @@ func (m *Machine) Eval(n *tree.Node) *Term {
 	case tree.Import:
 		return m.Import(n.Text)
 	case tree.Other, tree.Spread, tree.Default:
-		return evidence.New(evidence.Op, n.Text, m.elements(n.Kids)...)
+		return m.operate(n, m.elements(n.Kids)...)
 	}
 	return m.statement(n)
+}
+
+func (m *Machine) operate(n *tree.Node, operands ...*Term) *Term {
+	if m.language.Operator != nil {
+		if value := m.language.Operator(m, n, operands); value != nil {
+			return value
+		}
+	}
+	if n.Is(tree.Unary) || n.Is(tree.Binary) {
+		return evidence.Operation(n.Text, operands...)
+	}
+	return evidence.New(evidence.Op, n.Text, operands...)
 }
 
 func (m *Machine) writtenAt(n *tree.Node, fresh *Term) *Term {
@@ -118,7 +130,7 @@ func MapOf(pairs []*Term) *Term {
 func (m *Machine) binary(n *tree.Node) *Term {
 	left := m.Eval(n.Kid(0))
 	if n.Text != "&&" && n.Text != "||" {
-		return evidence.Operation(n.Text, left, m.Eval(n.Kid(1)))
+		return m.operate(n, left, m.Eval(n.Kid(1)))
 	}
 	condition := left
 	if n.Text == "||" {
@@ -177,8 +189,28 @@ func (m *Machine) index(object, key *Term, n *tree.Node) *Term {
 
 func (m *Machine) assign(n *tree.Node) *Term {
 	value := m.settled(n.Kid(1))
-	m.bind(n.Kid(0), value, func(name string, value *Term) { m.Set(name, labelled(name, value)) })
+	m.bind(n.Kid(0), value, func(name string, value *Term) {
+		if !m.assignGlobal(name, value, n) {
+			m.Set(name, labelled(name, value))
+		}
+	})
 	return value
+}
+
+// assignGlobal reports whether a name is a variable of production code, which keeps its unknown value.
+func (m *Machine) assignGlobal(name string, value *Term, n *tree.Node) bool {
+	if m.language.OwnGlobal == nil || m.language.LocalAssignment || name == "_" {
+		return false
+	}
+	variable := m.Lookup(name)
+	if !variable.Is(evidence.Symbol) || !variable.Has(evidence.Project) || variable.Text != name {
+		return false
+	}
+	if closureOf(value) != nil {
+		m.Double(m.At(n.Kid(0)), variable, "")
+	}
+	m.step(evidence.New(evidence.Op, "=", variable, value), true)
+	return true
 }
 
 func (m *Machine) assignMember(target *tree.Node, value *Term) {

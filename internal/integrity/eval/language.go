@@ -68,6 +68,8 @@ type Language struct {
 	Resolve func(fsys fs.FS, from, module string) (file string, own bool)
 	// Neighbours lists the files whose top-level names a file sees with no import, nearest first.
 	Neighbours func(fsys fs.FS, path string) []string
+	// Declared lists, without parsing, the top-level names of a neighbour. Nil means that it may declare any word that it holds.
+	Declared func(text string) []string
 	// OwnGlobal reports whether a name that nothing declares or imports is the project's, as in a Go package.
 	OwnGlobal func(name string) bool
 
@@ -77,6 +79,8 @@ type Language struct {
 	Call func(m *Machine, c *Call) *Term
 	// Member returns the value of a member that is read and not called, or nil for the usual one.
 	Member func(m *Machine, object *Term, name string, at evidence.Place) *Term
+	// Operator returns the value of a Unary, a Binary or an Other, given its operands; or nil for the usual one.
+	Operator func(m *Machine, n *tree.Node, operands Args) *Term
 	// Discard sees the value of each expression statement.
 	Discard func(m *Machine, value *Term, at evidence.Place)
 	// With runs the body of a tree.With and reports true, or leaves that to the evaluator.

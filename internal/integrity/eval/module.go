@@ -113,7 +113,7 @@ func (m *Machine) neighbour(file, name string) *Term {
 		if m.language.Role(other, "") == Production {
 			continue
 		}
-		if unit := m.side.Unit(m.language, other); unit != nil && unit.Spells(name) {
+		if unit := m.side.Unit(m.language, other); unit != nil && unit.Declares(name) {
 			if value := m.Exported(other, name); value != nil && !value.Is(evidence.Module) {
 				return value
 			}

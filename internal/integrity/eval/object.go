@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
 )
@@ -85,7 +87,13 @@ func (m *Machine) Ancestry(of *Term) []*Term {
 	ancestry := []*Term{of}
 	for i := 0; i < len(ancestry) && len(ancestry) < maxBases; i++ {
 		if c, ok := ancestry[i].Ref.(*class); ok && len(c.node.Kid(0).Items()) > 0 {
-			m.aside(c.scope, func() { ancestry = append(ancestry, m.elements(c.node.Kid(0).Kids)...) })
+			m.aside(c.scope, func() {
+				for _, base := range m.elements(c.node.Kid(0).Kids) {
+					if base.Kind != evidence.Code || !slices.ContainsFunc(ancestry, func(known *Term) bool { return Definition(known) == Definition(base) }) {
+						ancestry = append(ancestry, base)
+					}
+				}
+			})
 		}
 	}
 	return ancestry

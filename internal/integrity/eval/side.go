@@ -93,8 +93,8 @@ type Unit struct {
 	// Tree lowers the whole file, on first use.
 	Tree func() (*tree.File, error)
 
-	spelled sync.Once
-	words   map[string]bool
+	spelled, scanned sync.Once
+	words, declared  map[string]bool
 }
 
 // At returns the place of one of the unit's nodes.
@@ -111,6 +111,20 @@ func (u *Unit) Spells(name string) bool {
 		}
 	})
 	return u.words[name]
+}
+
+// Declares reports, without parsing, whether the file may declare a name at its top level.
+func (u *Unit) Declares(name string) bool {
+	if u.Language.Declared == nil {
+		return u.Spells(name)
+	}
+	u.scanned.Do(func() {
+		u.declared = map[string]bool{}
+		for _, declared := range u.Language.Declared(u.Text) {
+			u.declared[declared] = true
+		}
+	})
+	return u.declared[name]
 }
 
 // Words yields each run of characters that could be a name.

@@ -1,0 +1,47 @@
+package eval
+
+import "github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+
+// Reached reports whether the current statement can run, and on what condition. That is nil when there is none.
+func (m *Machine) Reached() (condition *Term, live bool) { return m.condition(nil), m.dead == nil }
+
+// LastCall returns the latest call that could have thrown.
+func (m *Machine) LastCall() *Term {
+	if m.last == nil {
+		return evidence.New(evidence.Op, "nothing")
+	}
+	return m.last
+}
+
+// Escaped reports whether unknown code may have changed a List or Map.
+func (m *Machine) Escaped(t *Term) bool { return m.escaped[t] }
+
+// SetField assigns to a member of an object that the tests define.
+func (m *Machine) SetField(owner *Term, name string, value *Term) { m.setField(owner, name, value) }
+
+// Unit returns the file of the code that is being evaluated.
+func (m *Machine) Unit() *Unit { return m.scope.unit }
+
+// Note keeps a value under a key until the current test ends. Dead code keeps nothing.
+func (m *Machine) Note(key string, value *Term) {
+	if m.dead == nil {
+		m.write(slot{m, key}, value)
+	}
+}
+
+// Noted returns what Note kept, or nil.
+func (m *Machine) Noted(key string) *Term { return m.written[slot{m, key}] }
+
+// Asserted returns the value that the test has most recently demanded of a subject, or nil.
+func (m *Machine) Asserted(subject *Term) *Term {
+	const recent = 20
+	all := m.test.Assertions
+	for i := len(all) - 1; i >= max(0, len(all)-recent); i-- {
+		for _, claim := range all[i].Claims {
+			if all[i].Dead == nil && claim.Relation == evidence.Equal && !claim.Not && claim.Subject.Same(subject) {
+				return claim.Expected
+			}
+		}
+	}
+	return nil
+}
