@@ -17,6 +17,8 @@ RUN if ! command -v git; then \
       apt-get update && apt-get install -y --no-install-recommends git ca-certificates procps && rm -rf /var/lib/apt/lists; \
     fi && \
     if command -v corepack; then corepack enable; fi
+# Open, so that a run under --user gets as far as saying that it needs root. The entrypoint closes it.
+RUN mkdir -m 1777 /results
 COPY --from=build /agent-verify /usr/local/bin/agent-verify
 LABEL org.opencontainers.image.source=https://github.com/vanmarkic/agent-verifier \
       org.opencontainers.image.licenses=MIT

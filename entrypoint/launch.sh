@@ -15,8 +15,10 @@ finish() {
     echo '::error title=agent-verifier::The container gave no verdict. The Action needs a Linux runner with Docker.'
     echo 'status=ERROR' >>"$results/output"
     echo '## ⚠️ agent-verifier: could not verify' >>"$results/summary"
-    [[ ${INPUT_REPORT_ONLY:-} == [Tt]rue ]] && code=0 || code=4
+    code=4
   fi
+  local trial=${INPUT_REPORT_ONLY:-}
+  [[ ${trial,,} != true ]] || code=0
   cat "$results/output" >>"$GITHUB_OUTPUT"
   cat "$results/summary" >>"$GITHUB_STEP_SUMMARY"
   exit "$code"

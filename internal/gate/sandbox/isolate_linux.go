@@ -34,7 +34,7 @@ type isolated struct {
 // needs root. The process's umask is 022 until Close.
 func Isolate(ctx context.Context, options IsolateOptions) (Space, error) {
 	if os.Geteuid() != 0 {
-		return nil, unavailable("Run the image, or run as root, or leave out --isolate.", "isolation needs root, to give the gates a uid of their own")
+		return nil, unavailable("Run as root, as the image does without --user, or leave out --isolate.", "isolation needs root, to give the gates a uid of their own")
 	}
 	umask := syscall.Umask(0o022)
 	s := &isolated{tree: options.Tree, undo: []func() error{func() error { syscall.Umask(umask); return nil }}}
