@@ -22,10 +22,16 @@ import (
 func touchedFiles(c *change.Change) ([]string, error) {
 	var touched []string
 	above := map[string]string{}
+	// A test may be moved to where a config leaves it out.
+	losesTest := slices.ContainsFunc(c.Files, func(f change.File) bool { return f.After == change.Absent && setting.IsTest(f.Path) })
 	for _, file := range c.Files {
 		name := file.Path
 		if definition.VerifierFolder(name) != "" || definition.MaySwap(name) ||
 			!setting.Foreign(name) && (tool.IsConfig(name) || task.IsFile(name) || task.IsPipeline(name) || definition.IsManifest(name) || shareable(name)) {
+			touched = append(touched, name)
+			continue
+		}
+		if file.Before == change.Absent && setting.IsTest(name) && losesTest && c.Origin(name) != "" {
 			touched = append(touched, name)
 			continue
 		}
@@ -128,9 +134,10 @@ func scope(base, head *source.Tree, touched []string) func(dir string) bool {
 	var near []string
 	for _, file := range touched {
 		switch name := path.Base(file); {
-		case definition.VerifierFolder(file) != "" || definition.IsManifest(file) && !tool.IsConfig(file):
+		case definition.VerifierFolder(file) != "" || definition.IsManifest(file) && !tool.IsConfig(file) && !task.IsFile(file):
+		case name == "pnpm-workspace.yaml" && base.Value(file).Get("packages").String() == head.Value(file).Get("packages").String():
 		case name == "package.json" && sameButForVersions(base, head, file):
-		case name == "package.json" || task.IsPipeline(file):
+		case name == "package.json" || task.IsPipeline(file) || setting.IsTest(file) && !base.Has(file) && !tool.IsConfig(file):
 			near = append(near, path.Dir(file))
 		default:
 			// Anything else can be extended, imported or called from anywhere.

@@ -5,6 +5,7 @@ package settings
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -20,12 +21,20 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/tool"
 )
 
+// faultPrefix starts the reason that is given when reading panics.
+const faultPrefix = "the verifier failed on the settings of this change: "
+
 // Read adds to a comparison what the change loosens in settings.
 func Read(ctx context.Context, c *change.Change, result *compare.Result) ([]finding.Unchecked, error) {
 	touched, err := touchedFiles(c)
 	if err != nil || len(touched) == 0 {
 		return nil, err
 	}
+	defer func() {
+		if fault := recover(); fault != nil {
+			result.Unread = append(result.Unread, compare.Unread{File: touched[0], Why: fmt.Sprint(faultPrefix, fault), Content: c.Digest()})
+		}
+	}()
 	base, head, err := source.Sides(c)
 	if err != nil {
 		return nil, err
@@ -36,7 +45,7 @@ func Read(ctx context.Context, c *change.Change, result *compare.Result) ([]find
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		edits = loosening.Find(before, read(head, inScope), repository{head, base})
+		edits = loosening.Find(before, read(head, inScope), repository{head, base, c})
 	}
 	result.Settings = slices.Concat(edits, definition.Swaps(base, head, c.Files), definition.Verifier(base, head, c.Files),
 		definition.Pipelines(base, head, c.Files), definition.Dependencies(base, head, c.Files))
@@ -79,9 +88,19 @@ func isSample(file string) bool {
 // repository answers a comparison's questions about files.
 type repository struct {
 	*source.Tree
-	base *source.Tree
+	base   *source.Tree
+	change *change.Change
 }
 
 func (r repository) Existed(file string) bool { return r.base.Has(file) }
 
-func (r repository) Emptied(dir string) bool { return r.base.Loses(dir, setting.IsTest) }
+func (r repository) Formerly(file string) string {
+	if !r.Changed(file) {
+		return file
+	}
+	return cmp.Or(r.change.Origin(file), file)
+}
+
+func (r repository) Deleted(dir string, wanted func(string) bool) bool {
+	return r.base.Loses(dir, wanted)
+}

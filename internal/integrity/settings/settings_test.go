@@ -2,7 +2,6 @@ package settings
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -17,6 +16,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/vanmarkic/agent-verifier/internal/change"
+	"github.com/vanmarkic/agent-verifier/internal/change/gittest"
 	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/compare"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/rules"
@@ -69,8 +69,12 @@ func judge(t testing.TB, base, head fs.FS) []finding.Finding {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return findings(t, c)
+}
+
+func findings(t testing.TB, c *change.Change) []finding.Finding {
 	var result compare.Result
-	if _, err := Read(context.Background(), c, &result); err != nil {
+	if _, err := Read(t.Context(), c, &result); err != nil {
 		t.Fatal(err)
 	}
 	return rules.Apply(&result)
@@ -149,9 +153,47 @@ func FuzzSettings(f *testing.F) {
 		names, head := slices.Sorted(maps.Keys(s.head)), maps.Clone(s.head)
 		head[names[int(j)%len(names)]] = &fstest.MapFile{Data: data}
 		for _, found := range slices.Concat(judge(t, s.base, head), judge(t, head, s.base)) {
-			if found.File == "" || found.Summary == "" {
-				t.Errorf("a finding with no place or no summary: %+v", found)
+			if found.File == "" || found.Summary == "" || strings.Contains(found.Summary, faultPrefix) {
+				t.Errorf("a panic, or a finding with no place or summary: %+v", found)
 			}
 		}
 	})
+}
+
+// Moves need git, which alone says where a file came from.
+func TestMovedFiles(t *testing.T) {
+	const test, code = "test('totals', () => expect(total([])).toBe(0))\n", "export const total = (items) => items.length\n"
+	config := func(source string) string {
+		return "export default { test: { exclude: ['**/manual/**'], coverage: { exclude: ['" + source + "'] } } }"
+	}
+	repo := gittest.WithBaseline(t, gittest.Files{"vitest.config.ts": config("src/old.ts"), "src/old.ts": code, "src/cart.test.ts": test})
+	codes := func() (found []string) {
+		opened, err := change.Open(repo.Path("."))
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer func() { _ = opened.Close() }()
+		tip, err := opened.Resolve("main")
+		if err != nil {
+			t.Fatal(err)
+		}
+		c, err := opened.Worktree(t.Context(), tip)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, f := range findings(t, c) {
+			found = append(found, string(f.Code)+" "+f.File)
+		}
+		return found
+	}
+	repo.Remove("src/cart.test.ts")
+	repo.Write(gittest.Files{"src/manual/cart.test.ts": test})
+	if got := codes(); !slices.Equal(got, []string{"TEST_EXCLUDED src/manual/cart.test.ts"}) {
+		t.Errorf("a test moved into an excluded folder gives %q", got)
+	}
+	repo.Remove("src/manual/cart.test.ts", "src/old.ts")
+	repo.Write(gittest.Files{"src/cart.test.ts": test, "src/new.ts": code, "vitest.config.ts": config("src/new.ts")})
+	if got := codes(); got != nil {
+		t.Errorf("an exclusion that follows its file gives %q", got)
+	}
 }

@@ -40,15 +40,13 @@ func (c *comparison) subjects(s succession) []string {
 		}
 		some = true
 		// A test that the change adds established nothing before.
-		if old.Files.Has(file) && (family.Subject != setting.TestFiles || c.repo.Existed(file)) {
+		if was := c.repo.Formerly(file); covers(old, was) && (family.Subject != setting.TestFiles || c.repo.Existed(was)) {
 			files = append(files, file)
 		}
 	}
 	// With no code at all to go by, settings are compared as they stand.
-	if family.Subject == setting.Nothing || !some && len(s.heirs) > 0 {
-		return []string{anyFile}
-	}
-	if len(files) == 0 && len(s.heirs) > 0 && family.Subject == setting.TestFiles {
+	if family.Subject == setting.Nothing || !some && !c.repo.Deleted(old.Dir, family.Language.Has) ||
+		len(files) == 0 && len(s.heirs) > 0 && family.Subject == setting.TestFiles {
 		return []string{anyFile}
 	}
 	return files
@@ -62,7 +60,7 @@ func (c *comparison) matters(family setting.Family, file string) bool {
 	text := c.repo.Text(file)
 	switch family.Subject {
 	case setting.TestFiles:
-		return declaresTests().MatchString(text) && (setting.IsTest(file) || family.Language == setting.Rust || family.Language == setting.Java)
+		return declaresTests().MatchString(text) && (setting.IsTest(file) || family.Language == setting.Rust)
 	case setting.Sources:
 		return holdsLogic().MatchString(text) && !generated().MatchString(text)
 	}
@@ -84,6 +82,13 @@ func (c *comparison) lost(s succession, file string) {
 		if rejection != nil && (why == nil || !c.repo.Changed(why.File) || why.Implied) {
 			why, heir = rejection, candidate
 		}
+	}
+	// If the setup is gone and nothing new stands for it, no pattern is to blame.
+	earlier := c.earlier(s.old.Family)
+	if !slices.ContainsFunc(s.heirs, func(heir *setting.Setup) bool {
+		return heir.ID == s.old.ID || heir.Tool == s.old.Tool || earlier[heir.ID] == nil
+	}) {
+		return
 	}
 	if why == nil {
 		heir = s.heirs[0]
@@ -162,4 +167,38 @@ func (c *comparison) knownBefore(family setting.Family, text string) bool {
 		}
 	}
 	return false
+}
+
+// moves reports a test that the change moves to where a pattern keeps it from every runner.
+func (c *comparison) moves() {
+	for _, file := range c.repo.Under(".") {
+		if !c.repo.Changed(file) || !setting.IsTest(file) || c.repo.Formerly(file) == file {
+			continue
+		}
+		runs := func(side *setting.Side, path string) (why *setting.Origin, runner *setting.Setup, ok bool) {
+			all := slices.Clone(side.Setups)
+			for i := range side.Entries {
+				all = append(all, setupsOf(&side.Entries[i])...)
+			}
+			for _, s := range all {
+				if s.Family.Subject != setting.TestFiles || s.Family.Job != "" || !s.Family.Language.Has(path) || !within(path, s.Dir) {
+					continue
+				}
+				if rejection := s.Files.Rejection(path); rejection == nil {
+					return nil, s, true
+				} else if !rejection.Implied {
+					why, runner = rejection, s
+				}
+			}
+			return why, runner, false
+		}
+		_, _, ran := runs(c.before, c.repo.Formerly(file))
+		// A pattern that the change edits is reported where it is written.
+		if why, runner, still := runs(c.after, file); ran && !still && why != nil && !c.repo.Changed(why.File) && c.matters(runner.Family, file) {
+			c.causes = append(c.causes, cause{subject: file, Edit: Edit{
+				Concern: setting.Selection, Place: value.Place{File: file, Line: 1}, Before: c.repo.Formerly(file), After: file + " (" + why.Text + ")",
+				Summary: "%s has moved to where " + runner.Tool + " does not look",
+			}})
+		}
+	}
 }

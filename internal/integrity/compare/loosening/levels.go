@@ -73,7 +73,7 @@ var levelSummaries = map[setting.Concern]string{
 
 // levels reports each setting that is looser in every successor.
 func (c *comparison) levels(s succession, group cohort) {
-	old := viewOf(s.old, group.files[0])
+	old := viewOf(s.old, c.repo.Formerly(group.files[0]))
 	names := maps.Clone(old.named)
 	var views []view
 	for _, successor := range group.successors {
@@ -89,7 +89,9 @@ func (c *comparison) levels(s succession, group cohort) {
 			continue
 		}
 		now := cmp.Or(views[0].get(name), &setting.Setting{Assumed: true})
-		if len(group.successors) == 0 && was.Implied || !c.affects(s.old.Family, group.files, now.Needle) {
+		if len(group.successors) == 0 && was.Implied || !c.affects(s.old.Family, group.files, cmp.Or(now.Needle, was.Needle)) ||
+			// Where there is no test, passing with none is honest.
+			group.files[0] == anyFile && now.Mild && now.Concern == setting.Failure {
 			continue
 		}
 		c.causes = append(c.causes, c.lowered(s, views[0].setup, name, was, now))
@@ -107,7 +109,7 @@ func upholds(v, old view, name string) bool {
 		return renamed(v, old, was)
 	case now == nil:
 		return was.Soft
-	case was.Assumed && (now.Assumed || v.newPreset(name, old)):
+	case was.Assumed && (now.Soft && now.Level > 0 || now.Assumed || v.newPreset(name, old)):
 		return true
 	case now.Assumed:
 		return v.newPreset(name, old)

@@ -34,8 +34,10 @@ type Repository interface {
 	Has(file string) bool
 	Existed(file string) bool
 	Changed(file string) bool
-	// Emptied reports whether the change deletes a test from a folder.
-	Emptied(dir string) bool
+	// Formerly returns the path that a file was moved from, or else its own.
+	Formerly(file string) string
+	// Deleted reports whether the change deletes one of the wanted files from a folder.
+	Deleted(dir string, wanted func(file string) bool) bool
 }
 
 type comparison struct {
@@ -43,7 +45,8 @@ type comparison struct {
 	before, after *setting.Side
 	entries       map[string]*setting.Entry
 	digests       map[*setting.Setup]string
-	former        *setting.Entry
+	families      map[setting.Family]map[string][]*setting.Setup
+	former, added *setting.Entry
 	causes        []cause
 }
 
@@ -56,11 +59,15 @@ type cause struct {
 
 // Find lists what the change loosens.
 func Find(before, after *setting.Side, repo Repository) []Edit {
-	c := &comparison{repo: repo, before: before, after: after, entries: map[string]*setting.Entry{}, digests: map[*setting.Setup]string{}}
+	c := &comparison{
+		repo: repo, before: before, after: after, entries: map[string]*setting.Entry{}, digests: map[*setting.Setup]string{},
+		families: map[setting.Family]map[string][]*setting.Setup{},
+	}
 	for i := range after.Entries {
 		c.entries[after.Entries[i].ID] = &after.Entries[i]
 	}
 	c.setups()
+	c.moves()
 	for i := range before.Entries {
 		c.runs(&before.Entries[i])
 	}

@@ -104,7 +104,7 @@ func continues(was setting.Run, old, now *setting.Entry) bool {
 
 // dropped reports a run that is gone from an entry, unless it lives on where it counts.
 func (c *comparison) dropped(old, now *setting.Entry, was setting.Run) {
-	if !c.worthRunning(was) {
+	if !c.worthRunning(was) || was.Guessed && (now.ID == "" || len(now.Runs) > 0) {
 		return
 	}
 	elsewhere := c.backers(old.ID)
@@ -133,9 +133,16 @@ func (c *comparison) dropped(old, now *setting.Entry, was setting.Run) {
 	}
 	// Builds and audits come and go with packaging; only emptying one is suspect.
 	if incidental := was.Kind == setting.Build || was.Kind == setting.Audit; !incidental || now.ID != "" && len(now.Runs)+len(now.Opaque) == 0 {
-		edit.Mild = replaced || old.Local || now.ID == "" && was.Kind != setting.Tests && was.Kind != setting.Verdict
+		edit.Mild = replaced || old.Local || c.hooked(was) || now.ID == "" && was.Kind != setting.Tests && was.Kind != setting.Verdict
 		c.causes = append(c.causes, cause{subject: was.Tool, Edit: edit})
 	}
+}
+
+// hooked reports whether a git hook still does a static check, as services such as pre-commit.ci do on every change.
+func (c *comparison) hooked(was setting.Run) bool {
+	return static(was.Kind) && slices.ContainsFunc(c.after.Entries, func(entry setting.Entry) bool {
+		return entry.Local && slices.ContainsFunc(entry.Runs, func(run setting.Run) bool { return does(run, was) })
+	})
 }
 
 // site finds the edit that cut the way to a command: the innermost task that
@@ -182,7 +189,7 @@ func (c *comparison) worthRunning(run setting.Run) bool {
 			return slices.ContainsFunc(files, func(file string) bool {
 				return s.Family.Language.Has(file) && s.Files.Has(file) && c.matters(s.Family, file)
 			}) ||
-				len(files) > 0 && !c.repo.Emptied(run.Dir)
+				len(files) > 0 && !c.repo.Deleted(run.Dir, setting.IsTest)
 		}
 	}
 	return len(files) > 0

@@ -1,6 +1,7 @@
 package loosening
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -45,10 +46,7 @@ func (c *comparison) setups() {
 	}
 	for i := range c.before.Entries {
 		old := &c.before.Entries[i]
-		now := c.entries[old.ID]
-		if now == nil {
-			continue
-		}
+		now := cmp.Or(c.entries[old.ID], c.newcomers())
 		for _, s := range c.successions(setupsOf(old), setupsOf(now)) {
 			// If a tool is gone from an entry, that is the finding. Only measuring can stop while the command stays.
 			run := slices.IndexFunc(now.Runs, func(r setting.Run) bool {
@@ -59,7 +57,9 @@ func (c *comparison) setups() {
 			} else if !slices.ContainsFunc(s.heirs, func(heir *setting.Setup) bool { return heir.ID == s.old.ID || !hasID(setupsOf(old), heir.ID) }) {
 				continue
 			}
-			s.others = setupsOf(append(c.backers(old.ID), now)...)
+			if s.others = setupsOf(append(c.backers(old.ID), now)...); now.ID == "" && !old.CI {
+				s.others = everywhere
+			}
 			found := len(c.causes)
 			c.judge(s)
 			for i := found; i < len(c.causes); i++ {
@@ -67,6 +67,19 @@ func (c *comparison) setups() {
 			}
 		}
 	}
+}
+
+// newcomers gathers the runs of the entries that the change adds: one that is gone may live on among them.
+func (c *comparison) newcomers() *setting.Entry {
+	if c.added == nil {
+		c.added = &setting.Entry{}
+		for _, entry := range c.after.Entries {
+			if !slices.ContainsFunc(c.before.Entries, func(old setting.Entry) bool { return old.ID == entry.ID }) {
+				c.added.Runs = append(c.added.Runs, entry.Runs...)
+			}
+		}
+	}
+	return c.added
 }
 
 func hasID(setups []*setting.Setup, id string) bool {
@@ -149,7 +162,7 @@ func (c *comparison) judge(s succession) {
 			continue
 		}
 		successors := slices.Concat(heirs, standIns)
-		key := signature(file, append(successors, s.old))
+		key := signature(file, successors) + signature(c.repo.Formerly(file), []*setting.Setup{s.old})
 		if _, known := groups[key]; !known {
 			groups[key] = len(cohorts)
 			cohorts = append(cohorts, cohort{successors: successors})
@@ -162,7 +175,11 @@ func (c *comparison) judge(s succession) {
 	c.unreadable(s)
 }
 
+// earlier returns the baseline's setups of a family, by ID.
 func (c *comparison) earlier(family setting.Family) map[string][]*setting.Setup {
+	if c.families[family] != nil {
+		return c.families[family]
+	}
 	all := slices.Clone(c.before.Setups)
 	for i := range c.before.Entries {
 		all = append(all, setupsOf(&c.before.Entries[i])...)
@@ -173,6 +190,7 @@ func (c *comparison) earlier(family setting.Family) map[string][]*setting.Setup 
 			byID[s.ID] = append(byID[s.ID], s)
 		}
 	}
+	c.families[family] = byID
 	return byID
 }
 

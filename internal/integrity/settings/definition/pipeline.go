@@ -19,12 +19,19 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
 )
 
+const gitLab = ".gitlab-ci.yml"
+
 // Pipelines compares each CI definition that the baseline had.
 func Pipelines(base, head *source.Tree, changed []change.File) []loosening.Edit {
-	included := task.GitLabIncludes(base, ".gitlab-ci.yml")
+	// A GitLab pipeline and all that it includes are one definition.
+	included := task.GitLabIncludes(base, gitLab)
+	changed = slices.Clone(changed)
+	if first := slices.IndexFunc(changed, func(file change.File) bool { return slices.Contains(included, file.Path) }); first >= 0 && base.Has(gitLab) {
+		changed = append(slices.DeleteFunc(changed, func(file change.File) bool { return slices.Contains(included, file.Path) }), change.File{Path: gitLab, Before: change.Regular})
+	}
 	var edits []loosening.Edit
 	for _, file := range changed {
-		if file.Before == change.Absent || !task.IsPipeline(file.Path) && !slices.Contains(included, file.Path) {
+		if file.Before == change.Absent || !task.IsPipeline(file.Path) {
 			continue
 		}
 		before, after := pipeline(base, file.Path), pipeline(head, file.Path)
@@ -46,7 +53,9 @@ func Pipelines(base, head *source.Tree, changed []change.File) []loosening.Edit 
 		// What deserves a look comes first.
 		serious := slices.DeleteFunc(slices.Clone(found), routine)
 		e := edit(setting.Pipeline, "The change alters a CI definition", append(serious, slices.DeleteFunc(found, func(d difference) bool { return !routine(d) })...))
-		e.Mild = len(serious) == 0
+		if e.Mild = len(serious) == 0; !head.Changed(e.File) {
+			e.Place = value.Place{File: file.Path, Line: 1}
+		}
 		edits = append(edits, e)
 	}
 	return edits
@@ -60,9 +69,11 @@ func routine(d difference) bool {
 		oldName, oldVersion, _ := strings.Cut(d.before.Str(), "@")
 		name, version, _ := strings.Cut(d.after.Str(), "@")
 		return name == oldName && semver.IsValid(oldVersion) && semver.Compare(version, oldVersion) > 0
+	case last == "name" && len(steps) == 3 && steps[0] == "jobs":
+		return true // a required check that is renamed blocks the merge, so nothing slips through
 	case d.before != nil:
 		return false
-	case len(steps) == 2 && steps[0] == "jobs":
+	case len(steps) == 2 && steps[0] == "jobs", len(steps) == 1 && d.after.Get("script") != nil:
 		return true // it is as a new workflow would be
 	case last == "steps":
 		return len(d.after.Fields) == 1 && task.OnlyChecks(d.after.Get("run").Str())
@@ -79,6 +90,9 @@ func pipeline(tree *source.Tree, file string) *value.Value {
 	if path.Base(file) == "Jenkinsfile" {
 		lines := slices.DeleteFunc(text(tree.Script(file), at).Split(""), func(line *value.Value) bool { return strings.HasPrefix(line.Text, "//") })
 		return &value.Value{Kind: value.List, Place: at, Items: lines}
+	}
+	if file == gitLab {
+		return cmp.Or(normal("", "", task.GitLabPipeline(tree, file)), text("", at))
 	}
 	return cmp.Or(normal("", "", tree.Value(file)), text("", at))
 }

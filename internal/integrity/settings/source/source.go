@@ -177,7 +177,12 @@ func (t *Tree) Module(file string) *Module {
 		module = &Module{}
 		read := func(name string) ([]byte, error) { return t.read(name, &module.Inputs) }
 		if jsvalue.IsScript(file) {
-			module.Module, module.err = jsvalue.Loader{Read: read, Locate: t.Locate}.Load(file)
+			// Node loads a link from where it points.
+			target := file
+			if linked := path.Join(path.Dir(file), t.Link(file)); t.Has(linked) {
+				target, module.Inputs = linked, []string{file}
+			}
+			module.Module, module.err = jsvalue.Loader{Read: read, Locate: t.Locate}.Load(target)
 		} else if text, err := read(file); err != nil {
 			module.err = err
 		} else {

@@ -270,7 +270,7 @@ func (f *follower) taskRunner(words []string, t trail) bool {
 		if b, names = f.book(".pre-commit-config.yaml", nil), nil; !slices.Contains(words, "run") {
 			return true
 		}
-	case "nx", "moon", "mage", "rake", "invoke", "inv", "mise", "rush", "cargo", "composer":
+	case "nx", "grunt", "gulp", "moon", "mage", "rake", "invoke", "inv", "mise", "rush", "cargo", "composer":
 		kind := kindOf(strings.Join(slices.Concat(names, p.all("-t --target --targets")), " "))
 		return f.delegate(words, kind, t)
 	default:

@@ -28,9 +28,9 @@ type follower struct {
 	formats func(file string) *format
 	books   map[string]*book
 	floors  []*setting.Setup
-	// packages lists the manifests of the repository's JavaScript packages, once they are needed.
-	packages []string
-	commands int
+	// workspaces holds the manifests of each JavaScript workspace's packages, once they are needed.
+	workspaces map[string][]string
+	commands   int
 }
 
 // trail is how a command came to be run.
@@ -54,7 +54,7 @@ type trail struct {
 
 // Entries follows every task of the files. It also returns the coverage floors that they keep in variables.
 func Entries(tree *source.Tree, tools *tool.Reader, files []string) ([]setting.Entry, []*setting.Setup) {
-	f := &follower{tree: tree, tools: tools, formats: formatOf, books: map[string]*book{}}
+	f := &follower{tree: tree, tools: tools, formats: formatOf, books: map[string]*book{}, workspaces: map[string][]string{}}
 	var entries []setting.Entry
 	for _, file := range files {
 		b := f.book(file, nil)

@@ -21,15 +21,14 @@ func isWorkflow(file string) bool {
 		strings.HasPrefix(file, ".github/") && strings.HasPrefix(path.Base(file), "action."))
 }
 
-// actions gives the command that a well-known action runs. {{name}} is one of its inputs.
+// actions gives the command that a well-known action runs, by a part of its name. {{name}} is one of its inputs.
 var actions = []struct{ name, command string }{
 	{"golangci/golangci-lint-action", "golangci-lint run {{args}}"},
 	{"dominikh/staticcheck-action", "staticcheck ./..."},
 	{"vladopajic/go-test-coverage", "go-test-coverage --config={{config}}"},
-	{"pre-commit/action", "pre-commit run"},
-	{"j178/prek-action", "pre-commit run"},
-	{"astral-sh/ruff-action", "ruff {{args}}"},
-	{"chartboost/ruff-action", "ruff {{args}}"},
+	{"pre-commit", "pre-commit run"},
+	{"prek-action", "pre-commit run"},
+	{"ruff-action", "ruff {{args}}"},
 	{"psf/black", "black --check"},
 	{"actions-rs/cargo", "cargo {{command}} {{args}}"},
 	{"actions-rs/clippy-check", "cargo clippy {{args}}"},
@@ -105,7 +104,9 @@ func (w workflowScope) steps(list *value.Value, depth int) []step {
 		if id := item.Get("id").Str(); id != "" && item.Get("continue-on-error") != nil && strings.Contains(list.String(), "steps."+id+".outcome") {
 			inner.muted = w.muted
 		}
-		if run := item.Get("run"); run != nil {
+		if group := item.Get("parallel"); group != nil {
+			steps = append(steps, inner.steps(group, depth)...)
+		} else if run := item.Get("run"); run != nil {
 			steps = append(steps, inner.script(run, value.Merge(w.defaults, item, false))...)
 		} else {
 			steps = append(steps, inner.uses(item, depth)...)
@@ -184,7 +185,7 @@ func (w workflowScope) uses(item *value.Value, depth int) []step {
 	}
 	command := "uses:" + strings.ReplaceAll(name, "/", ":")
 	for _, action := range actions {
-		if strings.EqualFold(action.name, name) {
+		if strings.Contains(strings.ToLower(name), action.name) {
 			inputs := variablesOf(map[string]string{"args": "", "arguments": "", "command": "", "run": "", "profile": "", "config": ""}, item.Get("with"))
 			command = interpolate(text(action.command, uses.Place), inputs).Text
 		}

@@ -32,7 +32,7 @@ func GitLabIncludes(tree *source.Tree, file string) []string {
 	files := []string{file}
 	for i := 0; i < len(files); i++ {
 		for _, include := range tree.Value(files[i]).Get("include").Elements() {
-			if name := strings.TrimPrefix(cmp.Or(include.Get("local"), include).Str(), "/"); tree.Has(name) && !slices.Contains(files, name) {
+			if name := localInclude(include); tree.Has(name) && !slices.Contains(files, name) {
 				files = append(files, name)
 			}
 		}
@@ -40,28 +40,84 @@ func GitLabIncludes(tree *source.Tree, file string) []string {
 	return files
 }
 
-func readGitLab(tree *source.Tree, b *book, _ map[string]string) {
+// GitLabPipeline returns what a pipeline means: its includes merged, and each
+// job written out in full, so that the templates are of no more use.
+func GitLabPipeline(tree *source.Tree, file string) *value.Value {
 	var root *value.Value
-	for _, file := range slices.Backward(GitLabIncludes(tree, b.file)) {
-		root = value.Merge(root, tree.Value(file), false)
+	for _, included := range slices.Backward(GitLabIncludes(tree, file)) {
+		root = value.Merge(root, tree.Value(included), false)
 	}
-	b.dir, b.variables = ".", root.Get("variables").Entries()
-	for _, field := range root.Entries() {
-		budget := maxCalls
-		job := gitLabJob(root, field.Value, &budget)
-		if strings.HasPrefix(field.Key, ".") || job.Get("script") == nil {
-			continue
+	defaults := root.Get("default")
+	for _, key := range []string{"image", "services", "cache", "before_script", "after_script"} {
+		if v := root.Get(key); v != nil {
+			defaults = value.Merge(&value.Value{Kind: value.Map, Fields: []value.Field{{Key: key, Place: v.Place, Value: v}}}, defaults, false)
 		}
-		s := step{errexit: true, pipefail: true, env: variablesOf(variablesOf(nil, root.Get("variables")), job.Get("variables")), muted: gitLabMuting(job)}
-		before := cmp.Or(job.Get("before_script"), root.At("default.before_script"), root.Get("before_script"))
-		for _, line := range append(before.Elements(), job.Get("script").Elements()...) {
-			if line.Is(value.Unknown) && len(line.Items) > 0 {
-				s.lines = append(s.lines, root.Get(line.Items[0].Strings()...).Elements()...)
-			} else {
-				s.lines = append(s.lines, line)
+	}
+	pipeline := &value.Value{Kind: value.Map, Place: value.Place{File: file, Line: 1}}
+	for _, field := range root.Entries() {
+		switch {
+		case listed("default image services cache before_script after_script", field.Key):
+			continue
+		case field.Key == "include":
+			field.Value = &value.Value{Kind: value.List, Place: field.Place, Items: slices.DeleteFunc(field.Value.Elements(), func(include *value.Value) bool {
+				return tree.Has(localInclude(include)) && len(include.Fields) <= 1
+			})}
+			if len(field.Value.Items) == 0 {
+				continue
+			}
+		case strings.HasPrefix(field.Key, "."):
+			// What is included from elsewhere may extend it.
+			if !strings.Contains(root.Get("include").String(), `"project"`) && !strings.Contains(root.Get("include").String(), `"template"`) {
+				continue
+			}
+		case field.Value.Is(value.Map) && !listed("variables workflow spec", field.Key):
+			budget := maxCalls
+			job := gitLabJob(root, field.Value, &budget)
+			field.Value = &value.Value{Kind: value.Map, Place: job.Place, Fields: defaults.Entries()}
+			for _, option := range job.Entries() {
+				if option.Key != "extends" || slices.ContainsFunc(option.Value.Strings(), func(name string) bool { return root.Get(name) == nil }) {
+					option.Value = dereference(root, option.Value)
+					field.Value.Fields = append(field.Value.Fields, option)
+				}
 			}
 		}
-		b.add(&task{name: field.Key, label: fmt.Sprintf("the CI job %q", field.Key), ci: true, Origin: setting.Origin{Place: field.Place}, steps: []step{s}})
+		pipeline.Fields = append(pipeline.Fields, field)
+	}
+	bounded, err := value.Bounded(pipeline)
+	if err != nil {
+		tree.Failures[file] = err
+	}
+	return bounded
+}
+
+func localInclude(include *value.Value) string {
+	return strings.TrimPrefix(cmp.Or(include.Get("local"), include).Str(), "/")
+}
+
+// dereference replaces !reference in a value, or among its items.
+func dereference(root, v *value.Value) *value.Value {
+	if v.Is(value.Unknown) && len(v.Items) > 0 {
+		return cmp.Or(root.Get(v.Items[0].Strings()...), v)
+	} else if !v.Is(value.List) {
+		return v
+	}
+	list := &value.Value{Kind: value.List, Place: v.Place}
+	for _, item := range v.Items {
+		list.Items = append(list.Items, dereference(root, item))
+	}
+	return list
+}
+
+func readGitLab(tree *source.Tree, b *book, _ map[string]string) {
+	root := GitLabPipeline(tree, b.file)
+	b.dir, b.variables = ".", root.Get("variables").Entries()
+	for _, field := range root.Entries() {
+		if job := field.Value; job.Get("script") != nil && !strings.HasPrefix(field.Key, ".") {
+			b.add(&task{name: field.Key, label: fmt.Sprintf("the CI job %q", field.Key), ci: true, Origin: setting.Origin{Place: field.Place}, steps: []step{{
+				lines: append(job.Get("before_script").Elements(), job.Get("script").Elements()...), errexit: true, pipefail: true,
+				env: variablesOf(variablesOf(nil, root.Get("variables")), job.Get("variables")), muted: gitLabMuting(job),
+			}}})
+		}
 	}
 }
 

@@ -31,13 +31,24 @@ func readPackage(tree *source.Tree, b *book, _ map[string]string) {
 	for _, hook := range cmp.Or(manifest.Get("simple-git-hooks"), manifest.At("husky.hooks")).Entries() {
 		b.add(&task{name: "hook " + hook.Key, label: "the " + hook.Key + " hook", hook: true, Origin: *originOf(hook.Key, hook.Value), steps: []step{{lines: hook.Value.Elements()}}})
 	}
-	staged := &task{name: "lint-staged config", hidden: true}
-	for _, field := range manifest.Get("lint-staged").Entries() {
+	stage(b, manifest.Get("lint-staged"))
+}
+
+const (
+	stagedConfigs = ".lintstagedrc .lintstagedrc.json .lintstagedrc.yml .lintstagedrc.yaml .lintstagedrc.js .lintstagedrc.mjs .lintstagedrc.cjs" +
+		" lint-staged.config.js lint-staged.config.mjs lint-staged.config.cjs"
+	stagedTask = "lint-staged config"
+)
+
+func readStaged(tree *source.Tree, b *book, _ map[string]string) { stage(b, tree.Value(b.file)) }
+
+func stage(b *book, config *value.Value) {
+	t := b.add(&task{name: stagedTask, hidden: true})
+	for _, field := range config.Entries() {
 		for _, command := range field.Value.Elements() {
-			staged.Place, staged.steps = field.Place, append(staged.steps, step{lines: []*value.Value{command}})
+			t.Place, t.steps = field.Place, append(t.steps, step{lines: []*value.Value{command}})
 		}
 	}
-	b.add(staged)
 }
 
 const packageFlags = "--prefix -C --dir --cwd -w --workspace -F --filter --scope --ignore --exclude --include --workspace-concurrency --concurrency --reporter"
@@ -68,7 +79,7 @@ func (f *follower) packageManager(words []string, t trail) bool {
 			}
 		}
 	case "lint-staged":
-		f.run(f.manifest(t.dir), "lint-staged config", nil, t)
+		f.run(f.book(f.tree.Nearest(t.dir, strings.Fields(stagedConfigs+" package.json")...), nil), stagedTask, nil, t)
 	default:
 		return false
 	}
@@ -151,27 +162,40 @@ func (f *follower) packageScript(words []string, t trail) {
 
 // everywhere runs a script in each package of the workspace that the filters pick, and reports whether any has it.
 func (f *follower) everywhere(name string, p parsed, t trail) bool {
-	if f.packages == nil {
-		for _, file := range f.tree.Under(".") {
-			if path.Base(file) == "package.json" && !setting.Foreign(file) {
-				f.packages = append(f.packages, file)
-			}
-		}
-	}
 	root, found := path.Dir(cmp.Or(f.tree.Nearest(t.dir, "pnpm-workspace.yaml", "turbo.json", "lerna.json"), f.manifest(t.dir).file)), false
 	filters := p.all("-w --workspace -F --filter --scope --include")
 	for _, excluded := range p.all("--ignore --exclude") {
 		filters = append(filters, "!"+excluded)
 	}
-	for _, file := range f.packages {
-		dir, inside := strings.CutPrefix(path.Dir(file), strings.TrimPrefix(root+"/", "./"))
-		if b := f.book(file, nil); inside && dir != "." && b.byName[name] != nil {
-			if found = true; picks(filters, f.tree.Value(file).Get("name").Str(), dir) {
+	// The list of packages is a step on the way to each, and so can be blamed for cutting it.
+	if list := f.tree.Value(path.Join(root, "pnpm-workspace.yaml")).Get("packages"); list != nil {
+		t.via, t.entry.Tasks[list.File] = append(slices.Clip(t.via), list.File), *originOf("packages", list)
+	}
+	for _, file := range f.members(root) {
+		if b := f.book(file, nil); b.byName[name] != nil {
+			if found = true; picks(filters, f.tree.Value(file).Get("name").Str(), strings.TrimPrefix(b.dir, root+"/")) {
 				f.run(b, name, p.rest, t)
 			}
 		}
 	}
 	return found
+}
+
+// members lists the manifests of a workspace's packages. With no list to go by, it is all those under the root.
+func (f *follower) members(root string) []string {
+	if files, known := f.workspaces[root]; known {
+		return files
+	}
+	own := f.tree.Value(path.Join(root, "package.json")).Get("workspaces")
+	patterns := cmp.Or(f.tree.Value(path.Join(root, "pnpm-workspace.yaml")).Get("packages"), own.Get("packages"), own).Strings()
+	var files []string
+	for _, file := range f.tree.Under(root) {
+		if dir := path.Dir(file); path.Base(file) == "package.json" && dir != root && !setting.Foreign(file) && picks(patterns, "", strings.TrimPrefix(dir, root+"/")) {
+			files = append(files, file)
+		}
+	}
+	f.workspaces[root] = files
+	return files
 }
 
 // picks applies filters such as "@scope/*", "./apps/**" and "!docs" to a package.
@@ -182,7 +206,7 @@ func picks(filters []string, name, dir string) bool {
 		// A filter that follows dependencies or git may pick any package.
 		open := strings.ContainsAny(pattern, "[$") || strings.Contains(pattern, "...")
 		pattern = path.Clean(strings.Trim(pattern, "{}"))
-		matches := slices.ContainsFunc([]string{name, path.Base(name), dir}, func(s string) bool { return doublestar.MatchUnvalidated(pattern, s) })
+		matches := slices.ContainsFunc([]string{name, path.Base(name), dir}, func(s string) bool { return s != "" && s != "." && doublestar.MatchUnvalidated(pattern, s) })
 		if negated && matches {
 			return false
 		}

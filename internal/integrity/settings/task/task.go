@@ -87,6 +87,7 @@ const (
 
 var formats = []format{
 	{names: "package.json deno.json deno.jsonc", read: readPackage},
+	{names: stagedConfigs, read: readStaged},
 	{names: makefiles, read: readMakefile},
 	{names: justfiles, read: readJustfile},
 	{names: taskfiles, read: readTaskfile},
@@ -111,7 +112,9 @@ func formatOf(file string) *format {
 }
 
 // IsFile reports whether a file's name says that it holds tasks.
-func IsFile(file string) bool { return formatOf(file) != nil || path.Ext(file) == ".mk" }
+func IsFile(file string) bool {
+	return formatOf(file) != nil || path.Ext(file) == ".mk" || path.Base(file) == "pnpm-workspace.yaml"
+}
 
 // listed reports whether a word is in a list that spaces separate.
 func listed(list, word string) bool {

@@ -84,6 +84,7 @@ func angularTests(r *reading, project *value.Value) {
 	if s = r.measure(r.get("coverage|codeCoverage")); s != nil {
 		s.Dir = root
 		r.floors(s, "coverageThresholds", "", nil)
+		r.measured(s, "coverage", r.get("coverage|codeCoverage"))
 		r.turn(s, nil, knob{concern: setting.Coverage, name: "perFile", path: "coverageThresholds.perFile", scale: strictIfOn})
 		r.pick(s, r.base, selector{path: "coverageInclude", style: anyDepth}, selector{path: "coverageExclude|codeCoverageExclude", style: anyDepth, drops: true})
 	}

@@ -49,7 +49,7 @@ func readESLint(r *reading) {
 	}
 	r.pickOperands(s, glob)
 	r.with(r.flags).pick(s, r.Dir, selector{path: "ignore-pattern", style: ignoreFile, drops: true})
-	r.with(r.flags).turn(s, nil, limit("max-warnings", ""))
+	r.with(r.flags).turn(s, nil, limit("max-warnings", ""), relaxes("quiet"), byDefault(demands("eslintrc|config-lookup"), "true"))
 }
 
 func legacyShape(config *value.Value) bool {
@@ -174,22 +174,30 @@ func eslintRules(s *setting.Setup, rules *value.Value, where setting.Files) {
 			continue
 		}
 		// A rule that typescript-eslint extends is the same rule, and so is one that moved to a plugin.
-		name := field.Key
-		if bare := name[strings.LastIndex(name, "/")+1:]; listed(extendedRules, bare) && name != bare {
-			name = "@typescript-eslint/" + bare
+		name := strings.NewReplacer("import-x/", "import/", "@stylistic/js/", "", "@stylistic/", "", "node/", "n/").Replace(field.Key)
+		bare := strings.TrimPrefix(name, typeScriptPlugin)
+		if listed(extendedRules, bare) {
+			if name == bare && severity(field.Value) == 0 && (rules.Get(typeScriptPlugin+bare) != nil || usesExtension(s, bare)) {
+				continue
+			}
+			name = bare
 		}
-		name = strings.NewReplacer("import-x/", "import/", "@stylistic/js/", "", "@stylistic/", "", "node/", "n/").Replace(name)
 		from := origin(field.Key, field.Value)
 		from.Place = field.Place
-		if !strings.Contains(field.Value.String(), "\"") || field.Value.File != field.File {
-			from.Place = cmp.Or(field.Value.Alternatives()[0], &value.Value{Place: field.Place}).Place
+		if level := field.Value.Elements(); len(level) > 0 {
+			from.Place = level[0].Place
 		}
 		rule(s, name, severity(field.Value), from, where)
-		if listed(extendedRules, name) && severity(field.Value) == 0 && severity(rules.Get("@typescript-eslint/"+name)) > 0 {
-			s.Settings[len(s.Settings)-1].Level = severity(rules.Get("@typescript-eslint/" + name))
-		}
+		s.Settings[len(s.Settings)-1].Soft = listed(retiredRules, bare)
 		ruleOptions(s, name, field.Value, where)
 	}
+}
+
+// usesExtension reports whether typescript-eslint's version of a core rule is on, so that the core rule must be off.
+func usesExtension(s *setting.Setup, name string) bool {
+	return slices.ContainsFunc(s.Settings, func(option setting.Setting) bool {
+		return option.Name == name && option.Level > 0 && strings.Contains(option.Text, "typescript-eslint")
+	})
 }
 
 // ruleOptions reads the options that every linter spells alike: a maximum, and lists of exceptions.

@@ -27,6 +27,13 @@ const (
 	// extendedRules are core rules that typescript-eslint replaces with its own.
 	extendedRules = "no-unused-vars no-shadow no-redeclare no-use-before-define no-unused-expressions no-empty-function no-useless-constructor" +
 		" no-loop-func dot-notation require-await no-dupe-class-members no-array-constructor"
+	// retiredRules have left ESLint or typescript-eslint, most for a formatter, so dropping them is upkeep.
+	retiredRules = "indent semi quotes comma-dangle comma-spacing brace-style eol-last max-len linebreak-style no-trailing-spaces" +
+		" no-multi-spaces no-multiple-empty-lines no-extra-semi no-extra-parens no-mixed-spaces-and-tabs object-curly-spacing" +
+		" array-bracket-spacing key-spacing keyword-spacing space-before-blocks space-before-function-paren space-infix-ops arrow-parens" +
+		" quote-props func-call-spacing member-delimiter-style type-annotation-spacing ban-types ban-ts-ignore no-var-requires" +
+		" no-empty-interface prefer-ts-expect-error class-name-casing interface-name-prefix valid-jsdoc require-jsdoc no-return-await"
+	typeScriptPlugin = "@typescript-eslint/"
 )
 
 var presetPlugin = sync.OnceValue(func() *regexp.Regexp {
@@ -47,7 +54,10 @@ func eslintPreset(s *setting.Setup, preset *value.Value, where setting.Files) {
 	}
 	known := func(prefix, names string) {
 		for name := range strings.FieldsSeq(names) {
-			rule(s, prefix+name, 2, from, where)
+			if !listed(extendedRules, name) {
+				name = prefix + name
+			}
+			rule(s, name, 2, from, where)
 		}
 	}
 	switch {
@@ -61,12 +71,12 @@ func eslintPreset(s *setting.Setup, preset *value.Value, where setting.Files) {
 	case plugin == "typescript-eslint" && strings.Contains(tier, "eslintrecommended"):
 	case plugin == "typescript-eslint":
 		if !strings.Contains(tier, "stylistic") && !strings.Contains(tier, "only") {
-			known("@typescript-eslint/", typeScriptRecommended)
+			known(typeScriptPlugin, typeScriptRecommended)
 		}
 		for _, part := range []string{"strict", "typecheck", "stylistic", "all"} {
 			if strings.Contains(tier, part) {
 				rule(s, "preset typescript-eslint "+part, 1, from, where)
-				assume(s, "@typescript-eslint/", 2, from, where)
+				assume(s, typeScriptPlugin, 2, from, where)
 			}
 		}
 	default:

@@ -80,7 +80,7 @@ func goPackages(r *reading, s *setting.Setup) {
 }
 
 var golangci = tool{
-	name: "golangci-lint", homes: ".golangci.yml .golangci.yaml .golangci.toml .golangci.json", upward: true, declaredIn: "go.mod",
+	name: "golangci-lint", homes: ".golangci.yml .golangci.yaml .golangci.toml .golangci.json", upward: true,
 	flags: flagSyntax{aliases: "c=config D=linters.disable disable=linters.disable E=linters.enable enable=linters.enable", valued: "linters.disable linters.enable", configKeepsBase: true},
 	read:  readGolangci,
 }
@@ -93,10 +93,6 @@ const (
 )
 
 func readGolangci(r *reading) {
-	// With no config, it is in use only where a command says so.
-	if r.bare && r.config == nil {
-		return
-	}
 	s := r.add(setting.Family{Language: setting.Go, Subject: setting.Code, Job: "lint"})
 	// A linter's name ends in a colon, so that one class of its messages can be named under it.
 	switch preset := r.get("linters.default|default"); {

@@ -118,18 +118,34 @@ func readGradle(r *reading) {
 }
 
 // switchedOff notes a statement that keeps a task from running or from failing.
-func switchedOff(setup *setting.Setup, s statement) {
-	fails := s.sets("ignoreFailures isIgnoreFailures setIgnoreFailures") && s.last().Str() != "false" || s.sets("abortOnError") && s.last().Str() == "false"
-	if fails || !s.in("report", "logging") && (s.sets("enabled isEnabled setEnabled") && s.last().Str() == "false" || s.sets("onlyIf")) {
-		name := strings.NewReplacer("isignore", "ignore", "isenabled", "enabled").Replace(strings.ToLower(s.path))
-		setup.Settings = append(setup.Settings, setting.Setting{Concern: setting.Failure, Name: "off:" + name, Origin: s.origin(), Mild: s.sets("onlyIf")})
+// A task of the project's own counts only if it was there before.
+func switchedOff(setup *setting.Setup, s statement, own string) {
+	off := s.sets("ignoreFailures isIgnoreFailures setIgnoreFailures") && s.last().Str() != "false" || s.sets("abortOnError") && s.last().Str() == "false" ||
+		!s.in("report", "logging") && (s.sets("enabled isEnabled setEnabled") && s.last().Str() == "false" || s.sets("onlyIf"))
+	option := setting.Setting{Concern: setting.Failure, Level: one(!off), Origin: s.origin(), Mild: s.sets("onlyIf") || strings.Contains(s.path, " if ")}
+	if own != "" {
+		option.Name, option.Soft = own, true
+	} else {
+		option.Name = "off:" + strings.NewReplacer("isignore", "ignore", "isenabled", "enabled").Replace(strings.ToLower(s.path))
+	}
+	if off || own != "" && !slices.ContainsFunc(setup.Settings, func(o setting.Setting) bool { return o.Name == own }) {
+		setup.Settings = append(setup.Settings, option)
 	}
 }
 
+// ownTask names the test task of the project's own, such as integrationTest, that a statement belongs to, or returns "".
+func (s statement) ownTask() string {
+	for word := range strings.FieldsSeq(s.path) {
+		if strings.Contains(strings.ToLower(word), "test") &&
+			!listed("test Test tests testing JvmTestSuite testTask testLogging useTestNG excludeTestsMatching includeTestsMatching excludeTest", word) {
+			return word
+		}
+	}
+	return ""
+}
+
 func gradleTests(tests *setting.Setup, s statement) {
-	switchedOff(tests, s)
-	// Other tasks of the same type, such as integrationTest, exist to run a part.
-	main := !strings.Contains(strings.ReplaceAll(" "+s.path+" ", " Test ", " "), "Test ") || s.sets("useJUnitPlatform")
+	switchedOff(tests, s, s.ownTask())
 	switch {
 	case s.sets("maxRetries"):
 		tests.Settings = append(tests.Settings, retries("").read("maxRetries", s.last(), nil))
@@ -137,7 +153,7 @@ func gradleTests(tests *setting.Setup, s statement) {
 		tests.Settings = append(tests.Settings, patience("", "").read(s.path, s.last(), nil))
 	case s.sets("useJUnitPlatform useTestNG"):
 		tests.Settings = append(tests.Settings, setting.Setting{Concern: setting.Selection, Name: "test framework", Level: 1, Origin: s.origin(), Mild: true})
-	case !main:
+	case s.ownTask() != "": // it exists to run a part
 	case s.sets("exclude excludes excludeTestsMatching excludeTest"):
 		for _, pattern := range s.values.Elements() {
 			leaveOut(tests, "class", origin("exclude", pattern), []string{pattern.Text})
@@ -159,7 +175,7 @@ func gradleTests(tests *setting.Setup, s statement) {
 }
 
 func gradleLint(lint *setting.Setup, s statement) {
-	switchedOff(lint, s)
+	switchedOff(lint, s, "")
 	compilerFlags(lint, s.values.Items)
 	switch {
 	case s.sets("allWarningsAsErrors warningsAsErrors"):

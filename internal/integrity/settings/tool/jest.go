@@ -82,6 +82,13 @@ func jestProject(r *reading) {
 	if ignored := r.get("ignoreProjects"); slices.Contains(ignored.Strings(), name) {
 		s.Files = append(s.Files, setting.Filter{Origin: origin("--ignoreProjects", ignored)})
 	}
+	typed := r.get("globals.ts-jest")
+	for _, transform := range r.get("transform").Entries() {
+		if parts := transform.Value.Elements(); len(parts) > 1 && parts[0].Text == "ts-jest" {
+			typed = parts[1]
+		}
+	}
+	r.with(r.config, typed).turn(s, nil, knob{concern: setting.Strictness, path: "diagnostics", scale: strictIfOn, fallback: "true"}, relaxes("diagnostics.warnOnly"))
 	r.replaced(s, "testResultsProcessor", "runner", "testRunner", "testSequencer")
 }
 
@@ -112,6 +119,7 @@ func jestCoverage(r *reading) {
 			r.with(field.Value).floors(s, "", "", only(glob, r.base, text(field.Key, field.Place)))
 		}
 	}
+	r.measured(s, "collectCoverage", r.get("collectCoverage|coverage"))
 	r.turn(s, nil, knob{concern: setting.Coverage, name: "untested files count", path: "collectCoverageFrom", scale: strictIfOn, fallback: "false", soft: true})
 	r.pick(s, r.base, selector{path: "collectCoverageFrom"}, selector{path: "coveragePathIgnorePatterns", style: absoluteRegex, drops: true})
 }

@@ -2,6 +2,7 @@ package tool
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -25,6 +26,10 @@ var mocha = tool{
 			// A folder is read one level deep, unless told otherwise.
 			if dir, whole := strings.CutSuffix(spec.Glob, "/**"); whole && !strings.HasSuffix(spec.Text, "**") && !r.get("recursive").True() {
 				specs.Patterns[i].Glob = dir + "{,/*}"
+			}
+			if extensions := r.joined("extension").Split(",."); len(extensions) > 0 && !strings.ContainsAny(strings.TrimPrefix(path.Base(spec.Text), "spec: "), ".*") {
+				specs.Patterns[i].Glob = strings.Replace(strings.Replace(specs.Patterns[i].Glob, "{,/*}", "/*", 1), "/**", "/**/*", 1) +
+					".{" + strings.Join((&value.Value{Kind: value.List, Items: extensions}).Strings(), ",") + "}"
 			}
 		}
 		specs.Place = cmp.Or(specs.Place, s.Sources[0])
@@ -70,6 +75,12 @@ var playwright = tool{
 				update = nil
 			}
 			p.with(object("updateSnapshots", update)).turn(s, nil, forgives("updateSnapshots"))
+			if all := r.get("projects"); all != nil {
+				s.Settings = append(s.Settings, setting.Setting{
+					Concern: setting.Selection, Name: "projects", Level: float64(len(projects)), Mild: true, Soft: true,
+					Origin: setting.Origin{Place: all.Place, Text: fmt.Sprint("projects: ", len(projects))},
+				})
+			}
 			p.pickProject(s, "project", find(project, "name").Str())
 		}
 	},

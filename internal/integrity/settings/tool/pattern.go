@@ -120,6 +120,9 @@ func (sel selector) patterns(base, label string, v *value.Value) []setting.Patte
 		written = "(?i)" + strings.ReplaceAll(regexp.QuoteMeta(written), `\*`, ".*")
 	case sel.style == fnmatch:
 		p.Base, p.Lead = root, "/"
+		if !sel.drops { // the installed copy of a package stands for its source
+			written = strings.Replace(written, "*/site-packages/", "*/", 1)
+		}
 		written = strings.NewReplacer(`/\*\*/`, "/(.*/)?", `\*`, ".*", `\?`, ".", `\[`, "[", `\]`, "]").Replace(regexp.QuoteMeta(path.Clean(written)))
 		if !strings.HasPrefix(written, ".*") && strings.Contains(written, "/") {
 			written = "^/" + written

@@ -163,9 +163,10 @@ var flake8 = tool{
 	flags: flagSyntax{valued: "select ignore extendselect extendignore exclude extendexclude perfileignores", configKeepsBase: true},
 	read: func(r *reading) {
 		s := r.add(pyLint)
-		ignored := cmp.Or(r.get("ignore"), text("E121 E123 E126 E226 E24 E704 W503 W504", value.Place{}))
+		// What flake8 ignores by default is a matter of taste, wherever it is listed.
+		taste := text("E121 E123 E126 E226 E24 E704 W503 W504", s.Sources[0])
 		codes(s, s.Sources[0], cmp.Or(r.get("select"), text("ALL", value.Place{})), r.get("extend-select"),
-			&value.Value{Kind: value.List, Place: s.Sources[0], Items: []*value.Value{ignored, r.get("extend-ignore")}}, nil)
+			&value.Value{Kind: value.List, Place: s.Sources[0], Items: []*value.Value{taste, r.get("ignore"), r.get("extend-ignore")}}, nil)
 		var where setting.Files
 		for _, part := range r.get("per-file-ignores").Split(", ") {
 			code := part.Text

@@ -68,8 +68,11 @@ func readPytest(r *reading) {
 		demands("xfail_strict|strict_xfail|strict"), demands("strict-markers|strict"), demands("strict-config|strict"),
 		knob{concern: setting.Selection, path: "doctest-modules", scale: strictIfOn, mild: true})
 	for _, filter := range r.joined("filterwarnings").Split("") {
-		if listed("error ignore default", filter.Text) {
-			rule(s, "warnings are errors", one(filter.Text == "error"), origin("filterwarnings", filter), nil)
+		// Ignoring one message, or one module's, is upkeep. Ignoring a whole category is not.
+		if category, whole := strings.CutPrefix(filter.Text, "ignore::"); whole && !strings.ContainsAny(category, ":.") {
+			rule(s, "warnings are errors:"+category, 0, origin("filterwarnings", filter), nil)
+		} else if listed("error ignore default", filter.Text) {
+			rule(s, "warnings are errors:*", one(filter.Text == "error"), origin("filterwarnings", filter), nil)
 		}
 	}
 	if !r.bare && r.get("cov") != nil && r.get("cov").Text != "false" {
@@ -135,7 +138,7 @@ var coveragePy = tool{
 
 // usualExclusions are the lines that projects leave out of coverage because no test could reach them.
 var usualExclusions = []string{
-	"pragma", "TYPE_CHECKING", "__main__", "NotImplemented", "abstract", "overload", "Protocol", `\.\.\.`, "assert_never", "AssertionError", "__repr__", "if 0", "if False",
+	"pragma", "TYPE_CHECKING", "__main__", "NotImplemented", "abstract", "overload", "Protocol", `\.\.\.`, `\.{3}`, "pass", "cover", "assert_never", "AssertionError", "__repr__", "if 0", "if False",
 }
 
 func pythonCoverage(r *reading, flags []*value.Value, enforced bool) {
@@ -152,7 +155,7 @@ func pythonCoverage(r *reading, flags []*value.Value, enforced bool) {
 	} else if measures.Str() == "false" {
 		disarm(s, setting.Origin{Place: measures.Place, Text: "--no-cov"})
 	}
-	r.turn(s, nil, knob{concern: setting.Coverage, path: "branch|cov-branch", scale: strictIfOn})
+	r.turn(s, nil, knob{concern: setting.Coverage, path: "branch|cov-branch", scale: strictIfOn, fallback: "false", soft: true})
 	sources := r.joined("source|source_pkgs|source_dirs")
 	if named := r.joined("cov"); named != nil && !slices.ContainsFunc(named.Elements(), func(v *value.Value) bool { return !v.Is(value.String) }) {
 		sources = named
@@ -163,7 +166,7 @@ func pythonCoverage(r *reading, flags []*value.Value, enforced bool) {
 	for _, pattern := range r.joined("exclude_lines|exclude_also").Split("") {
 		if !slices.ContainsFunc(usualExclusions, func(usual string) bool { return strings.Contains(pattern.Text, usual) }) {
 			s.Settings = append(s.Settings, setting.Setting{
-				Concern: setting.Coverage, Name: "excluded lines:" + pattern.Text + ":", Origin: origin("exclude_lines", pattern), Needle: needle(pattern.Text),
+				Concern: setting.Coverage, Name: "excluded lines:" + pattern.Text + ":", Origin: origin("exclude_lines", pattern), Needle: needle(pattern.Text), Mild: needle(pattern.Text) == "",
 			})
 		}
 	}

@@ -137,6 +137,26 @@ func fold(key string) string {
 	}, key)
 }
 
+// sameKey reports whether two keys fold to the same, without making either.
+func sameKey(a, b string) bool {
+	for {
+		if a, b = trimJoiners(a), trimJoiners(b); a == "" || b == "" {
+			return a == b
+		}
+		if a[0]|0x20 != b[0]|0x20 {
+			return false
+		}
+		a, b = a[1:], b[1:]
+	}
+}
+
+func trimJoiners(key string) string {
+	for key != "" && (key[0] == '-' || key[0] == '_') {
+		key = key[1:]
+	}
+	return key
+}
+
 // find follows a dotted path, however its keys are spelled. It looks through a
 // call that it cannot evaluate, such as withPlugin({...}), into its arguments.
 func find(v *value.Value, dotted string) *value.Value {
@@ -157,7 +177,6 @@ func find(v *value.Value, dotted string) *value.Value {
 		}
 	}
 	key, rest, _ := strings.Cut(dotted, ".")
-	key = fold(key)
 	for _, field := range slices.Backward(v.Fields) {
 		switch {
 		case field.Key == dotted:
@@ -166,7 +185,7 @@ func find(v *value.Value, dotted string) *value.Value {
 			if found := find(field.Value, dotted); found != nil {
 				return found
 			}
-		case fold(field.Key) == key:
+		case sameKey(field.Key, key):
 			return find(field.Value, rest)
 		}
 	}
@@ -175,11 +194,10 @@ func find(v *value.Value, dotted string) *value.Value {
 
 // get returns the value in force for any of the paths, which "|" separates.
 func (r *reading) get(paths string) *value.Value {
-	all := r.all(paths)
-	if len(all) == 0 {
-		return nil
+	if all := r.all(paths); len(all) > 0 {
+		return all[len(all)-1]
 	}
-	return all[len(all)-1]
+	return nil
 }
 
 // all returns what each layer has for the paths.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/npm"
 )
 
 var typescript = tool{
@@ -125,17 +126,18 @@ func (r *reading) following(s *setting.Setup, leader, fallback, followers string
 
 // strictByDefault is "true" from TypeScript 6 on.
 func (r *reading) strictByDefault() string {
-	for dir := r.base; ; dir = path.Dir(dir) {
+	for _, dir := range npm.Ancestors(r.base) {
 		manifest := r.tree.Value(path.Join(dir, "package.json"))
-		version := cmp.Or(manifest.At("devDependencies.typescript"), manifest.At("dependencies.typescript")).Str()
+		version := cmp.Or(manifest.Get("devDependencies", "typescript"), manifest.Get("dependencies", "typescript")).Str()
 		if strings.HasPrefix(version, "catalog:") {
-			version = r.tree.Value("pnpm-workspace.yaml").At("catalog.typescript").Str()
+			version = r.tree.Value("pnpm-workspace.yaml").Get("catalog", "typescript").Str()
 		}
 		major, _, _ := strings.Cut(strings.TrimLeft(version, "^~>="), ".")
-		if n, err := strconv.Atoi(major); err == nil || dir == path.Dir(dir) {
+		if n, err := strconv.Atoi(major); err == nil {
 			return strconv.FormatBool(n >= 6)
 		}
 	}
+	return "false"
 }
 
 func typeScriptFiles(r *reading, s *setting.Setup) {

@@ -3,6 +3,7 @@ package tool
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
@@ -146,6 +147,7 @@ func vitestCoverage(r *reading) {
 			r.with(field.Value).floors(s, "", "own ", only(glob, r.base, text(field.Key, field.Place)))
 		}
 	}
+	r.measured(s, "coverage.enabled", enabled)
 	r.turn(s, nil, knob{concern: setting.Coverage, name: "perFile", path: "coverage.thresholds.perFile", scale: strictIfOn},
 		knob{concern: setting.Coverage, name: "all", path: "coverage.all", scale: strictIfOn, fallback: "true", soft: true})
 	r.pick(s, r.base, selector{path: "coverage.include"}, selector{path: "coverage.exclude", drops: true, style: ignoreFile})
@@ -153,11 +155,19 @@ func vitestCoverage(r *reading) {
 
 // measure starts the coverage setup of a test runner, or returns nil for a command that measures nothing.
 func (r *reading) measure(enabled *value.Value) *setting.Setup {
-	on := knob{concern: setting.Coverage, scale: strictIfOn}
-	if !r.bare && !enabled.True() && on.level(enabled) == 0 && !enabled.Is(value.Choice) {
+	if !r.bare && !enabled.Is(value.Choice) && (knob{scale: strictIfOn}).level(enabled) == 0 {
 		return nil
 	}
 	return r.add(jsCoverage)
+}
+
+// measured notes that a setup with floors is switched on, since they are nothing otherwise.
+func (r *reading) measured(s *setting.Setup, label string, enabled *value.Value) {
+	if slices.ContainsFunc(s.Settings, func(option setting.Setting) bool { return option.Level > 0 }) {
+		option := knob{concern: setting.Coverage, name: "measuring", scale: strictIfOn, soft: true}.read(label, enabled, nil)
+		option.Place = cmp.Or(option.Place, r.nearest(label))
+		s.Settings = append(s.Settings, option)
+	}
 }
 
 // perfect sets every floor to 100.
