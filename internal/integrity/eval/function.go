@@ -153,7 +153,7 @@ func (m *Machine) enter(c *closure, args Args) *Term {
 	f := &frame{caller: m.frame, node: c.node, depth: m.frame.depth + 1}
 	outer := m.scope
 	m.frame, m.scope = f, m.open(c.scope)
-	m.scope.function = true
+	m.scope.function = !c.node.Has(tree.Inline)
 	m.bindParams(c, args)
 	m.region(thisFunction, func() { m.Eval(c.node.Kid(1)) })
 	m.frame, m.scope = f.caller, outer

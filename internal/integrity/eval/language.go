@@ -84,7 +84,7 @@ type Language struct {
 	// Discard sees the value of each expression statement.
 	Discard func(m *Machine, value *Term, at evidence.Place)
 	// With runs the body of a tree.With and reports true, or leaves that to the evaluator.
-	With func(m *Machine, value *Term, at evidence.Place, body func(bound *Term)) bool
+	With func(m *Machine, value *Term, at evidence.Place, body func(bound *Term) (last *Term)) bool
 
 	// FailureTypes are the types whose catch clause also catches a failed assertion.
 	FailureTypes []string

@@ -121,3 +121,27 @@ func (m *Machine) forget(loop *tree.Node) {
 		}
 	}
 }
+
+// Gather returns the List of what a generator adds. A value that is added on a
+// condition, or an unknown number of times, is spread from the operation "map" of it and its conditions.
+func (m *Machine) Gather(generate func(add func(*Term))) *Term {
+	var items []*Term
+	guards, doubt, dead := len(m.guards), m.doubt, m.dead
+	generate(func(value *Term) {
+		if m.dead != dead {
+			return
+		}
+		if m.doubt > doubt || len(m.guards) > guards {
+			operands := []*Term{value}
+			for _, g := range m.guards[min(guards, len(m.guards)):] {
+				operands = append(operands, g.Condition)
+			}
+			value = evidence.New(evidence.Op, "...", evidence.New(evidence.Op, "map", operands...))
+		}
+		items = append(items, value)
+	})
+	if len(items) == 1 && items[0].IsOp("...") {
+		return items[0].Args[0]
+	}
+	return evidence.New(evidence.List, "", items...)
+}

@@ -136,3 +136,18 @@ func (m *Machine) setField(owner *Term, name string, value *Term) {
 		m.write(slot{owner, name}, value)
 	}
 }
+
+// inherited returns the object of a class's scope as that class's bases define it.
+func inherited(s *scope) *Term {
+	scopes := s.object.Ref.(*object).scopes
+	view := *s.object
+	view.Ref = &object{scopes: scopes[slices.Index(scopes, s)+1:]}
+	return &view
+}
+
+// TestInstance is Instance for a class of tests. Editing one of them leaves the object the same for the others.
+func (m *Machine) TestInstance(of *Term) *Term {
+	t := m.Instance(of)
+	t.Hash, t.Tag, t.Args = m.Context().Hash, m.Context().Tag, t.Args[1:]
+	return t
+}

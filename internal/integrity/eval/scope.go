@@ -77,6 +77,9 @@ func (m *Machine) Lookup(name string) *Term {
 			if name == "this" {
 				return s.object
 			}
+			if name == "super" {
+				return inherited(s)
+			}
 			if !m.language.ImplicitThis && s != m.scope {
 				continue
 			}

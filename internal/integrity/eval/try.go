@@ -141,9 +141,14 @@ func (m *Machine) finally(n *tree.Node) {
 
 func (m *Machine) with(n *tree.Node) {
 	value := m.Eval(n.Kid(0))
-	body := func(bound *Term) {
+	in, frame := m.scope, m.frame
+	body := func(bound *Term) *Term {
+		// A context manager that the tests define runs the body from within itself.
+		outerScope, outerFrame := m.scope, m.frame
+		m.scope, m.frame = in, frame
+		defer func() { m.scope, m.frame = outerScope, outerFrame }()
 		m.bind(n.Kid(1), bound, m.Set)
-		m.Eval(n.Kid(2))
+		return m.Eval(n.Kid(2))
 	}
 	if m.language.With == nil || !m.language.With(m, value, m.At(n.Kid(0)), body) {
 		body(value)

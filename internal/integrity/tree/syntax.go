@@ -1,6 +1,11 @@
 package tree
 
-import "github.com/vanmarkic/agent-verifier/internal/integrity/syntax"
+import (
+	"strconv"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/syntax"
+)
 
 // At makes a node that stands where a tree-sitter node does.
 func At(at syntax.Node, kind Kind, text string, kids ...*Node) *Node {
@@ -18,4 +23,38 @@ func spans(nodes []syntax.Node) []Span {
 		result[i] = Span{n.Start(), n.End()}
 	}
 	return result
+}
+
+// Parse parses text, or only the given spans of it.
+func Parse(grammar *syntax.Grammar, text string, only []Span) (*syntax.Tree, error) {
+	spans := make([]syntax.Span, len(only))
+	for i, span := range only {
+		spans[i] = syntax.Span{Start: uint32(span.Start), End: uint32(span.End)}
+	}
+	return grammar.Parse(text, spans...)
+}
+
+// Unescape reads the backslash escapes that C's heirs share. Any other is kept as written.
+func Unescape(written string) string {
+	var text strings.Builder
+	for {
+		plain, rest, found := strings.Cut(written, `\`)
+		if !found && text.Len() == 0 {
+			return plain
+		}
+		if text.WriteString(plain); rest == "" {
+			return text.String()
+		}
+		value, _, tail, err := strconv.UnquoteChar(written[len(plain):], rest[0])
+		switch {
+		case rest[0] == '\n':
+			tail = rest[1:]
+		case err == nil:
+			text.WriteRune(value)
+		default:
+			text.WriteByte('\\')
+			tail = rest
+		}
+		written = tail
+	}
 }

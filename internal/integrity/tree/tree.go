@@ -66,7 +66,7 @@ const (
 	Receiver
 	// Keyed is a ForEach whose pattern receives [key, value], like Go's range.
 	Keyed
-	// Inline is a Block that opens no scope.
+	// Inline is a Block that opens no scope, or a Func whose assignments reach the variables around it.
 	Inline
 	// Breakable is a Block that a Break leaves, like a switch.
 	Breakable
