@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	verifier "github.com/vanmarkic/agent-verifier"
@@ -169,9 +168,12 @@ func inside(root, folder string) (string, error) {
 func runnerFiles() []string {
 	var files []string
 	for _, name := range []string{"GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY", "GITHUB_ENV", "GITHUB_PATH", "GITHUB_STATE"} {
-		files = append(files, os.Getenv(name))
+		// One that is missing is made now, or a gate might make it first.
+		if file := os.Getenv(name); file != "" && file != os.DevNull && github.Append(file, "") == nil {
+			files = append(files, file)
+		}
 	}
-	return slices.DeleteFunc(files, func(file string) bool { return file == "" || file == os.DevNull })
+	return files
 }
 
 func (a *action) listGates(ctx context.Context, options verifier.Options) error {

@@ -98,7 +98,7 @@ func (c *Client) canWrite(ctx context.Context, login string) (bool, error) {
 		level, _, err = c.api.Repositories.GetPermissionLevel(ctx, c.owner, c.repo, login)
 		return err
 	})
-	if answer := response(err); answer != nil && answer.StatusCode == http.StatusNotFound {
+	if status, _ := answer(err); status == http.StatusNotFound {
 		return false, nil
 	}
 	if err != nil {

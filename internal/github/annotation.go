@@ -45,7 +45,7 @@ func Annotations(r report.Report) []Annotation {
 			rest = append(rest, annotate(f, fails))
 		}
 	}
-	all := append(first, rest...)
+	all := slices.Concat(first, rest)
 	if r.Coverage == nil {
 		return all
 	}

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 
 	api "github.com/google/go-github/v60/github"
@@ -62,12 +63,16 @@ func (k *Check) Finish(ctx context.Context, outcome Outcome) (unposted []Annotat
 		}
 		posted += len(batch)
 	}
-	failure := k.client.retry(ctx, func() error {
-		return k.update(ctx, api.UpdateCheckRunOptions{
-			Status: new("completed"), Conclusion: &outcome.Conclusion,
-			Output: &api.CheckRunOutput{Title: &title, Summary: &outcome.Summary},
-		})
-	})
+	completion := api.UpdateCheckRunOptions{
+		Status: new("completed"), Conclusion: &outcome.Conclusion, Output: &api.CheckRunOutput{Title: &title, Summary: &outcome.Summary},
+	}
+	complete := func() error { return k.update(ctx, completion) }
+	failure := k.client.retry(ctx, complete)
+	// A summary that the API will not take must not leave the check in progress for ever.
+	if status, _ := answer(failure); status == http.StatusUnprocessableEntity {
+		completion.Output.Summary = new("See the job's summary.")
+		failure = k.client.retry(ctx, complete)
+	}
 	if failure != nil {
 		err = errors.Join(err, fmt.Errorf("complete the check run: %w", failure))
 	}

@@ -79,43 +79,43 @@ func (c *Client) retry(ctx context.Context, call func() error) error {
 	}
 }
 
-// response returns the server's answer in err, if it answered.
-func response(err error) *http.Response {
+// answer returns the server's status and headers in err. The status is 0 if it did not answer.
+func answer(err error) (int, http.Header) {
 	if e, ok := errors.AsType[*api.ErrorResponse](err); ok {
-		return e.Response
+		return e.Response.StatusCode, e.Response.Header
 	}
 	if e, ok := errors.AsType[*api.RateLimitError](err); ok {
-		return e.Response
+		return e.Response.StatusCode, e.Response.Header
 	}
 	if e, ok := errors.AsType[*api.AbuseRateLimitError](err); ok {
-		return e.Response
+		return e.Response.StatusCode, e.Response.Header
 	}
-	return nil
+	return 0, nil
 }
 
 // uncertain reports whether the request that gave err may have taken effect all the same.
 func uncertain(err error) bool {
-	answer := response(err)
-	return err != nil && (answer == nil || answer.StatusCode >= http.StatusInternalServerError)
+	status, _ := answer(err)
+	return err != nil && (status == 0 || status >= http.StatusInternalServerError)
 }
 
 // rateLimit says how long to wait, if err is a rate limit. The library knows one only by a 403, never by a 429.
 func rateLimit(err error) (time.Duration, bool) {
-	answer := response(err)
-	if answer == nil || answer.StatusCode != http.StatusForbidden && answer.StatusCode != http.StatusTooManyRequests {
+	status, header := answer(err)
+	if status != http.StatusForbidden && status != http.StatusTooManyRequests {
 		return 0, false
 	}
-	if seconds, err := strconv.ParseInt(answer.Header.Get("Retry-After"), 10, 32); err == nil {
+	if seconds, err := strconv.ParseInt(header.Get("Retry-After"), 10, 32); err == nil {
 		return time.Duration(seconds) * time.Second, true
 	}
 	if e, ok := errors.AsType[*api.RateLimitError](err); ok {
 		return time.Until(e.Rate.Reset.Time), true
 	}
-	if reset, err := strconv.ParseInt(answer.Header.Get("X-RateLimit-Reset"), 10, 64); err == nil && answer.Header.Get("X-RateLimit-Remaining") == "0" {
+	if reset, err := strconv.ParseInt(header.Get("X-RateLimit-Reset"), 10, 64); err == nil && header.Get("X-RateLimit-Remaining") == "0" {
 		return time.Until(time.Unix(reset, 0)), true
 	}
 	_, secondary := errors.AsType[*api.AbuseRateLimitError](err)
-	return limitedWait, secondary || answer.StatusCode == http.StatusTooManyRequests
+	return limitedWait, secondary || status == http.StatusTooManyRequests
 }
 
 // pages collects every page of a list.
@@ -123,9 +123,9 @@ func pages[T any](ctx context.Context, c *Client, get func(*api.ListOptions) ([]
 	var all []T
 	for page := 1; page != 0; {
 		err := c.retry(ctx, func() error {
-			items, answer, err := get(&api.ListOptions{Page: page, PerPage: pageSize})
+			items, response, err := get(&api.ListOptions{Page: page, PerPage: pageSize})
 			if err == nil {
-				all, page = append(all, items...), answer.NextPage
+				all, page = append(all, items...), response.NextPage
 			}
 			return err
 		})

@@ -89,6 +89,24 @@ func TestCheckIsPostedOnceWhateverFails(t *testing.T) {
 	}
 }
 
+func TestCheckEndsEvenIfItsSummaryIsRefused(t *testing.T) {
+	server, client := connect(t)
+	outcome := github.Outcome{Conclusion: "success", Title: "title", Summary: strings.Repeat("é", 40000)}
+	if _, err := client.StartCheck(t.Context(), "check", head).Finish(t.Context(), outcome); err != nil || server.Checks()[0].Conclusion != "success" {
+		t.Errorf("%v: %+v", err, server.Checks()[0])
+	}
+}
+
+func TestTokenDoesNotFollowARedirectToAnotherServer(t *testing.T) {
+	server, client := connect(t)
+	other := githubtest.NewServer(t)
+	location := other.APIURL + "/repos/" + githubtest.Repository + "/pulls/7"
+	server.Faults = []*githubtest.Fault{{Status: 307, Header: map[string]string{"Location": location}}}
+	if _, err := client.Acceptances(t.Context(), github.Event{PullRequest: 7}, nil, false); err == nil || other.Requests("") > 0 {
+		t.Errorf("%v, after %d requests to the other server", err, other.Requests(""))
+	}
+}
+
 func TestAnnotationsComeInOrderOfUse(t *testing.T) {
 	r := report.Report{Coverage: &report.Coverage{}}
 	for i := range 40 {
