@@ -2,7 +2,6 @@ package gate
 
 import (
 	"context"
-	"path"
 	"slices"
 	"strings"
 
@@ -14,27 +13,12 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/gate/sandbox"
 )
 
-// formatSettings holds the names of the files that tell a formatter what to do.
-var formatSettings = []string{".prettierrc*", "prettier.config.*", ".editorconfig", "biome.json*", "*rustfmt.toml"}
-
-// isOldFormatting reports whether a file was just as unformatted before the change.
-func (r *commandRun) isOldFormatting(file string) bool {
-	return !r.touched[file] && !r.changesFormatSettings()
-}
-
-func (r *commandRun) findFormatSettings() bool {
-	return slices.ContainsFunc(r.Change.Files, func(f change.File) bool {
-		return slices.ContainsFunc(formatSettings, func(pattern string) bool {
-			matched, _ := path.Match(pattern, path.Base(f.Path))
-			return matched
-		})
-	})
-}
+const oldDebtHelp = "Nothing to do for this change."
 
 // mayBeOldDebt reports whether a failed step may turn out not to be the change's fault, so that the next must run.
 func (r *commandRun) mayBeOldDebt(ran runner.Ran) bool {
 	found, explained := r.diagnosed(ran)
-	return explained && (!slices.ContainsFunc(found, failing) || r.forgives() && r.predates(ran, found))
+	return explained && (!slices.ContainsFunc(found, failing) || r.comparable(ran) && !slices.ContainsFunc(found, r.onAddedLine))
 }
 
 // forgives reports whether the gate may have debt of its own: the preset chose it, and it reports each finding apart.
@@ -42,11 +26,17 @@ func (r *commandRun) forgives() bool {
 	return r.command.FromPreset && (r.command.Name == config.Lint || r.command.Volunteered) && len(r.Change.Files) > 0
 }
 
-// predates reports whether a step's findings could all be the baseline's: each is on a line that it already had.
-func (r *commandRun) predates(ran runner.Ran, found []finding.Finding) bool {
-	return ran.Step.Plain && !ran.Partial && !slices.ContainsFunc(found, func(f finding.Finding) bool {
-		return failing(f) && (f.File == "" || hidesOthers(ran, f) || slices.Contains(r.addedLines(f.File), f.Line))
+// comparable reports whether a step's findings are all that its tool has to say, so that they can be held against the baseline's.
+func (r *commandRun) comparable(ran runner.Ran) bool {
+	found, explained := r.diagnosed(ran)
+	return r.forgives() && explained && ran.Step.Plain && !ran.Partial && !slices.ContainsFunc(found, func(f finding.Finding) bool {
+		return failing(f) && (f.File == "" || hidesOthers(ran, f))
 	})
+}
+
+func (r *commandRun) onAddedLine(f finding.Finding) bool {
+	_, added := slices.BinarySearch(r.addedLines(f.File), f.Line)
+	return added
 }
 
 // hidesOthers reports whether a finding stops its tool short, or the tool prints only some of what it finds.
@@ -57,8 +47,11 @@ func hidesOthers(ran runner.Ran, f finding.Finding) bool {
 
 // forgiveOldDebt runs the gate on the baseline, and makes a warning of each finding that it has too.
 func (r *commandRun) forgiveOldDebt(ctx context.Context, found []finding.Finding) []finding.Finding {
-	if !slices.ContainsFunc(found, failing) || !r.forgives() ||
-		slices.ContainsFunc(r.outcome.Steps, func(ran runner.Ran) bool { return ran.Process.ExitCode != 0 && !r.mayBeOldDebt(ran) }) {
+	maybeOld := func(f finding.Finding) bool { return failing(f) && !r.onAddedLine(f) }
+	doubtful := func(ran runner.Ran) bool {
+		return ran.Process.ExitCode != 0 && !r.comparable(ran) && !r.mayBeOldDebt(ran)
+	}
+	if !r.forgives() || !slices.ContainsFunc(found, maybeOld) || slices.ContainsFunc(r.outcome.Steps, doubtful) {
 		return found
 	}
 	space, err := r.Space.Fork(ctx, sandbox.Sources{Tree: r.Change.Base, Original: r.Change.Head})
@@ -85,9 +78,9 @@ func (r *commandRun) forgiveOldDebt(ctx context.Context, found []finding.Finding
 		}
 	}
 	for i, f := range found {
-		if failing(f) && known[f.Fingerprint] {
+		if maybeOld(f) && known[f.Fingerprint] {
 			found[i].Severity, found[i].Summary = finding.Info, f.Summary+" (the baseline has it too)"
-			found[i].Help = "Nothing to do for this change."
+			found[i].Help = oldDebtHelp
 		}
 	}
 	return found

@@ -2,21 +2,23 @@ package gate
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/gate/diagnostic"
-	"github.com/vanmarkic/agent-verifier/internal/gate/locate"
 	"github.com/vanmarkic/agent-verifier/internal/gate/runner"
 	"github.com/vanmarkic/agent-verifier/internal/gate/script"
 )
 
 // stepFindings turns what one step's tools said into findings. A step that failed gives at least one.
-func (r *commandRun) stepFindings(ran runner.Ran) []finding.Finding {
+func (r *commandRun) stepFindings(ctx context.Context, ran runner.Ran) []finding.Finding {
 	// gofmt lists the files that it would change, and exits with 0.
 	failed := ran.Process.ExitCode != 0 || ran.Step.Plain && ran.Step.Calls[0].Name == "gofmt" && len(ran.Diagnostics) > 0
 	if !failed {
@@ -24,6 +26,7 @@ func (r *commandRun) stepFindings(ran runner.Ran) []finding.Finding {
 	}
 	found, explained := r.diagnosed(ran)
 	if explained {
+		r.placeFormatting(ctx, ran.Step, found)
 		return found
 	}
 	f := r.aboutStep(r.code(), ran, fmt.Sprintf("%s exited with %d", r.command.Name, ran.Process.ExitCode))
@@ -33,10 +36,24 @@ func (r *commandRun) stepFindings(ran runner.Ran) []finding.Finding {
 	if len(ran.Preview) > 0 {
 		f.Summary = summary(f.Summary + ": " + r.relativise(strings.TrimSpace(diagnostic.Headline(ran.Preview))))
 	}
+	f.File, f.Line = r.firstPlace(ran)
 	if script.Plays([]script.Step{ran.Step}, script.Tests) && len(ran.Results.Tests) == 0 && saysNoTests(ran.Preview) {
 		f.Code, f.Summary = finding.NoTestsRan, r.command.Name+" found no test"
 	}
 	return append(found, f)
+}
+
+var anyPlace = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([^\s("']+\.\w+)(?::|", line )(\d+)`) })
+
+// firstPlace returns the first line of the project that a failure's output names, as a stack trace would.
+func (r *commandRun) firstPlace(ran runner.Ran) (file string, line int) {
+	for _, match := range anyPlace().FindAllStringSubmatch(strings.Join(ran.Preview, "\n"), -1) {
+		if file = r.tree(ran.Step.Dir).Exact(match[1]); file != "" {
+			line, _ = strconv.Atoi(match[2])
+			break
+		}
+	}
+	return file, line
 }
 
 func saysNoTests(output []string) bool {
@@ -123,11 +140,6 @@ func speaksForItself(step script.Step, d diagnostic.Diagnostic) bool {
 		strings.Contains(d.Output[0], " [ERROR] ")
 }
 
-// notFormatted reports whether a Go file is one that the go command itself passes over.
-func notFormatted(file string) bool {
-	return path.Ext(file) == ".go" && (strings.Contains("/"+file, "/testdata/") || strings.Contains("/"+file, "/vendor/"))
-}
-
 func (r *commandRun) diagnosticFinding(step script.Step, d diagnostic.Diagnostic, file string, formatter bool) finding.Finding {
 	message := r.relativise(d.Message)
 	f := finding.Finding{
@@ -142,31 +154,20 @@ func (r *commandRun) diagnosticFinding(step script.Step, d diagnostic.Diagnostic
 	case d.Kind == diagnostic.Unformatted && message == "":
 		f.Summary = cmp.Or(file, d.Name) + " is not formatted"
 	}
+	// Angular names no place for a bundle over its budget, so the budget stands for it.
+	if settings := path.Join(step.Dir, "angular.json"); file == "" && strings.Contains(message, "maximum budget") {
+		if f.Line = r.lineHolding(settings, `"budgets"`); f.Line > 0 {
+			f.File = settings
+		}
+	}
 	if file != "" && f.Line == 0 {
 		f.Line = r.firstAddedLine(file)
 	}
 	identity := r.sourceLine(file, f.Line)
 	if formatter && file != "" {
-		if identity = r.source(file); r.isOldFormatting(file) {
-			f.Severity, f.Summary = finding.Info, f.Summary+" (the change does not touch it)"
-			f.Help = "Nothing to do for this change."
-		}
-		if check := checkOneFile(step.Calls[0], locate.Relative(step.Calls[0].Dir, file)); check != nil {
-			f.Reproduce = r.reproduce(step.Calls[0].Dir, check)
-		}
+		identity = r.source(file)
+		r.rateFormatting(&f, step.Calls[0])
 	}
 	f.Fingerprint = finding.Fingerprint(f.Code, file, r.command.Name, stable(message), identity)
 	return f
-}
-
-// checkOneFile returns the command that shows how a formatter would change a file, if we know it.
-func checkOneFile(call script.Call, file string) []string {
-	flags := map[string][]string{"prettier": {"--check"}, "gofmt": {"-d"}, "ruff format": {"--diff"}, "black": {"--diff"}}[call.Name]
-	if flags == nil {
-		return nil
-	}
-	if strings.HasPrefix(file, "-") {
-		file = "./" + file
-	}
-	return slices.Concat(call.Launcher, call.Program, flags, []string{file})
 }

@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -113,6 +114,11 @@ func (r *commandRun) sourceLine(file string, line int) string {
 		return bare(lines[line-1])
 	}
 	return ""
+}
+
+// lineHolding returns the first line of a file that holds some text, or 0.
+func (r *commandRun) lineHolding(file, text string) int {
+	return 1 + slices.IndexFunc(r.sourceLines(file), func(line string) bool { return strings.Contains(line, text) })
 }
 
 func (r *commandRun) source(file string) string { return bare(strings.Join(r.sourceLines(file), "")) }

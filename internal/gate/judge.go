@@ -44,7 +44,7 @@ func (r *commandRun) judge(ctx context.Context) {
 	testsFailed := len(found) > 0
 	for _, ran := range r.outcome.Steps {
 		if !testsFailed {
-			found = append(found, r.stepFindings(ran)...)
+			found = append(found, r.stepFindings(ctx, ran)...)
 		}
 	}
 	found = r.forgiveOldDebt(ctx, found)

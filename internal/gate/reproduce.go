@@ -28,6 +28,7 @@ func (r *commandRun) reproduceStep(step script.Step) string {
 		if r.command.FromPreset {
 			call = runner.OnlyChecking(call)
 		}
+		call = runner.Once(call)
 		if len(call.Launcher) == 0 {
 			call.Program = append(r.starter(call.Dir, call.Program[0]), call.Program[1:]...)
 		} else {
@@ -35,7 +36,11 @@ func (r *commandRun) reproduceStep(step script.Step) string {
 		}
 		step = step.With(i, call)
 	}
-	return r.from(step.Dir, step.Show())
+	line := step.Show()
+	if r.command.FromPreset && step.Plain && step.Calls[0].Name == "pytest" {
+		line = "PYTHONPATH=" + runner.PythonSources(r.Change.Head, step.Dir) + " " + line
+	}
+	return r.from(step.Dir, line)
 }
 
 func (r *commandRun) reproduce(dir string, words []string) string {

@@ -2,12 +2,15 @@ package gate
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/gate/diagnostic"
 	"github.com/vanmarkic/agent-verifier/internal/gate/runner"
+	"github.com/vanmarkic/agent-verifier/internal/gate/script"
 )
 
 // testFindings reports each test that failed or did not finish, and each file that broke outside its tests.
@@ -27,8 +30,7 @@ func (r *commandRun) testFindings() []finding.Finding {
 	}
 	for _, status := range []runner.Status{runner.Failed, runner.Unfinished} {
 		for _, test := range bad {
-			// Go charges a subtest's panic to its parent.
-			if test.Status == status && (!parents[key(test.File, test.Titles)] || strings.Contains(test.Message, "panic: ")) {
+			if test.Status == status && !parents[key(test.File, test.Titles)] {
 				found = append(found, r.testFinding(test))
 			}
 		}
@@ -43,7 +45,7 @@ func (r *commandRun) testFinding(test runner.Test) finding.Finding {
 		Summary: title(test) + " fails", Evidence: r.evidence(withoutLibraryFrames(test.Message)), Reproduce: r.reproduceCommand(),
 	}
 	if test.Status == runner.Unfinished {
-		f.Summary = title(test) + " did not finish"
+		f.Summary, cause = title(test)+" did not finish", ""
 	}
 	if cause != "" {
 		f.Summary += ": " + cause
@@ -84,6 +86,11 @@ func (r *commandRun) incompleteResults(last runner.Ran) []finding.Finding {
 	if !r.outcome.Tested {
 		return nil
 	}
+	for _, step := range r.outcome.Steps {
+		if len(step.Results.Gaps) > 0 || len(r.outcome.Gaps) == 0 && script.Plays([]script.Step{step.Step}, script.Tests) {
+			last = step
+		}
+	}
 	ran := slices.ContainsFunc(r.outcome.Tests, func(t runner.Test) bool { return t.Status != runner.Skipped })
 	switch {
 	case len(r.outcome.Gaps) > 0 && ran:
@@ -108,23 +115,26 @@ func innermost(tests []runner.Test, status runner.Status) (found runner.Test, ok
 	return found, ok
 }
 
-// gist returns the line of a failure's message that says what went wrong.
+// causes matches, best first, the line of a message that says what went wrong: as
+// pytest marks it, as testify labels it, as an error names itself, or after the place that Go and Rust print.
+var causes = sync.OnceValue(func() []*regexp.Regexp {
+	const rest = `(.*:\n\s*.*|.*)`
+	return []*regexp.Regexp{
+		regexp.MustCompile(`(?m)^E +` + rest),
+		regexp.MustCompile(`(?m)^\s*Error: {2,}\t` + rest),
+		regexp.MustCompile(`(?m)^(?:thread .* panicked at .*\n|\s*\S+\.go:\d+(?::\d+)?: )(\S.*)`),
+		regexp.MustCompile(`(?m)^\s*(\w*Error(?: \[\w+\])?: .*:\n\s*.*|\w*Error(?: \[\w+\])?: .*|panic: .*)`),
+		regexp.MustCompile(`(\S.*)`),
+	}
+})
+
 func gist(message string) string {
-	first := ""
-	for line := range strings.Lines(message) {
-		line = strings.TrimSpace(line)
-		// pytest marks the cause; testify labels it.
-		for _, mark := range []string{"E   ", "Error:      \t", "SyntaxError: "} {
-			if cause, ok := strings.CutPrefix(line, mark); ok && (first == "" || !strings.Contains(first, "assert")) {
-				return strings.TrimSpace(cause)
-			}
-		}
-		place := strings.HasSuffix(line, ":") && strings.ContainsAny(line, "0123456789") && (strings.Contains(line, "panicked at") || !strings.Contains(line, " "))
-		if first == "" && !place && !strings.HasPrefix(line, "# ") {
-			first = line
+	for _, cause := range causes() {
+		if match := cause.FindStringSubmatch(message); match != nil {
+			return strings.TrimSpace(match[1])
 		}
 	}
-	return first
+	return ""
 }
 
 func withoutLibraryFrames(message string) []string {

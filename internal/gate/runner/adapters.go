@@ -73,6 +73,29 @@ func Runners(files fs.FS, steps []script.Step) []script.Call {
 	return calls
 }
 
+// Once keeps a test runner from watching for edits.
+func Once(call script.Call) script.Call {
+	switch call.Name {
+	case "vitest":
+		call = call.Without("--watch", "-w", "--ui", "--run")
+		if len(call.Args) > 0 && slices.Contains([]string{"watch", "dev", "run"}, call.Args[0]) {
+			call.Args = call.Args[1:]
+		}
+		if len(call.Args) > 0 && call.Args[0] == "related" {
+			return call.Append("--run")
+		}
+		return call.Prepend("run")
+	case "ng test":
+		return call.Without("--watch", "--no-watch").Append("--watch=false")
+	case "mocha":
+		return call.Without("--watch", "-w")
+	case "jest", "react-scripts test", "node --test", "tsx --test":
+		call.Program = script.Call{Args: call.Program}.Without("--watch").Args
+		return call.Without("--watch", "--watchAll")
+	}
+	return call
+}
+
 func onlyCheck(r *request) { r.call = OnlyChecking(r.call) }
 
 // OnlyChecking keeps a project's "lint" or "format" script from rewriting the files that are judged.

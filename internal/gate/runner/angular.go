@@ -91,7 +91,7 @@ func askAngular(r *request) {
 		return r.command(t.Name, "--watch=false", "--include", r.relative(test))
 	}
 	own := t.runnerConfig(r)
-	r.call = r.call.Without("--watch", "--no-watch").WithoutValued("--runner-config", "--karma-config", "--reporters", "--output-file").Append("--watch=false")
+	r.call = r.call.WithoutValued("--runner-config", "--karma-config", "--reporters", "--output-file")
 	_, measure := r.measure()
 	if measure {
 		flag := "--code-coverage"

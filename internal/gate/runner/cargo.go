@@ -25,7 +25,7 @@ func askCargo(r *request) {
 	if r.Command.FromPreset {
 		leaveNoCargoFiles(r)
 	}
-	r.call = r.call.Without("-q", "--quiet", "--no-fail-fast", "--nocapture", "--no-capture").Append("--no-fail-fast")
+	r.call = r.call.Without("-q", "--quiet", "--no-fail-fast", "--nocapture", "--no-capture", "--show-output").Append("--no-fail-fast")
 	output := &cargoOutput{tree: r.tree}
 	r.stream, r.results = output.line, output.results
 	r.rerun = func(t Test) []string {

@@ -91,7 +91,8 @@ func (g *goEvents) line(line string) string {
 		test.Status = Unfinished
 	case e.Action == "fail":
 		test.Status = Failed
-	case e.Action == "pass":
+	// When a test exits the process with 0, the go command's own "pass" is put down to that test.
+	case test.Status != Failed && strings.Contains(e.Output, "--- PASS: "+e.Test+" ("):
 		test.Status, test.Message = Passed, ""
 	case e.Action == "skip":
 		test.Status, test.Message = Skipped, ""
@@ -123,6 +124,10 @@ func (g *goEvents) results() (Results, error) {
 		}
 		for _, key := range slices.Sorted(maps.Keys(p.tests)) {
 			test := *p.tests[key]
+			// A subtest's panic is printed under the test at the top.
+			if top := p.tests[test.Titles[0]]; top != nil && test.Status == Failed && test.Message == "" && strings.Contains(top.Message, "panic: ") {
+				test.Message = top.Message
+			}
 			test.File, test.Line = declared[test.Titles[0]].File, declared[test.Titles[0]].Line
 			test.Message = message(test.Message)
 			test.Assertion = test.Status == Failed && !strings.Contains(test.Message, "panic: ")

@@ -13,7 +13,7 @@ import (
 
 func askJest(r *request) {
 	results := cmp.Or(r.call.Value("--outputFile"), r.file("results.json"))
-	r.call = r.call.Without("--watch", "--watchAll", "--json").WithoutValued("--outputFile").
+	r.call = r.call.Without("--json").WithoutValued("--outputFile").
 		Append("--json", "--outputFile="+results, "--testLocationInResults")
 	r.readFile(results, func(data []byte, tree *locate.Tree) (Results, error) { return readJest(data, tree, Skipped) })
 	r.rerun = func(t Test) []string {

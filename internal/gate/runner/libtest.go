@@ -49,12 +49,12 @@ func (c *cargoOutput) line(raw string) string {
 	if m := patterns.binary.FindStringSubmatch(line); m != nil {
 		c.end()
 		c.entry, c.crate = m[1], m[2]
-	} else if m := patterns.summary.FindStringSubmatch(line); m != nil && c.running {
+	} else if m := patterns.summary.FindStringSubmatch(line); m != nil && c.running && c.failure == "" {
 		c.summary(m[2])
 	} else if m := patterns.output.FindStringSubmatch(line); m != nil && c.running {
 		c.failure = m[1]
 	} else if i, ok := c.byName[c.failure]; ok && c.running {
-		if line != "failures:" {
+		if line != "failures:" && line != "successes:" {
 			c.all.Tests[i].Message = keep(c.all.Tests[i].Message, line+"\n")
 		} else {
 			c.failure = ""

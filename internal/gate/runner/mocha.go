@@ -9,7 +9,7 @@ import (
 
 func askMocha(r *request) {
 	reporter := r.asset("mocha.cjs", "__RESULTS__", literal(r.file("results.jsonl")))
-	r.call = r.call.Without("--watch", "-w").WithoutValued("--reporter", "-R").Append("--reporter=" + reporter)
+	r.call = r.call.WithoutValued("--reporter", "-R").Append("--reporter=" + reporter)
 	r.readFile(r.file("results.jsonl"), readEvents)
 	r.rerun = func(t Test) []string {
 		return r.command(append(slices.Clone(r.original.Args), "--grep", titlePattern(t))...)
@@ -38,6 +38,10 @@ func measureByWrapper(r *request, wrapper string) {
 		r.call.Launcher = slices.Concat([]string{wrapper}, flags, []string{"--temp-directory=" + r.file("raw")}, r.call.Launcher)
 	} else {
 		own := script.Call{Args: r.call.Launcher[at+1:]}.WithoutValued("--report-dir", "--reports-dir", "-o")
+		// A later step may report from the raw data where it usually lies.
+		if len(r.Steps) == 1 && !own.Has("--temp-directory", "--temp-dir", "-t") {
+			flags = append(flags, "--temp-directory="+r.file("raw"))
+		}
 		r.call.Launcher = slices.Concat(r.call.Launcher[:at+1], flags, own.Args)
 	}
 	r.coverageFile = r.await(r.file("coverage/coverage-final.json"))

@@ -23,9 +23,9 @@ func nodeTestProvider(files fs.FS, call script.Call) Provider {
 func askNodeTest(r *request) {
 	reporter := r.asset("node-test.mjs")
 	own := []string{"--test-reporter", "--test-reporter-destination"}
-	r.call.Program = script.Call{Args: r.call.Program}.WithoutValued(own...).Without("--watch").Args
+	r.call.Program = script.Call{Args: r.call.Program}.WithoutValued(own...).Args
 	// Node takes whatever follows the first file for more files.
-	r.call = r.call.WithoutValued(own...).Without("--watch").Prepend(
+	r.call = r.call.WithoutValued(own...).Prepend(
 		"--test-reporter=spec", "--test-reporter-destination=stdout",
 		"--test-reporter="+fileURL(reporter), "--test-reporter-destination="+r.file("results.jsonl"))
 	r.readFile(r.file("results.jsonl"), readEvents)

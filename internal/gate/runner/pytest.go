@@ -69,15 +69,19 @@ func askPytest(r *request) {
 	}
 }
 
+// PythonSources returns the folder, relative to dir, that holds a project's packages.
+func PythonSources(files fs.FS, dir string) string {
+	_, noFolder := fs.Stat(files, path.Join(dir, "src"))
+	if _, noPackage := fs.Stat(files, path.Join(dir, "src", "__init__.py")); noFolder == nil && noPackage != nil {
+		return "src"
+	}
+	return "."
+}
+
 // importFromTree makes tests import the code that is judged, whether or not the
 // package, or an older copy of it, is installed. It returns how a person would do the same.
 func importFromTree(r *request) []string {
-	folder := "."
-	if _, err := fs.Stat(r.Files, path.Join(r.call.Dir, "src")); err == nil {
-		if _, err := fs.Stat(r.Files, path.Join(r.call.Dir, "src", "__init__.py")); err != nil {
-			folder = "src"
-		}
-	}
+	folder := PythonSources(r.Files, r.call.Dir)
 	folders := []string{filepath.Join(r.space.Root(), r.call.Dir, folder)}
 	folders = append(folders, filepath.SplitList(os.Getenv("PYTHONPATH"))...)
 	r.env = append(r.env, "PYTHONPATH="+strings.Join(folders, string(os.PathListSeparator)))

@@ -53,7 +53,7 @@ func (x *execution) ask(step script.Step) (script.Step, []*request, error) {
 		if !ok || !x.asks(call) {
 			continue
 		}
-		r := &request{execution: x, call: call, original: call, tree: x.tree(call.Dir)}
+		r := &request{execution: x, call: Once(call), original: Once(call), tree: x.tree(call.Dir)}
 		if r.out, r.err = x.space.TempDir(); r.err == nil {
 			tool.ask(r)
 		}

@@ -19,14 +19,11 @@ func vitestProvider(files fs.FS, call script.Call) Provider {
 }
 
 func askVitest(r *request) {
-	if len(r.call.Args) > 0 && slices.Contains([]string{"watch", "dev"}, r.call.Args[0]) {
-		r.call.Args = r.call.Args[1:]
-	}
-	r.call = r.call.Without("--watch", "-w", "--ui", "--run").WithoutValued("--outputFile", "--outputFile.json")
+	r.call = r.call.WithoutValued("--outputFile", "--outputFile.json")
 	if !r.call.Has("--reporter") {
 		r.call = r.call.Append("--reporter=default")
 	}
-	r.call = r.call.Append("--run", "--reporter=json", "--outputFile.json="+r.file("results.json"))
+	r.call = r.call.Append("--reporter=json", "--outputFile.json="+r.file("results.json"))
 	if major, known := npm.Major(r.Files, r.call.Dir, "vitest"); (!known || major >= 3) && !r.call.Has("--includeTaskLocation") {
 		r.call = r.call.Append("--includeTaskLocation")
 	}
