@@ -78,7 +78,7 @@ func read(tree *source.Tree, inScope func(dir string) bool) *setting.Side {
 // It counts only if one of the repository's own entries leads to it.
 func isSample(file string) bool {
 	for folder := range strings.SplitSeq(path.Dir(file), "/") {
-		if strings.HasPrefix(folder, "template") || slices.Contains([]string{"example", "examples", "playground", "playgrounds", "samples", "demo", "demos", "resources", "files", "benchmarks"}, folder) {
+		if strings.HasPrefix(folder, "template") || slices.Contains([]string{"example", "examples", "playground", "playgrounds", "samples", "demo", "demos", "resources", "files", "bench", "benchmark", "benchmarks"}, folder) {
 			return true
 		}
 	}

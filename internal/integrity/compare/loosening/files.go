@@ -99,7 +99,7 @@ func (c *comparison) lost(s succession, file string) {
 	}
 	concern := s.old.Family.Concern()
 	c.causes = append(c.causes, cause{subject: file, Edit: Edit{
-		Concern: concern, Summary: heir.Tool + lostSummaries[concern],
+		Concern: concern, Summary: heir.Tool + lostSummaries[concern], Mild: s.old.Presumed,
 		Place:  c.blame(slices.Concat([]value.Place{why.Place}, heir.Sources, s.old.Sources)...),
 		Before: describe(s.old.Files, why.Text), After: why.Text,
 	}})

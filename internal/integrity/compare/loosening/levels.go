@@ -109,7 +109,7 @@ func upholds(v, old view, name string) bool {
 		return renamed(v, old, was)
 	case now == nil:
 		return was.Soft
-	case was.Assumed && (now.Soft && now.Level > 0 || now.Assumed || v.newPreset(name, old)):
+	case was.Assumed && (now.Soft || now.Implied && now.Name == name && !strings.HasSuffix(name, "*") || now.Assumed || v.newPreset(name, old)):
 		return true
 	case now.Assumed:
 		return v.newPreset(name, old)

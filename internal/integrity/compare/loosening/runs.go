@@ -97,7 +97,7 @@ func continues(was setting.Run, old, now *setting.Entry) bool {
 	return slices.ContainsFunc(now.Runs, func(run setting.Run) bool {
 		return len(run.Muted) == 0 && (!run.Guessed || was.Guessed) && (run.Kind == was.Kind || static(run.Kind) && static(was.Kind)) &&
 			!slices.ContainsFunc(old.Runs, func(r setting.Run) bool {
-				return r.Tool == run.Tool && (r.Dir == run.Dir || run.Tool != was.Tool && !within(was.Dir, run.Dir) && !within(run.Dir, was.Dir))
+				return r.Tool == run.Tool && r.Kind == run.Kind && (r.Dir == run.Dir || run.Tool != was.Tool && !within(was.Dir, run.Dir) && !within(run.Dir, was.Dir))
 			})
 	})
 }
@@ -133,7 +133,9 @@ func (c *comparison) dropped(old, now *setting.Entry, was setting.Run) {
 	}
 	// Builds and audits come and go with packaging; only emptying one is suspect.
 	if incidental := was.Kind == setting.Build || was.Kind == setting.Audit; !incidental || now.ID != "" && len(now.Runs)+len(now.Opaque) == 0 {
-		edit.Mild = replaced || old.Local || c.hooked(was) || now.ID == "" && was.Kind != setting.Tests && was.Kind != setting.Verdict
+		// Of a tool whose files we do not know, another of its kind may have taken over the work.
+		shared := len(was.Setups) == 0 && slices.ContainsFunc(now.Runs, func(run setting.Run) bool { return run.Kind == was.Kind && run.Dir == was.Dir })
+		edit.Mild = replaced || shared || old.Local || c.hooked(was) || now.ID == "" && was.Kind != setting.Tests && was.Kind != setting.Verdict
 		c.causes = append(c.causes, cause{subject: was.Tool, Edit: edit})
 	}
 }
@@ -167,10 +169,10 @@ func (c *comparison) site(old, now *setting.Entry, was setting.Run) setting.Orig
 func (c *comparison) formerly() *setting.Entry {
 	if c.former == nil {
 		c.former = &setting.Entry{}
-		seen := map[[2]string]bool{}
+		seen := map[[3]string]bool{}
 		for _, entry := range c.before.Entries {
 			for _, run := range entry.Runs {
-				if key := [2]string{run.Tool, run.Dir}; !seen[key] {
+				if key := [3]string{run.Tool, string(run.Kind), run.Dir}; !seen[key] {
 					seen[key] = true
 					c.former.Runs = append(c.former.Runs, run)
 				}

@@ -79,6 +79,8 @@ type Setup struct {
 	Files Files
 	// Settings are in order of precedence: the last that answers is in force.
 	Settings []Setting
+	// Presumed is set if only a dependency says that the tool is in use.
+	Presumed bool
 	// Sources are the configs and the command that the setup comes from.
 	Sources []value.Place
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/shell"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
@@ -17,6 +19,7 @@ import (
 
 var (
 	toxSubstitution = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{[^{}]*\}`) })
+	toxName         = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\{[^{}]*\}|[^,\s])+`) })
 	toxFactor       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w!{},.-]+:\s+`) })
 )
 
@@ -121,18 +124,23 @@ func toxDefault(b *book, list *value.Value) {
 // toxEnvironments names the sections that a list such as "py312,lint" runs.
 func toxEnvironments(b *book, list string) []string {
 	var names []string
-	for _, name := range text(list, value.Place{}).Split(",") {
-		section := "testenv:" + name.Text
-		if !shell.Known(name.Text) {
-			section = "tox"
-		} else if b.byName[section] == nil {
-			section = "testenv"
+	for _, name := range toxName().FindAllString(list, -1) {
+		found := len(names)
+		for _, t := range b.tasks {
+			// Both the name and the section may have braces, and a name may be one factor of several.
+			own := strings.TrimPrefix(t.name, "testenv:")
+			if own != t.name && strings.Count(name+own, "{") < 8 && (doublestar.MatchUnvalidated(name, own) || doublestar.MatchUnvalidated(own, name) || strings.HasPrefix(own, name+"-")) {
+				names = append(names, t.name)
+			}
 		}
-		if !slices.Contains(names, section) {
-			names = append(names, section)
+		if !shell.Known(name) {
+			names = append(names, "tox")
+		} else if len(names) == found || strings.HasPrefix(name, "py") && strings.Contains(name, "{") {
+			names = append(names, "testenv")
 		}
 	}
-	return names
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // readPyproject reads tox's settings, and the scripts of Poe, taskipy, PDM and Hatch.

@@ -126,7 +126,9 @@ func flatConfig(r *reading, s *setting.Setup, config *value.Value, where setting
 			if !strings.Contains(block.Text, "FlatCompat") {
 				eslintPreset(s, block, where)
 			}
-			flatConfig(r, s, &value.Value{Kind: value.List, Items: block.Items}, where)
+			flatConfig(r, s, &value.Value{Kind: value.List, Items: slices.DeleteFunc(slices.Clone(block.Items), func(argument *value.Value) bool {
+				return argument.Is(value.Unknown) && !strings.HasPrefix(argument.Text, "import(")
+			})}, where)
 		case block.Is(value.String):
 			eslintPreset(s, block, where)
 		case block.Is(value.Map):

@@ -89,7 +89,7 @@ const (
 	standardLinters = "errcheck govet ineffassign staticcheck unused"
 	// retiredLinters are gone from golangci-lint, so dropping them is upkeep.
 	retiredLinters = "deadcode varcheck structcheck golint interfacer maligned scopelint ifshort nosnakecase exhaustivestruct exportloopref" +
-		" execinquery gomnd tenv typecheck gosimple stylecheck megacheck wsl goerr113"
+		" execinquery gomnd tenv typecheck gosimple stylecheck megacheck wsl goerr113 gas vet vetshadow"
 )
 
 func readGolangci(r *reading) {

@@ -83,7 +83,10 @@ var pyright = tool{
 				rule(s, field.Key, severity(field.Value), origin(field.Key, field.Value), nil)
 			}
 		}
-		r.pick(s, r.base, selector{path: "include"}, selector{path: "exclude", drops: true}, selector{path: "ignore", drops: true})
+		if !r.pickOperands(s, glob) {
+			r.pick(s, r.base, selector{path: "include"})
+		}
+		r.pick(s, r.base, selector{path: "exclude", drops: true}, selector{path: "ignore", drops: true})
 	},
 }
 

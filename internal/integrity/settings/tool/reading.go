@@ -240,7 +240,7 @@ func (r *reading) nearest(paths string) value.Place {
 
 // add starts a setup.
 func (r *reading) add(family setting.Family) *setting.Setup {
-	s := &setting.Setup{Tool: r.tool.name, Family: family, Dir: r.Dir, ID: r.id}
+	s := &setting.Setup{Tool: r.tool.name, Family: family, Dir: r.Dir, ID: r.id, Presumed: r.bare && r.config == nil && r.tool.declaredIn == "package.json"}
 	for _, layer := range slices.Backward(append([]*value.Value{r.config}, r.layers...)) {
 		if layer != nil && layer != r.flags && !slices.Contains(s.Sources, layer.Place) {
 			s.Sources = append(s.Sources, layer.Place)

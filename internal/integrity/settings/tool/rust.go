@@ -201,7 +201,7 @@ func readCargoTest(r *reading) {
 	r.turn(s, nil, retries("retries"), knob{concern: setting.Selection, path: "--all-features", scale: strictIfOn, mild: true, needle: "feature"})
 	// A virtual workspace tests every member without being asked.
 	if manifest := r.tree.Value(path.Join(r.Dir, "Cargo.toml")); manifest.At("workspace.members") != nil && cmp.Or(manifest.Get("package"), manifest.At("workspace.default-members")) != nil {
-		r.turn(s, nil, knob{concern: setting.Selection, path: "--workspace", scale: strictIfOn})
+		r.turn(s, nil, knob{concern: setting.Selection, path: "--workspace", scale: strictIfOn, mild: true})
 	}
 }
 

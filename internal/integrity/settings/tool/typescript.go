@@ -71,6 +71,8 @@ func typeScriptProject(r *reading) {
 		on := "strict skipLibCheck"
 		if strings.Contains(name.Text, "strictest") {
 			on += " " + stricterStill
+		} else if strings.HasPrefix(name.Text, ".") { // a file that a build writes
+			on = ""
 		} else if !strings.HasPrefix(name.Text, "@tsconfig/") {
 			presets, on = append(presets, name), ""
 		}

@@ -63,6 +63,10 @@ func readVitest(r *reading) {
 		project.layers[0] = testSection(project.layers[0])
 		vitestProject(project, projects)
 	})
+	// A package that merges the root's config inherits a list that names nothing from there.
+	if !slices.ContainsFunc(*r.made, func(s *setting.Setup) bool { return s.Family == jsTests }) {
+		vitestProject(r, nil)
+	}
 }
 
 // eachProject reads the projects that a list of globs names: config files, or folders that may hold one.
