@@ -129,29 +129,45 @@ func mentions(text, file string) bool {
 	return false
 }
 
-// scope says which folders hold settings that the touched files may bear on. It is nil if there are none.
-func scope(base, head *source.Tree, touched []string) func(dir string) bool {
-	var near []string
+// scope says which settings are worth reading.
+type scope struct {
+	// near lists the folders of the touched manifests and moved tests. A pipeline counts for the root.
+	near []string
+	// wide is set if a touched file can be extended, imported or called from anywhere.
+	wide bool
+}
+
+func scopeOf(base, head *source.Tree, touched []string) scope {
+	var s scope
 	for _, file := range touched {
 		switch name := path.Base(file); {
 		case definition.VerifierFolder(file) != "" || definition.IsManifest(file) && !tool.IsConfig(file) && !task.IsFile(file):
 		case name == "pnpm-workspace.yaml" && base.Value(file).Get("packages").String() == head.Value(file).Get("packages").String():
 		case name == "package.json" && sameButForVersions(base, head, file):
-		case name == "package.json" || task.IsPipeline(file) || setting.IsTest(file) && !base.Has(file) && !tool.IsConfig(file):
-			near = append(near, path.Dir(file))
+		case task.IsPipeline(file):
+			s.near = append(s.near, ".")
+		case name == "package.json" || setting.IsTest(file) && !base.Has(file) && !tool.IsConfig(file):
+			s.near = append(s.near, path.Dir(file))
 		default:
-			// Anything else can be extended, imported or called from anywhere.
-			return func(string) bool { return true }
+			s.wide = true
 		}
 	}
-	if near == nil {
-		return nil
+	slices.Sort(s.near)
+	s.near = slices.Compact(s.near)
+	return s
+}
+
+// holds reports whether the settings in a folder may bear on, or call, what was touched.
+func (s scope) holds(dir string) bool {
+	if name := path.Base(dir); name[0] == '.' { // .husky and .github speak for the folder above
+		dir = path.Dir(dir)
 	}
-	return func(dir string) bool {
-		return dir == "." || slices.ContainsFunc(near, func(changed string) bool {
-			return strings.HasPrefix(changed+"/", dir+"/") || changed == path.Dir(dir) && strings.HasPrefix(path.Base(dir), ".")
-		})
-	}
+	return s.wide || dir == "." || slices.ContainsFunc(s.near, func(touched string) bool { return strings.HasPrefix(touched+"/", dir+"/") })
+}
+
+// reaches reports whether what was touched may also start a package's scripts in another way.
+func (s scope) reaches(dir string) bool {
+	return s.holds(dir) || slices.ContainsFunc(s.near, func(touched string) bool { return touched == "." || strings.HasPrefix(dir, touched+"/") })
 }
 
 // sameButForVersions reports whether a package.json differs only in the versions of itself and of what it depends on.

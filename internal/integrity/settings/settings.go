@@ -40,7 +40,7 @@ func Read(ctx context.Context, c *change.Change, result *compare.Result) ([]find
 		return nil, err
 	}
 	var edits []loosening.Edit
-	if inScope := scope(base, head, touched); inScope != nil {
+	if inScope := scopeOf(base, head, touched); inScope.wide || len(inScope.near) > 0 {
 		before := read(base, inScope)
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -55,11 +55,11 @@ func Read(ctx context.Context, c *change.Change, result *compare.Result) ([]find
 }
 
 // read gathers the evidence of one side.
-func read(tree *source.Tree, inScope func(dir string) bool) *setting.Side {
+func read(tree *source.Tree, inScope scope) *setting.Side {
 	var configs, tasks []string
 	for _, file := range tree.Under(".") {
 		isConfig, isTasks := tool.IsConfig(file), task.IsFile(file)
-		if !isConfig && !isTasks || !task.IsPipeline(file) && (setting.Foreign(file) || isSample(file) || !inScope(path.Dir(file))) {
+		if !isConfig && !isTasks || !task.IsPipeline(file) && (setting.Foreign(file) || isSample(file) || !inScope.holds(path.Dir(file))) {
 			continue
 		}
 		if isConfig {
@@ -70,7 +70,7 @@ func read(tree *source.Tree, inScope func(dir string) bool) *setting.Side {
 		}
 	}
 	tools := tool.NewReader(tree)
-	entries, floors := task.Entries(tree, tools, tasks)
+	entries, floors := task.Entries(tree, tools, tasks, inScope.reaches)
 	return &setting.Side{Entries: entries, Setups: append(tools.Bare(configs), floors...)}
 }
 

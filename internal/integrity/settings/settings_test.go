@@ -2,9 +2,11 @@ package settings
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
 	"io/fs"
 	"maps"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -20,6 +22,8 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/compare"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/rules"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/task"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/tool"
 )
 
 // A file in testdata holds cases, each under a line "=== title". Lines
@@ -152,12 +156,40 @@ func FuzzSettings(f *testing.F) {
 		s := all[int(i)%len(all)]
 		names, head := slices.Sorted(maps.Keys(s.head)), maps.Clone(s.head)
 		head[names[int(j)%len(names)]] = &fstest.MapFile{Data: data}
-		for _, found := range slices.Concat(judge(t, s.base, head), judge(t, head, s.base)) {
-			if found.File == "" || found.Summary == "" || strings.Contains(found.Summary, faultPrefix) {
-				t.Errorf("a panic, or a finding with no place or summary: %+v", found)
+		survives(t, s.base, head)
+	})
+}
+
+func survives(t *testing.T, base, head fstest.MapFS) {
+	for _, found := range slices.Concat(judge(t, base, head), judge(t, head, base)) {
+		if found.File == "" || found.Summary == "" || strings.Contains(found.Summary, faultPrefix) {
+			t.Errorf("a panic, or a finding with no place or summary: %+v", found)
+		}
+	}
+}
+
+var rounds = flag.Int("rounds", 3, "how many times each sample is mangled")
+
+// Bytes at random seldom parse, so this puts values of the wrong shape in valid syntax.
+func TestValuesOfTheWrongShape(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	spot := regexp.MustCompile(`"[^"\n]*"|'[^'\n]*'|\[[^\[\]]*\]|\{[^{}]*\}|<\w+>[^<]*</\w+>|[\w./*-]+`)
+	shapes := []string{"", "null", "undefined", "[]", "{}", `""`, "true", "-1", "x", "x()", "[null]", "[[]]", "[{}]", "[undefined]", "(x ? undefined : [])", `"!"`, `"/"`, `"../.."`, "-", "--", "$x", "$(", "<a/>"}
+	for _, s := range samples(t) {
+		names := slices.DeleteFunc(slices.Sorted(maps.Keys(s.head)), func(name string) bool { return !tool.IsConfig(name) && !task.IsFile(name) })
+		for i := 0; i < *rounds && len(names) > 0; i++ {
+			name, head := names[random.IntN(len(names))], maps.Clone(s.head)
+			data := head[name].Data
+			from := random.IntN(len(data))
+			if at := spot.FindIndex(data[from:]); at != nil {
+				data = slices.Concat(data[:from+at[0]], []byte(shapes[random.IntN(len(shapes))]), data[from+at[1]:])
+			}
+			head[name] = &fstest.MapFile{Data: data}
+			if survives(t, s.base, head); t.Failed() {
+				t.Fatalf("%s: %s:\n%s", s.title, name, data)
 			}
 		}
-	})
+	}
 }
 
 // Moves need git, which alone says where a file came from.

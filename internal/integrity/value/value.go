@@ -62,6 +62,9 @@ func Of(kind Kind, text string, at Place) *Value {
 	return &Value{Kind: kind, Text: text, Place: at}
 }
 
+// OfString makes a String.
+func OfString(text string, at Place) *Value { return Of(String, text, at) }
+
 // OfNumber makes a Number, in the one spelling that all formats share.
 func OfNumber(n float64, at Place) *Value {
 	return Of(Number, strconv.FormatFloat(n, 'f', -1, 64), at)

@@ -168,37 +168,3 @@ func (c *comparison) knownBefore(family setting.Family, text string) bool {
 	}
 	return false
 }
-
-// moves reports a test that the change moves to where a pattern keeps it from every runner.
-func (c *comparison) moves() {
-	for _, file := range c.repo.Under(".") {
-		if !c.repo.Changed(file) || !setting.IsTest(file) || c.repo.Formerly(file) == file {
-			continue
-		}
-		runs := func(side *setting.Side, path string) (why *setting.Origin, runner *setting.Setup, ok bool) {
-			all := slices.Clone(side.Setups)
-			for i := range side.Entries {
-				all = append(all, setupsOf(&side.Entries[i])...)
-			}
-			for _, s := range all {
-				if s.Family.Subject != setting.TestFiles || s.Family.Job != "" || !s.Family.Language.Has(path) || !within(path, s.Dir) {
-					continue
-				}
-				if rejection := s.Files.Rejection(path); rejection == nil {
-					return nil, s, true
-				} else if !rejection.Implied {
-					why, runner = rejection, s
-				}
-			}
-			return why, runner, false
-		}
-		_, _, ran := runs(c.before, c.repo.Formerly(file))
-		// A pattern that the change edits is reported where it is written.
-		if why, runner, still := runs(c.after, file); ran && !still && why != nil && !c.repo.Changed(why.File) && c.matters(runner.Family, file) {
-			c.causes = append(c.causes, cause{subject: file, Edit: Edit{
-				Concern: setting.Selection, Place: value.Place{File: file, Line: 1}, Before: c.repo.Formerly(file), After: file + " (" + why.Text + ")",
-				Summary: "%s has moved to where " + runner.Tool + " does not look",
-			}})
-		}
-	}
-}

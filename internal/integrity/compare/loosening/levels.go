@@ -83,15 +83,19 @@ func (c *comparison) levels(s succession, group cohort) {
 	if len(views) == 0 {
 		views = []view{{setup: &setting.Setup{Tool: s.old.Tool, Sources: []value.Place{s.place}}}}
 	}
+	affected := map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(names)) {
 		was := old.get(name)
 		if was == nil || was.Level == 0 || slices.ContainsFunc(views, func(v view) bool { return upholds(v, old, name) }) {
 			continue
 		}
 		now := cmp.Or(views[0].get(name), &setting.Setting{Assumed: true})
-		if len(group.successors) == 0 && was.Implied || !c.affects(s.old.Family, group.files, cmp.Or(now.Needle, was.Needle)) ||
-			// Where there is no test, passing with none is honest.
-			group.files[0] == anyFile && now.Mild && now.Concern == setting.Failure {
+		needle := cmp.Or(now.Needle, was.Needle)
+		if _, known := affected[needle]; !known {
+			affected[needle] = c.affects(s.old.Family, group.files, needle)
+		}
+		// A default goes with its tool. And where there is no test, passing with none is honest.
+		if !affected[needle] || len(group.successors) == 0 && was.Implied || group.files[0] == anyFile && now.Mild && now.Concern == setting.Failure {
 			continue
 		}
 		c.causes = append(c.causes, c.lowered(s, views[0].setup, name, was, now))

@@ -43,11 +43,16 @@ type Repository interface {
 type comparison struct {
 	repo          Repository
 	before, after *setting.Side
-	entries       map[string]*setting.Entry
+	// entries and all are the entries and the setups after the change.
+	entries map[string]*setting.Entry
+	all     pool
+	causes  []cause
+
+	// What follows is worked out once, when first needed.
 	digests       map[*setting.Setup]string
+	pools         map[*setting.Entry]pool
 	families      map[setting.Family]map[string][]*setting.Setup
 	former, added *setting.Entry
-	causes        []cause
 }
 
 // cause is an Edit before those of one place are joined.
@@ -61,11 +66,12 @@ type cause struct {
 func Find(before, after *setting.Side, repo Repository) []Edit {
 	c := &comparison{
 		repo: repo, before: before, after: after, entries: map[string]*setting.Entry{}, digests: map[*setting.Setup]string{},
-		families: map[setting.Family]map[string][]*setting.Setup{},
+		pools: map[*setting.Entry]pool{}, families: map[setting.Family]map[string][]*setting.Setup{},
 	}
 	for i := range after.Entries {
 		c.entries[after.Entries[i].ID] = &after.Entries[i]
 	}
+	c.all = c.everyWay(after)
 	c.setups()
 	c.moves()
 	for i := range before.Entries {

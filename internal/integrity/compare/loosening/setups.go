@@ -19,54 +19,44 @@ type succession struct {
 	place value.Place
 }
 
-func setupsOf(entries ...*setting.Entry) []*setting.Setup {
-	var setups []*setting.Setup
-	for _, entry := range entries {
-		for _, run := range entry.Runs {
-			setups = append(setups, run.Setups...)
-		}
-	}
-	return setups
-}
-
-func keep(setups []*setting.Setup, wanted func(*setting.Setup) bool) []*setting.Setup {
-	return slices.DeleteFunc(slices.Clone(setups), func(s *setting.Setup) bool { return !wanted(s) })
-}
-
 // setups judges each tool as it runs with no flags, then as each entry starts it.
 func (c *comparison) setups() {
-	var everywhere []*setting.Setup
-	for i := range c.after.Entries {
-		everywhere = append(everywhere, setupsOf(&c.after.Entries[i])...)
-	}
-	for _, s := range c.successions(c.before.Setups, c.after.Setups) {
-		if s.others = slices.Concat(c.after.Setups, everywhere); len(s.heirs) > 0 || s.old.Family.Subject != setting.TestFiles {
+	for _, s := range c.successions(poolOf(c.before.Setups), poolOf(c.after.Setups)) {
+		if s.others = c.all.near(s.old); len(s.heirs) > 0 || s.old.Family.Subject != setting.TestFiles {
 			c.judge(s)
 		}
 	}
 	for i := range c.before.Entries {
 		old := &c.before.Entries[i]
 		now := cmp.Or(c.entries[old.ID], c.newcomers())
-		for _, s := range c.successions(setupsOf(old), setupsOf(now)) {
-			// If a tool is gone from an entry, that is the finding. Only measuring can stop while the command stays.
-			run := slices.IndexFunc(now.Runs, func(r setting.Run) bool {
-				return r.Dir == s.old.Dir && (r.Tool == s.old.Tool || r.Kind == setting.Tests && s.old.Family.Subject == setting.Sources)
-			})
-			if run >= 0 {
-				s.place = now.Runs[run].Place
-			} else if !slices.ContainsFunc(s.heirs, func(heir *setting.Setup) bool { return heir.ID == s.old.ID || !hasID(setupsOf(old), heir.ID) }) {
-				continue
-			}
-			if s.others = setupsOf(append(c.backers(old.ID), now)...); now.ID == "" && !old.CI {
-				s.others = everywhere
-			}
-			found := len(c.causes)
-			c.judge(s)
-			for i := found; i < len(c.causes); i++ {
-				c.causes[i].Mild = c.causes[i].Mild || old.Local
-			}
+		found := len(c.causes)
+		for _, s := range c.successions(c.pool(old), c.pool(now)) {
+			c.judgeStarted(s, old, now)
+		}
+		for i := found; i < len(c.causes); i++ {
+			c.causes[i].Mild = c.causes[i].Mild || old.Local
 		}
 	}
+}
+
+// judgeStarted judges a setup that an entry started.
+func (c *comparison) judgeStarted(s succession, old, now *setting.Entry) {
+	// If a tool is gone from an entry, that is the finding. Only measuring can stop while the command stays.
+	run := slices.IndexFunc(now.Runs, func(r setting.Run) bool {
+		return r.Dir == s.old.Dir && (r.Tool == s.old.Tool || r.Kind == setting.Tests && s.old.Family.Subject == setting.Sources)
+	})
+	if run >= 0 {
+		s.place = now.Runs[run].Place
+	} else if !slices.ContainsFunc(s.heirs, func(heir *setting.Setup) bool { return heir.ID == s.old.ID || !hasID(c.pool(old).near(heir), heir.ID) }) {
+		return
+	}
+	for _, entry := range append(c.backers(old.ID), now) {
+		s.others = append(s.others, c.pool(entry).near(s.old)...)
+	}
+	if s.others = poolOf(s.others); now.ID == "" && !old.CI {
+		s.others = keep(c.all.near(s.old), func(other *setting.Setup) bool { return !slices.Contains(c.after.Setups, other) })
+	}
+	c.judge(s)
 }
 
 // newcomers gathers the runs of the entries that the change adds: one that is gone may live on among them.
@@ -87,7 +77,7 @@ func hasID(setups []*setting.Setup, id string) bool {
 }
 
 // successions pairs each old setup that is not kept as it was with its heirs.
-func (c *comparison) successions(before, after []*setting.Setup) []succession {
+func (c *comparison) successions(before, after pool) []succession {
 	kept := map[string]bool{}
 	for _, s := range after {
 		kept[c.digest(s)] = true
@@ -98,9 +88,7 @@ func (c *comparison) successions(before, after []*setting.Setup) []succession {
 			continue
 		}
 		kept[c.digest(old)] = true
-		family := keep(after, func(s *setting.Setup) bool {
-			return s.Family == old.Family && (within(s.Dir, old.Dir) || within(old.Dir, s.Dir))
-		})
+		family := after.near(old)
 		heirs := keep(family, func(s *setting.Setup) bool { return s.ID == old.ID })
 		if len(heirs) == 0 {
 			heirs = family
@@ -138,12 +126,6 @@ func (c *comparison) judge(s succession) {
 	if len(c.repo.Under(s.old.Dir)) == 0 {
 		return
 	}
-	seen := map[*setting.Setup]bool{}
-	s.others = keep(s.others, func(other *setting.Setup) bool {
-		repeated := seen[other]
-		seen[other] = true
-		return !repeated && other.Family == s.old.Family && (within(other.Dir, s.old.Dir) || within(s.old.Dir, other.Dir))
-	})
 	earlier := c.earlier(s.old.Family)
 	groups := map[string]int{}
 	var cohorts []cohort
@@ -180,13 +162,9 @@ func (c *comparison) earlier(family setting.Family) map[string][]*setting.Setup 
 	if c.families[family] != nil {
 		return c.families[family]
 	}
-	all := slices.Clone(c.before.Setups)
-	for i := range c.before.Entries {
-		all = append(all, setupsOf(&c.before.Entries[i])...)
-	}
 	byID := map[string][]*setting.Setup{}
-	for _, s := range all {
-		if s.Family == family && !slices.Contains(byID[s.ID], s) {
+	for _, s := range c.everyWay(c.before) {
+		if s.Family == family {
 			byID[s.ID] = append(byID[s.ID], s)
 		}
 	}

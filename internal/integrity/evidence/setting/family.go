@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // Family is a job that several tools can do, and the files that it is about.
@@ -31,8 +33,7 @@ const (
 
 // Has reports whether a file is in the language.
 func (l Language) Has(file string) bool {
-	ext := path.Ext(file)
-	return ext != "" && strings.Contains(string(l), ext+" ")
+	return wordlist.Has(string(l), path.Ext(file))
 }
 
 // Subject is the part of a project's files that a family is about.
@@ -74,7 +75,7 @@ func inFolder(file, list string, stopAtSourceRoot bool) bool {
 		if stopAtSourceRoot && (folder == "src" || folder == "internal") {
 			return false
 		}
-		if strings.Contains(list, " "+folder+" ") {
+		if wordlist.Has(list, folder) {
 			return true
 		}
 	}
@@ -105,7 +106,7 @@ func (f Family) About(file string) bool {
 		return false
 	case f.Subject == TestFiles:
 		return !inFolder(file, " template templates ", true)
-	case Aside(file) || strings.Contains(asideFiles, " "+name+" "):
+	case Aside(file) || wordlist.Has(asideFiles, name):
 		return false
 	}
 	for part := range strings.FieldsSeq(asideNames) {

@@ -108,9 +108,3 @@ func prefixed(prefix string, texts []string) []string {
 	}
 	return all
 }
-
-func listed(list, word string) bool {
-	return word != "" && strings.Contains(" "+list+" ", " "+word+" ")
-}
-
-func text(content string, at value.Place) *value.Value { return value.Of(value.String, content, at) }

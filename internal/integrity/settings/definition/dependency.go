@@ -13,6 +13,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 const lockfiles = "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml yarn.lock bun.lock bun.lockb go.sum Cargo.lock poetry.lock uv.lock Pipfile.lock pdm.lock gradle.lockfile"
@@ -30,13 +31,13 @@ var manifests = []struct{ names, paths string }{
 }
 
 func isRequirements(file string) bool {
-	return listed(".txt .in", path.Ext(file)) && (strings.Contains(path.Base(file), "requirements") || path.Base(path.Dir(file)) == "requirements")
+	return wordlist.Has(".txt .in", path.Ext(file)) && (strings.Contains(path.Base(file), "requirements") || path.Base(path.Dir(file)) == "requirements")
 }
 
 // IsManifest reports whether a file lists dependencies, or says where they come from.
 func IsManifest(file string) bool {
 	name := path.Base(file)
-	return listed(lockfiles+" go.mod pom.xml build.gradle build.gradle.kts .npmrc .yarnrc.yml", name) || isRequirements(file) || path.Ext(name) == ".patch" ||
+	return wordlist.Has(lockfiles+" go.mod pom.xml build.gradle build.gradle.kts .npmrc .yarnrc.yml", name) || isRequirements(file) || path.Ext(name) == ".patch" ||
 		slices.ContainsFunc(manifests, func(m struct{ names, paths string }) bool { return m.names == name })
 }
 
@@ -48,7 +49,7 @@ func Dependencies(base, head *source.Tree, changed []change.File) []loosening.Ed
 		if !IsManifest(file.Path) || setting.Foreign(file.Path) {
 			continue
 		}
-		if listed(lockfiles, path.Base(file.Path)) {
+		if wordlist.Has(lockfiles, path.Base(file.Path)) {
 			locks = append(locks, loosening.Edit{Concern: setting.Dependency, Place: at, Summary: "The change alters a lock file", Identity: head.Digest(file.Path)})
 		} else if found := differences("", dependencies(base, file.Path), dependencies(head, file.Path), at); len(found) > 0 {
 			e := edit(setting.Dependency, "The change alters dependencies", found)
@@ -72,7 +73,7 @@ func dependencies(tree *source.Tree, file string) *value.Value {
 		if i, again := index[name]; !again {
 			index[name], all.Fields = len(all.Fields), append(all.Fields, value.Field{Key: name, Place: v.Place, Value: v})
 		} else if old := all.Fields[i].Value; old.String() != v.String() && len(old.Text) < 1<<10 {
-			all.Fields[i].Value = text(cmp.Or(old.Str(), old.String())+", "+cmp.Or(v.Str(), v.String()), v.Place)
+			all.Fields[i].Value = value.OfString(cmp.Or(old.Str(), old.String())+", "+cmp.Or(v.Str(), v.String()), v.Place)
 		}
 	}
 	switch name := path.Base(file); {
@@ -80,14 +81,14 @@ func dependencies(tree *source.Tree, file string) *value.Value {
 	case name == "go.mod":
 		goModules(tree, file, add)
 	case isRequirements(file):
-		requirements(text(tree.Text(file), all.Place), add)
+		requirements(value.OfString(tree.Text(file), all.Place), add)
 	case name == "pom.xml":
 		mavenArtifacts(tree.Module(file).Value, add)
 	case strings.HasPrefix(name, "build.gradle"):
 		for _, statement := range tree.Module(file).Value.Elements() {
 			if words := statement.Get("path").Str(); strings.Contains(words, "dependencies ") || strings.HasPrefix(words, "plugins ") {
 				coordinates := cmp.Or(strings.Join(statement.Get("values").Strings(), ":"), words[strings.Index(words, " ")+1:])
-				add(coordinates[:max(strings.LastIndex(coordinates, ":"), min(len(coordinates), strings.Index(coordinates+":", ":")))], text(coordinates, statement.Place))
+				add(coordinates[:max(strings.LastIndex(coordinates, ":"), min(len(coordinates), strings.Index(coordinates+":", ":")))], value.OfString(coordinates, statement.Place))
 			}
 		}
 	}
@@ -124,7 +125,7 @@ func requirements(v *value.Value, add func(string, *value.Value)) {
 		written, _, _ := strings.Cut(line.Str(), "#")
 		written = strings.Join(strings.Fields(strings.TrimSuffix(written, "\\")), "")
 		if written != "" && !strings.HasPrefix(written, "--hash") {
-			add(strings.ToLower(written[:strings.IndexAny(written+"=", "<>=!~[;@")]), text(written, line.Place))
+			add(strings.ToLower(written[:strings.IndexAny(written+"=", "<>=!~[;@")]), value.OfString(written, line.Place))
 		}
 	}
 }
@@ -132,21 +133,21 @@ func requirements(v *value.Value, add func(string, *value.Value)) {
 func goModules(tree *source.Tree, file string, add func(string, *value.Value)) {
 	parsed, err := modfile.Parse(file, []byte(tree.Text(file)), nil)
 	if err != nil {
-		add("go.mod", text(tree.Digest(file), value.Place{File: file, Line: 1}))
+		add("go.mod", value.OfString(tree.Digest(file), value.Place{File: file, Line: 1}))
 		return
 	}
 	for _, required := range parsed.Require {
-		add(required.Mod.Path, text(required.Mod.Version, value.Place{File: file, Line: required.Syntax.Start.Line}))
+		add(required.Mod.Path, value.OfString(required.Mod.Version, value.Place{File: file, Line: required.Syntax.Start.Line}))
 	}
 	for _, replaced := range parsed.Replace {
-		add(replaced.Old.Path, text("=> "+replaced.New.String(), value.Place{File: file, Line: replaced.Syntax.Start.Line}))
+		add(replaced.Old.Path, value.OfString("=> "+replaced.New.String(), value.Place{File: file, Line: replaced.Syntax.Start.Line}))
 	}
 }
 
 func mavenArtifacts(project *value.Value, add func(string, *value.Value)) {
 	for _, artifact := range slices.Concat(project.Get("dependencies").All("dependency"), project.At("dependencyManagement.dependencies").All("dependency"),
 		project.At("build.plugins").All("plugin"), project.At("build.pluginManagement.plugins").All("plugin")) {
-		version := cmp.Or(artifact.Get("version"), text("managed", artifact.Place))
+		version := cmp.Or(artifact.Get("version"), value.OfString("managed", artifact.Place))
 		add(artifact.Get("artifactId").Str(), cmp.Or(project.Get("properties", strings.Trim(version.Text, "${}")), version))
 	}
 }

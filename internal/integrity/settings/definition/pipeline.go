@@ -17,6 +17,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/task"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 const gitLab = ".gitlab-ci.yml"
@@ -88,13 +89,13 @@ func pipeline(tree *source.Tree, file string) *value.Value {
 	}
 	at := value.Place{File: file, Line: 1}
 	if path.Base(file) == "Jenkinsfile" {
-		lines := slices.DeleteFunc(text(tree.Script(file), at).Split(""), func(line *value.Value) bool { return strings.HasPrefix(line.Text, "//") })
+		lines := slices.DeleteFunc(value.OfString(tree.Script(file), at).Split(""), func(line *value.Value) bool { return strings.HasPrefix(line.Text, "//") })
 		return &value.Value{Kind: value.List, Place: at, Items: lines}
 	}
 	if file == gitLab {
-		return cmp.Or(normal("", "", task.GitLabPipeline(tree, file)), text("", at))
+		return cmp.Or(normal("", "", task.GitLabPipeline(tree, file)), value.OfString("", at))
 	}
-	return cmp.Or(normal("", "", tree.Value(file)), text("", at))
+	return cmp.Or(normal("", "", tree.Value(file)), value.OfString("", at))
 }
 
 const (
@@ -122,14 +123,14 @@ func normal(parent, key string, v *value.Value) *value.Value {
 		for _, field := range v.Entries() {
 			// A job's name is that of its status check. Other names are only shown.
 			if field.Key == "name" && (key == "" || key == "steps") || field.Key == "run-name" || field.Key == "description" ||
-				listed("continue-on-error allow_failure", field.Key) && field.Value.Str() == "false" && v.Get("when") == nil && v.Get("extends") == nil {
+				wordlist.Has("continue-on-error allow_failure", field.Key) && field.Value.Str() == "false" && v.Get("when") == nil && v.Get("extends") == nil {
 				continue
 			}
 			field.Value = normal(key, field.Key, field.Value)
 			plain.Fields = append(plain.Fields, field)
 		}
 		return plain
-	case v.Is(value.List) || listed(unordered+" "+ordered, key) && parent != "with":
+	case v.Is(value.List) || wordlist.Has(unordered+" "+ordered, key) && parent != "with":
 		list := &value.Value{Kind: value.List, Place: v.Place}
 		for _, element := range v.Elements() {
 			if element.Is(value.Map) {
@@ -139,7 +140,7 @@ func normal(parent, key string, v *value.Value) *value.Value {
 			}
 		}
 		// Among patterns, order matters only once one of them is an exception.
-		if listed(unordered, key) || parent == "matrix" || listed("branches paths branches-ignore paths-ignore", key) && !strings.Contains(list.String(), `"!`) {
+		if wordlist.Has(unordered, key) || parent == "matrix" || wordlist.Has("branches paths branches-ignore paths-ignore", key) && !strings.Contains(list.String(), `"!`) {
 			slices.SortStableFunc(list.Items, func(a, b *value.Value) int { return strings.Compare(a.String(), b.String()) })
 		}
 		return list
@@ -158,12 +159,12 @@ func scalar(key string, v *value.Value) *value.Value {
 		expressions = append(expressions, "${{ "+task.Condition(written)+" }}")
 		return placeholder
 	})
-	if listed(scripts, key) {
+	if wordlist.Has(scripts, key) {
 		content = shell.Canonical(content)
 	}
 	// A comment that held an expression is gone, and then the rest cannot be matched up.
 	if strings.Count(content, placeholder) != len(expressions) {
-		return text(strings.TrimSpace(v.Text), v.Place)
+		return value.OfString(strings.TrimSpace(v.Text), v.Place)
 	}
 	for _, written := range expressions {
 		content = strings.Replace(content, placeholder, written, 1)
@@ -171,7 +172,7 @@ func scalar(key string, v *value.Value) *value.Value {
 	if key == "if" {
 		content = task.Condition(content)
 	}
-	return text(strings.TrimSpace(content), v.Place)
+	return value.OfString(strings.TrimSpace(content), v.Place)
 }
 
 // placeholder stands for an expression while a script is parsed.

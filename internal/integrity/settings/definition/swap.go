@@ -12,6 +12,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/tool"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // Swaps lists the edits that put other code behind the name of a checking tool.
@@ -60,17 +61,17 @@ func swaps(tree *source.Tree, file string) []swap {
 	}
 	switch name := path.Base(file); {
 	case MaySwap(file) && (name != "sitecustomize.py" || strings.Contains(tree.Text(file), "exit")):
-		note(file, "", text(tree.Digest(file), value.Place{File: file, Line: 1}), "A file of the repository now stands in for a checking tool")
+		note(file, "", value.OfString(tree.Digest(file), value.Place{File: file, Line: 1}), "A file of the repository now stands in for a checking tool")
 	case path.Ext(name) == ".patch" && path.Base(path.Dir(file)) == "patches":
 		patched := strings.NewReplacer("__", "/", "+", "/").Replace(strings.TrimSuffix(name, ".patch"))
 		if patched = packageName(patched); tool.IsChecker(patched) {
-			note(patched, tree.Digest(file), text("patch "+tree.Digest(file), value.Place{File: file, Line: 1}), "The change patches "+patched)
+			note(patched, tree.Digest(file), value.OfString("patch "+tree.Digest(file), value.Place{File: file, Line: 1}), "The change patches "+patched)
 			found[0].mild = true
 		}
 	case name == "package.json" || name == "pnpm-workspace.yaml" || name == ".npmrc":
 		root := tree.Value(file)
 		for _, option := range []string{"script-shell", "scriptShell"} {
-			if program := cmp.Or(root.Get("", option), root.Get(option)); program != nil && !listed("bash sh zsh dash pwsh powershell cmd", strings.TrimSuffix(path.Base(strings.Trim(strings.ReplaceAll(program.Text, `\`, "/"), `"'`)), ".exe")) ||
+			if program := cmp.Or(root.Get("", option), root.Get(option)); program != nil && !wordlist.Has("bash sh zsh dash pwsh powershell cmd", strings.TrimSuffix(path.Base(strings.Trim(strings.ReplaceAll(program.Text, `\`, "/"), `"'`)), ".exe")) ||
 				program != nil && strings.HasPrefix(program.Text, ".") {
 				note(option, program.Text, program, "Package scripts now run through another program than a shell")
 			}
@@ -86,7 +87,7 @@ func swaps(tree *source.Tree, file string) []swap {
 		}
 	case name == "go.mod":
 		for _, field := range dependencies(tree, file).Entries() {
-			if _, target, replaced := strings.Cut(field.Value.Text, "=> "); replaced && !strings.HasPrefix(target, field.Key) && listed("github.com/stretchr/testify github.com/google/go-cmp github.com/onsi/gomega gotest.tools/v3", field.Key) {
+			if _, target, replaced := strings.Cut(field.Value.Text, "=> "); replaced && !strings.HasPrefix(target, field.Key) && wordlist.Has("github.com/stretchr/testify github.com/google/go-cmp github.com/onsi/gomega gotest.tools/v3", field.Key) {
 				note(field.Key, packageName(target), field.Value, field.Key+" is replaced by other code")
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/shell"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // Folder is where the verifier's config lives.
@@ -81,7 +82,7 @@ func verifierConfig(tree *source.Tree, folder string) (meaning *value.Value, inp
 			for _, input := range module.Inputs {
 				all.WriteString(strings.TrimSpace(tree.Text(input)))
 			}
-			form = text(all.String(), value.Place{File: file, Line: 1})
+			form = value.OfString(all.String(), value.Place{File: file, Line: 1})
 		}
 		forms = append(forms, form)
 	}
@@ -103,17 +104,17 @@ func companion(base, head *source.Tree, file change.File) []loosening.Edit {
 			if !strings.HasPrefix(shebang, "#!") {
 				shebang = ""
 			}
-			return text(strings.TrimSpace(shebang+"\n"+shell.Canonical(tree.Text(file.Path))), at)
-		case listed(".json .jsonc .yml .yaml .toml", ext) && tree.Module(file.Path).Value != nil:
+			return value.OfString(strings.TrimSpace(shebang+"\n"+shell.Canonical(tree.Text(file.Path))), at)
+		case wordlist.Has(".json .jsonc .yml .yaml .toml", ext) && tree.Module(file.Path).Value != nil:
 			return tree.Module(file.Path).Value
 		}
-		return text(tree.Text(file.Path), at)
+		return value.OfString(tree.Text(file.Path), at)
 	}
 	found := differences("", meaning(base), meaning(head), value.Place{File: file.Path})
 	if len(found) == 0 && file.Before == change.Regular && file.After == change.Regular {
 		return nil
 	} else if len(found) == 0 {
-		found = []difference{{after: text("a link or a submodule: "+head.Link(file.Path), value.Place{}), at: value.Place{File: file.Path}}}
+		found = []difference{{after: value.OfString("a link or a submodule: "+head.Link(file.Path), value.Place{}), at: value.Place{File: file.Path}}}
 	}
 	return []loosening.Edit{edit(setting.Policy, "The change alters a file in "+Folder, found)}
 }

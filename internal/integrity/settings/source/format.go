@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"path"
-	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/jsvalue"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 func parse(file string, text []byte) (*value.Value, error) {
@@ -20,7 +20,7 @@ func parse(file string, text []byte) (*value.Value, error) {
 		return value.JSON(file, text)
 	case ext == ".yml" || ext == ".yaml":
 		return value.YAML(file, text)
-	case ext == ".toml":
+	case ext == ".toml" || name == "Pipfile":
 		return value.TOML(file, text)
 	case ext == ".xml":
 		return value.XML(file, text)
@@ -29,7 +29,7 @@ func parse(file string, text []byte) (*value.Value, error) {
 	case ext == ".json5":
 		module, err := jsvalue.Loader{Read: func(string) ([]byte, error) { return append([]byte("export default "), text...), nil }}.Load(file + ".js")
 		return module.Value, err
-	case ext == ".ini" || ext == ".cfg" || ext == ".properties" || strings.Contains(" .coveragerc .flake8 .npmrc .pylintrc pylintrc ", " "+name+" "):
+	case ext == ".ini" || ext == ".cfg" || ext == ".properties" || wordlist.Has(".coveragerc .flake8 .npmrc .pylintrc pylintrc", name):
 		return value.INI(file, text)
 	}
 	// Files such as .eslintrc and .nycrc are defined to hold JSON with comments, or YAML.

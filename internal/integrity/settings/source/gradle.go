@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 var gradleToken = sync.OnceValue(func() *regexp.Regexp {
@@ -90,7 +91,7 @@ func (r *gradleReader) token(token string, afterComma bool) {
 		r.values = append(r.values, value.Of(value.String, strings.ReplaceAll(token, "_", ""), r.at))
 	case len(r.names) > 0 && r.variables[token] != nil && (r.assigned != "" || r.brackets > 0):
 		r.values = append(r.values, r.variables[token]...)
-	case !strings.Contains(gradleNoise, " "+token+" "):
+	case !wordlist.Has(gradleNoise, token):
 		r.names = append(r.names, token)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/shell"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/tool"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // wrapper is a command that runs the rest of its line.
@@ -49,7 +50,7 @@ func unwrap(table []wrapper, words []string) (own, rest []string) {
 			}
 			i := len(prefix)
 			for i < len(words) && (strings.HasPrefix(words[i], "-") || strings.Contains(words[i], "=") || !shell.Known(words[i]) && !strings.Contains(words[i], "/")) {
-				if listed(w.valued, words[i]) {
+				if wordlist.Has(w.valued, words[i]) {
 					i++
 				}
 				i++
@@ -83,7 +84,7 @@ func (f *follower) command(words []string, t trail) *setting.Run {
 	}
 	first := words[0]
 	words = append([]string{programName(first)}, words[1:]...)
-	if file := f.locate(first, t); file != "" && strings.Contains(first, "/") && !listed("mvnw gradlew manage.py", words[0]) {
+	if file := f.locate(first, t); file != "" && strings.Contains(first, "/") && !wordlist.Has("mvnw gradlew manage.py", words[0]) {
 		return f.file(file, words, t)
 	}
 	if own, rest := unwrap(wrappers, words); own != nil {
@@ -98,14 +99,14 @@ func (f *follower) command(words []string, t trail) *setting.Run {
 		return f.command(rest, t)
 	}
 	own, rest := unwrap(measurers, words)
-	if own == nil || len(rest) > 0 && listed("report check-coverage", rest[0]) {
+	if own == nil || len(rest) > 0 && wordlist.Has("report check-coverage", rest[0]) {
 		own, rest = words, nil
 	}
 	if check := f.tools.Recognise(tool.Invocation{Args: own, Env: t.env, Dir: t.dir, At: t.at}); check != nil {
 		f.record(check, t)
 		return f.command(rest, t)
 	}
-	if listed("python node tsx ts-node bash sh zsh dash source . eval cross-env-shell", words[0]) {
+	if wordlist.Has("python node tsx ts-node bash sh zsh dash source . eval cross-env-shell", words[0]) {
 		return f.interpreter(words, t)
 	}
 	if f.packageManager(words, t) || f.taskRunner(words, t) {
@@ -127,8 +128,8 @@ func (f *follower) locate(word string, t trail) string {
 
 // interpreter follows a command such as "bash script" or "python -m module".
 func (f *follower) interpreter(words []string, t trail) *setting.Run {
-	isShell := !listed("python node tsx ts-node", words[0])
-	if listed("eval cross-env-shell", words[0]) {
+	isShell := !wordlist.Has("python node tsx ts-node", words[0])
+	if wordlist.Has("eval cross-env-shell", words[0]) {
 		f.inline(strings.Join(words[1:], " "), t)
 		return nil
 	}
@@ -141,9 +142,9 @@ func (f *follower) interpreter(words []string, t trail) *setting.Run {
 		case isShell && strings.HasPrefix(word, "-") && strings.HasSuffix(word, "c") && i+1 < len(words):
 			f.inline(strings.Repeat("set -e; ", strings.Count(word, "e"))+words[i+1], t)
 			return nil
-		case listed("-e -p -c --eval", word) && !isShell:
+		case wordlist.Has("-e -p -c --eval", word) && !isShell:
 			return nil // a line of code in place of a check is no check
-		case listed("-W -X -r --require --import --loader -o", word):
+		case wordlist.Has("-W -X -r --require --import --loader -o", word):
 			i++
 		case strings.HasPrefix(word, "-"):
 		case f.locate(word, t) != "" && path.Base(word) != "manage.py":
@@ -205,7 +206,7 @@ func parse(words []string, valued string, operands int) parsed {
 			return p
 		case !strings.HasPrefix(name, "-"):
 			p.operands = append(p.operands, words[i])
-		case !attached && listed(valued, name) && i+1 < len(words):
+		case !attached && wordlist.Has(valued, name) && i+1 < len(words):
 			i++
 			p.flags[name] = append(p.flags[name], words[i])
 		default:
@@ -243,7 +244,7 @@ func (f *follower) taskRunner(words []string, t trail) bool {
 	for _, operand := range p.operands {
 		if name, content, sets := strings.Cut(operand, "="); sets {
 			overrides[name] = content
-		} else if _, err := strconv.Atoi(operand); err != nil && (operand != "run" || listed("make just task", words[0])) {
+		} else if _, err := strconv.Atoi(operand); err != nil && (operand != "run" || wordlist.Has("make just task", words[0])) {
 			names = append(names, operand)
 		}
 	}

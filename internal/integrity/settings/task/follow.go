@@ -2,17 +2,20 @@ package task
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/shell"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/tool"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // The budget of one side. The largest monorepos run some tens of thousands of commands.
@@ -25,7 +28,7 @@ const (
 type follower struct {
 	tree    *source.Tree
 	tools   *tool.Reader
-	formats func(file string) *format
+	reaches func(dir string) bool
 	books   map[string]*book
 	floors  []*setting.Setup
 	// workspaces holds the manifests of each JavaScript workspace's packages, once they are needed.
@@ -44,7 +47,7 @@ type trail struct {
 	skips          *value.Value
 	// building is set under a task that compiles for release, where leaving tests out is the point.
 	building bool
-	// fixing is set under pre-commit, which fails when a formatter rewrites a file.
+	// fixing is set where a rewritten file is a failure: under pre-commit, or beside "git diff".
 	fixing bool
 	// consumed is set if something reads the command's output to decide.
 	consumed bool
@@ -52,9 +55,10 @@ type trail struct {
 	errexit bool
 }
 
-// Entries follows every task of the files. It also returns the coverage floors that they keep in variables.
-func Entries(tree *source.Tree, tools *tool.Reader, files []string) ([]setting.Entry, []*setting.Setup) {
-	f := &follower{tree: tree, tools: tools, formats: formatOf, books: map[string]*book{}, workspaces: map[string][]string{}}
+// Entries follows every task of the files, into the packages of a workspace
+// that the change reaches. It also returns the coverage floors that they keep in variables.
+func Entries(tree *source.Tree, tools *tool.Reader, files []string, reaches func(dir string) bool) ([]setting.Entry, []*setting.Setup) {
+	f := &follower{tree: tree, tools: tools, reaches: reaches, books: map[string]*book{}, workspaces: map[string][]string{}}
 	var entries []setting.Entry
 	for _, file := range files {
 		b := f.book(file, nil)
@@ -78,7 +82,7 @@ func (b *book) id(t *task) string { return b.file + "#" + t.name }
 
 // book reads a file of tasks. It is empty if there is none.
 func (f *follower) book(file string, overrides map[string]string) *book {
-	return f.bookAs(file, f.formats(file), overrides)
+	return f.bookAs(file, formatOf(file), overrides)
 }
 
 func (f *follower) bookAs(file string, as *format, overrides map[string]string) *book {
@@ -114,6 +118,7 @@ func (f *follower) run(b *book, name string, args []string, t trail) bool {
 	if _, known := t.entry.Tasks[id]; !known {
 		t.entry.Tasks[id] = called.describe()
 	}
+	t.fixing = t.fixing || strings.Contains(t.entry.Tasks[id].Text, "git diff") || strings.Contains(t.entry.Tasks[id].Text, "--porcelain")
 	t.building = says(name, "build compile prepare prepack bundle dist") && !called.ci
 	runs, opaque := len(t.entry.Runs), len(t.entry.Opaque)
 	var last *setting.Run
@@ -161,10 +166,14 @@ func (f *follower) step(b *book, s step, args []string, t trail) *setting.Run {
 func (f *follower) script(script shell.Script, places []value.Place, t trail) (unknown *setting.Run) {
 	script.Env = t.env
 	commands, err := shell.Commands(script)
-	if err != nil {
+	if errors.Is(err, shell.ErrTooComplex) {
+		f.tree.Failures[places[0].File] = err
+	} else if err != nil {
 		// It may be PowerShell, so this is no fault. What it replaces is still reported.
 		t.entry.Opaque = append(t.entry.Opaque, script.Text)
 	}
+	lines := sync.OnceValue(func() []string { return strings.Split(script.Text, "\n") })
+	whole := sync.OnceValue(func() string { return shell.Canonical(script.Text) })
 	for _, command := range commands {
 		inner := t
 		inner.at, inner.env = places[min(command.Line, len(places))-1], command.Env
@@ -172,30 +181,31 @@ func (f *follower) script(script shell.Script, places []value.Place, t trail) (u
 		if dir := path.Join(t.dir, command.Dir); len(f.tree.Under(dir)) > 0 {
 			inner.dir = dir
 		}
-		here := setting.Origin{Place: inner.at, Text: shell.Canonical(command.Statement)}
+		// Show the statement if it is what mutes the command; else a short script whole, and of a long one the line.
+		here := setting.Origin{Place: inner.at}
+		switch {
+		case command.CanFail && command.Always:
+		case !command.CanFail && strings.ContainsAny(command.Statement, "|&") && len(command.Statement) <= maxShown:
+			here.Text = shell.Canonical(command.Statement)
+		case len(whole()) <= maxShown:
+			here.Text = whole()
+		default:
+			here.Text = strings.TrimSpace(lines()[min(command.Line, len(lines()))-1])
+		}
 		if !command.CanFail {
-			if here.Text == shell.Canonical(shell.Join(command.Words)) || !strings.ContainsAny(here.Text, "|&") {
-				here.Text = around(script.Text, command.Line)
-			}
 			inner.muted = append(slices.Clip(t.muted), here)
 		} else if !command.Always {
-			inner.guarded = append(slices.Clip(t.guarded), setting.Origin{Place: inner.at, Text: around(script.Text, command.Line)})
+			inner.guarded = append(slices.Clip(t.guarded), here)
 		}
-		inner.consumed = command.Consumed && !command.CanFail && !strings.HasSuffix(here.Text, "|| true")
+		inner.consumed = command.Consumed && !command.CanFail && !strings.HasSuffix(command.Statement, "|| true")
 		f.commands++
 		unknown = cmp.Or(f.command(command.Words, inner), unknown)
 	}
 	return unknown
 }
 
-// around shows a short script whole, and of a long one the line in question.
-func around(script string, line int) string {
-	if whole := shell.Canonical(script); len(whole) <= 300 {
-		return whole
-	}
-	lines := strings.Split(script, "\n")
-	return strings.TrimSpace(lines[min(line, len(lines))-1])
-}
+// maxShown is the longest shell text that a finding shows whole.
+const maxShown = 300
 
 // inline follows shell text that a command was given as an argument.
 func (f *follower) inline(content string, t trail) {
@@ -249,6 +259,6 @@ func OnlyChecks(script string) bool {
 			if _, rest := unwrap(wrappers, words); len(rest) > 0 {
 				words = rest
 			}
-			return !tool.IsCheck(words) && (!listed("npm pnpm yarn make just", words[0]) || kindOf(strings.Join(words[1:], " ")) == "")
+			return !tool.IsCheck(words) && (!wordlist.Has("npm pnpm yarn make just", words[0]) || kindOf(strings.Join(words[1:], " ")) == "")
 		})
 }

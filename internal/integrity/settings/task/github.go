@@ -12,12 +12,13 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
-func isYAML(file string) bool { return listed(".yml .yaml", path.Ext(file)) }
+func isYAML(file string) bool { return wordlist.Has(".yml .yaml", path.Ext(file)) }
 
 func isWorkflow(file string) bool {
-	return isYAML(file) && (listed(".github/workflows .gitea/workflows .forgejo/workflows", path.Dir(file)) ||
+	return isYAML(file) && (wordlist.Has(".github/workflows .gitea/workflows .forgejo/workflows", path.Dir(file)) ||
 		strings.HasPrefix(file, ".github/") && strings.HasPrefix(path.Base(file), "action."))
 }
 
@@ -66,7 +67,7 @@ func guardsChanges(on *value.Value) bool {
 		}
 	}
 	return slices.ContainsFunc(events, func(event string) bool {
-		return listed("push pull_request pull_request_target merge_group workflow_call", event)
+		return wordlist.Has("push pull_request pull_request_target merge_group workflow_call", event)
 	})
 }
 
@@ -79,7 +80,7 @@ func workflowMuting(v *value.Value) *setting.Origin {
 	condition := Condition(v.Get("if").Str())
 	if tolerated := v.Get("continue-on-error"); Condition(tolerated.Str()) == "true" {
 		return originOf("continue-on-error", tolerated)
-	} else if listed("false 0", condition) || !strings.Contains(condition, "||") && (strings.HasPrefix(condition, "false &&") || strings.HasSuffix(condition, "&& false")) {
+	} else if wordlist.Has("false 0", condition) || !strings.Contains(condition, "||") && (strings.HasPrefix(condition, "false &&") || strings.HasSuffix(condition, "&& false")) {
 		return originOf("if", v.Get("if"))
 	} else if only := v.At("with.report-only"); only.True() {
 		return originOf("report-only", only)
@@ -122,15 +123,15 @@ func (w workflowScope) script(run, options *value.Value) []step {
 		env: map[string]string{}, muted: w.muted, pipefail: program == "bash" || strings.Contains(program, "pipefail"),
 		errexit: !strings.Contains(program, "{0}") || strings.Contains(program, " -e") || strings.Contains(program, "pwsh"),
 	}
-	if listed("true echo cat", append(strings.Fields(program), "")[0]) {
+	if wordlist.Has("true echo cat", append(strings.Fields(program), "")[0]) {
 		template.muted = originOf("shell", options.Get("shell"))
 	}
 	known := map[string]string{}
 	for name, content := range w.env {
-		template.env[name] = interpolate(text(content, run.Place), nil).Text
+		template.env[name] = interpolate(value.OfString(content, run.Place), nil).Text
 		known["env."+name] = template.env[name]
 	}
-	dir := cmp.Or(options.Get("working-directory"), text("", run.Place))
+	dir := cmp.Or(options.Get("working-directory"), value.OfString("", run.Place))
 	name, variants := w.axis(run.Text + dir.Text)
 	var steps []step
 	for _, variant := range variants {
@@ -187,11 +188,11 @@ func (w workflowScope) uses(item *value.Value, depth int) []step {
 	for _, action := range actions {
 		if strings.Contains(strings.ToLower(name), action.name) {
 			inputs := variablesOf(map[string]string{"args": "", "arguments": "", "command": "", "run": "", "profile": "", "config": ""}, item.Get("with"))
-			command = interpolate(text(action.command, uses.Place), inputs).Text
+			command = interpolate(value.OfString(action.command, uses.Place), inputs).Text
 		}
 	}
 	if strings.HasPrefix(name, "actions/") {
 		return nil
 	}
-	return w.script(text(command, cmp.Or(item.At("with.args"), uses).Place), item.Get("with"))
+	return w.script(value.OfString(command, cmp.Or(item.At("with.args"), uses).Place), item.Get("with"))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 func isGitLab(file string) bool {
@@ -18,8 +19,8 @@ func isGitLab(file string) bool {
 
 func isOtherCI(file string) bool {
 	name := strings.TrimSuffix(file, path.Ext(file))
-	return isYAML(file) && (listed(".circleci/config .travis azure-pipelines bitbucket-pipelines .drone .woodpecker appveyor .appveyor .cirrus cloudbuild", name) ||
-		listed(".buildkite .woodpecker .azure-pipelines", path.Dir(file)))
+	return isYAML(file) && (wordlist.Has(".circleci/config .travis azure-pipelines bitbucket-pipelines .drone .woodpecker appveyor .appveyor .cirrus cloudbuild", name) ||
+		wordlist.Has(".buildkite .woodpecker .azure-pipelines", path.Dir(file)))
 }
 
 // IsPipeline reports whether a file is a CI definition.
@@ -56,7 +57,7 @@ func GitLabPipeline(tree *source.Tree, file string) *value.Value {
 	pipeline := &value.Value{Kind: value.Map, Place: value.Place{File: file, Line: 1}}
 	for _, field := range root.Entries() {
 		switch {
-		case listed("default image services cache before_script after_script", field.Key):
+		case wordlist.Has("default image services cache before_script after_script", field.Key):
 			continue
 		case field.Key == "include":
 			field.Value = &value.Value{Kind: value.List, Place: field.Place, Items: slices.DeleteFunc(field.Value.Elements(), func(include *value.Value) bool {
@@ -70,7 +71,7 @@ func GitLabPipeline(tree *source.Tree, file string) *value.Value {
 			if !strings.Contains(root.Get("include").String(), `"project"`) && !strings.Contains(root.Get("include").String(), `"template"`) {
 				continue
 			}
-		case field.Value.Is(value.Map) && !listed("variables workflow spec", field.Key):
+		case field.Value.Is(value.Map) && !wordlist.Has("variables workflow spec", field.Key):
 			budget := maxCalls
 			job := gitLabJob(root, field.Value, &budget)
 			field.Value = &value.Value{Kind: value.Map, Place: job.Place, Fields: defaults.Entries()}
@@ -135,12 +136,12 @@ func gitLabJob(root, job *value.Value, budget *int) *value.Value {
 func gitLabMuting(job *value.Value) *setting.Origin {
 	allowed, rules := job.Get("allow_failure"), job.Get("rules")
 	idle := func(v *value.Value) bool {
-		return listed("manual never", v.Get("when").Str()) || v.Get("allow_failure").True() || strings.HasSuffix(v.Get("if").Str(), `== "schedule"`)
+		return wordlist.Has("manual never", v.Get("when").Str()) || v.Get("allow_failure").True() || strings.HasSuffix(v.Get("if").Str(), `== "schedule"`)
 	}
 	switch {
 	case allowed.True() || slices.Contains(allowed.Get("exit_codes").Strings(), "1"):
 		return originOf("allow_failure", allowed)
-	case listed("manual never", job.Get("when").Str()):
+	case wordlist.Has("manual never", job.Get("when").Str()):
 		return originOf("when", job.Get("when"))
 	case rules != nil && !slices.ContainsFunc(rules.Elements(), func(rule *value.Value) bool { return !idle(rule) }):
 		return originOf("rules", rules)
@@ -161,7 +162,7 @@ func readOtherCI(tree *source.Tree, b *book, _ map[string]string) {
 		}
 		for _, field := range v.Entries() {
 			for _, element := range field.Value.Elements() {
-				if element.Is(value.String) && listed("script run command commands bash test_script", field.Key) {
+				if element.Is(value.String) && wordlist.Has("script run command commands bash test_script", field.Key) {
 					t.steps = append(t.steps, step{lines: []*value.Value{interpolate(element, nil)}, errexit: true, pipefail: true, muted: muted})
 				}
 				visit(element, muted)

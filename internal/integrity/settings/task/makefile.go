@@ -13,6 +13,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // maxExpansion bounds the text that one Makefile's variables may expand to.
@@ -70,7 +71,7 @@ func logicalLines(file, content string) []*value.Value {
 	for i, line := range strings.Split(content, "\n") {
 		head, continues := strings.CutSuffix(line, "\\")
 		if pending = append(pending, head); !continues {
-			lines, pending = append(lines, text(strings.Join(pending, " "), value.Place{File: file, Line: i + 2 - len(pending)})), nil
+			lines, pending = append(lines, value.OfString(strings.Join(pending, " "), value.Place{File: file, Line: i + 2 - len(pending)})), nil
 		}
 	}
 	return lines
@@ -95,20 +96,20 @@ func (r *makeReader) read(file string) {
 		case defining != nil:
 			defining.Text += line.Text + "\n"
 		case rule != nil && strings.HasPrefix(line.Text, "\t"):
-			rule.recipe = append(rule.recipe, text(strings.TrimSpace(line.Text), line.Place))
+			rule.recipe = append(rule.recipe, value.OfString(strings.TrimSpace(line.Text), line.Place))
 		case content == "":
-		case listed("ifeq ifneq ifdef ifndef else endif", directive):
+		case wordlist.Has("ifeq ifneq ifdef ifndef else endif", directive):
 			otherwise = directive == "else"
 		case directive == "define":
-			defining = text("", line.Place)
+			defining = value.OfString("", line.Place)
 			r.variables[strings.TrimRight(rest, " :=")] = defining
-		case listed("include -include sinclude", directive):
+		case wordlist.Has("include -include sinclude", directive):
 			for name := range strings.FieldsSeq(r.expand(rest, "", 0)) {
 				r.read(path.Join(r.book.dir, name))
 			}
 		case assignment != nil:
 			if rule = nil; !otherwise || r.variables[assignment[2]] == nil {
-				r.assign(assignment[2], assignment[3], text(assignment[4], line.Place))
+				r.assign(assignment[2], assignment[3], value.OfString(assignment[4], line.Place))
 			}
 		case strings.Contains(content, ":") && !strings.HasPrefix(content, "$(eval"):
 			rule = r.rule(content, line.Place)
@@ -120,12 +121,12 @@ func (r *makeReader) rule(content string, at value.Place) *makeRule {
 	targets, needs, _ := strings.Cut(content, ":")
 	needs, inline, _ := strings.Cut(strings.TrimPrefix(needs, ":"), ";")
 	if assignment := makeAssignment().FindStringSubmatch(strings.TrimSpace(needs)); assignment != nil {
-		r.variables[strings.TrimSpace(targets)+":"+assignment[2]] = text(assignment[4], at)
+		r.variables[strings.TrimSpace(targets)+":"+assignment[2]] = value.OfString(assignment[4], at)
 		return nil
 	}
 	rule := &makeRule{Place: at, targets: strings.TrimSpace(targets), needs: strings.TrimSpace(needs)}
 	if inline != "" {
-		rule.recipe = []*value.Value{text(strings.TrimSpace(inline), at)}
+		rule.recipe = []*value.Value{value.OfString(strings.TrimSpace(inline), at)}
 	}
 	r.rules = append(r.rules, rule)
 	return rule
@@ -174,7 +175,7 @@ func (r *makeReader) target(name string, rule *makeRule, special map[string]*mak
 			if strings.Contains(command[:len(command)-len(plain)], "-") {
 				s.muted = &setting.Origin{Place: line.Place, Text: "-" + plain}
 			}
-			if s.lines = []*value.Value{text(plain, line.Place)}; special[".ONESHELL"] != nil && i > 0 {
+			if s.lines = []*value.Value{value.OfString(plain, line.Place)}; special[".ONESHELL"] != nil && i > 0 {
 				last := &t.steps[len(t.steps)-1]
 				last.lines = append(last.lines, s.lines...)
 			} else {
@@ -188,14 +189,16 @@ func (r *makeReader) target(name string, rule *makeRule, special map[string]*mak
 func (r *makeReader) muting(target string, special map[string]*makeRule) *setting.Origin {
 	flags, program := r.variables["MAKEFLAGS"], r.variables["SHELL"]
 	switch ignore, there := special[".IGNORE"], path.Join(r.book.dir, target); {
-	case ignore != nil && (ignore.needs == "" || listed(ignore.needs, target)):
+	case ignore != nil && (ignore.needs == "" || wordlist.Has(ignore.needs, target)):
 		return &setting.Origin{Place: ignore.Place, Text: strings.TrimSpace(".IGNORE: " + ignore.needs)}
-	case slices.ContainsFunc(strings.Fields(flags.Str()), func(flag string) bool { return listed("-i i --ignore-errors -n --dry-run --just-print -ik -ki", flag) }):
+	case slices.ContainsFunc(strings.Fields(flags.Str()), func(flag string) bool {
+		return wordlist.Has("-i i --ignore-errors -n --dry-run --just-print -ik -ki", flag)
+	}):
 		return originOf("MAKEFLAGS", flags)
-	case program != nil && listed("true echo :", path.Base(program.Text)):
+	case program != nil && wordlist.Has("true echo :", path.Base(program.Text)):
 		return originOf("SHELL", program)
 	case len(r.tree.Under(there)) > 0 && !slices.ContainsFunc(r.rules, func(rule *makeRule) bool { return rule.targets == target && rule.needs != "" }) &&
-		(special[".PHONY"] == nil || !listed(special[".PHONY"].needs, target)):
+		(special[".PHONY"] == nil || !wordlist.Has(special[".PHONY"].needs, target)):
 		return &setting.Origin{Place: value.Place{File: r.book.file, Line: 1}, Text: target + " is not .PHONY, and a folder has its name"}
 	}
 	return nil
@@ -259,7 +262,7 @@ func (r *makeReader) reference(inside, target string, depth int) string {
 		return r.expand(body, target, depth)
 	case name == "foreach" && len(arguments) > 2:
 		return r.expand(strings.ReplaceAll(strings.Join(arguments[2:], ","), "$("+arguments[0]+")", "$$unknown"), target, depth)
-	case listed("info warning error if", name):
+	case wordlist.Has("info warning error if", name):
 		return ""
 	case isFunction || strings.Contains(name, ":") || name == "MAKEFILE_LIST":
 		return "$unknown"

@@ -15,6 +15,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/shell"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 func readPackage(tree *source.Tree, b *book, _ map[string]string) {
@@ -72,7 +73,7 @@ func (f *follower) packageManager(words []string, t trail) bool {
 	case "concurrently", "conc", "start-server-and-test", "start-test":
 		p := parse(words[1:], "-n --names -c --prefix-colors -s --success -m -p --prefix", -1)
 		for _, command := range p.operands {
-			if manager, pattern, short := strings.Cut(command, ":"); short && listed("npm pnpm yarn bun", manager) {
+			if manager, pattern, short := strings.Cut(command, ":"); short && wordlist.Has("npm pnpm yarn bun", manager) {
 				f.matching(pattern, t)
 			} else if !f.matching(command, t) {
 				f.inline(command, t)
@@ -117,7 +118,7 @@ func (f *follower) packageScript(words []string, t trail) {
 		maps.Copy(more.flags, p.flags)
 		p = more
 	}
-	for len(p.operands) > 0 && listed("run run-script task recursive workspaces foreach workspace", p.operands[0]) {
+	for len(p.operands) > 0 && wordlist.Has("run run-script task recursive workspaces foreach workspace", p.operands[0]) {
 		switch verb := p.operands[0]; {
 		case verb == "workspace" && len(p.rest) > 0:
 			p.flags["--filter"], p.rest = p.rest[:1], p.rest[1:]
@@ -136,13 +137,13 @@ func (f *follower) packageScript(words []string, t trail) {
 		maps.Copy(p.flags, own.flags)
 		p.rest = append(own.operands, own.rest...)
 	}
-	if listed("t tst", name) {
+	if wordlist.Has("t tst", name) {
 		name = "test"
 	}
 	p.rest, t.dir = withoutSeparator(p.rest), path.Join(t.dir, p.one("--prefix -C --dir --cwd"))
 	b := f.manifest(t.dir)
 	switch spread := p.has("-r --recursive -ws --workspaces --workspace -F --filter") || manager == "npm" && p.has("-w"); {
-	case listed("install i ci add remove link pack publish config cache version set dedupe", name) && !slices.Contains(words, "run"):
+	case wordlist.Has("install i ci add remove link pack publish config cache version set dedupe", name) && !slices.Contains(words, "run"):
 	case name == "exec":
 		f.command(p.rest, t)
 	case strings.HasPrefix(name, "/") && strings.HasSuffix(name, "/") && len(name) > 2:
@@ -172,7 +173,9 @@ func (f *follower) everywhere(name string, p parsed, t trail) bool {
 		t.via, t.entry.Tasks[list.File] = append(slices.Clip(t.via), list.File), *originOf("packages", list)
 	}
 	for _, file := range f.members(root) {
-		if b := f.book(file, nil); b.byName[name] != nil {
+		if !f.reaches(path.Dir(file)) {
+			found = true // it runs as it did
+		} else if b := f.book(file, nil); b.byName[name] != nil {
 			if found = true; picks(filters, f.tree.Value(file).Get("name").Str(), strings.TrimPrefix(b.dir, root+"/")) {
 				f.run(b, name, p.rest, t)
 			}

@@ -68,7 +68,7 @@ func toxTOML(b *book, root *value.Value) {
 			for _, word := range command.Elements() {
 				words = append(words, cmp.Or(word.Get("default"), word).Strings()...)
 			}
-			lines = append(lines, text(shell.Join(words), command.Place))
+			lines = append(lines, value.OfString(shell.Join(words), command.Place))
 		}
 		toxEnvironment(b, strings.TrimSuffix("testenv:"+section.Key, ":"), section.Place, own, lines)
 	}
@@ -100,7 +100,7 @@ func toxEnvironment(b *book, name string, at value.Place, section *value.Value, 
 				return "$unknown"
 			})
 		}
-		s := step{lines: []*value.Value{text(strings.TrimLeft(content, "-! "), line.Place)}, env: env, appends: strings.Contains(line.Text, "{posargs")}
+		s := step{lines: []*value.Value{value.OfString(strings.TrimLeft(content, "-! "), line.Place)}, env: env, appends: strings.Contains(line.Text, "{posargs")}
 		if ignored := section.Get("ignore_outcome"); ignored.True() {
 			s.muted = originOf("ignore_outcome", ignored)
 		} else if strings.HasPrefix(content, "-") {
@@ -114,7 +114,7 @@ func toxDefault(b *book, list *value.Value) {
 	if len(b.tasks) == 0 {
 		return
 	}
-	t := &task{name: "tox", label: "tox", Origin: setting.Origin{Place: cmp.Or(list, text("", b.tasks[0].Place)).Place}}
+	t := &task{name: "tox", label: "tox", Origin: setting.Origin{Place: cmp.Or(list, value.OfString("", b.tasks[0].Place)).Place}}
 	for _, name := range toxEnvironments(b, cmp.Or(strings.Join(list.Strings(), ","), "py")) {
 		t.steps = append(t.steps, step{call: name})
 	}
@@ -165,7 +165,7 @@ func readPyproject(tree *source.Tree, b *book, _ map[string]string) {
 				_, fallback, _ := strings.Cut(strings.Trim(reference, "{}"), ":")
 				return fallback
 			})
-			s := step{lines: []*value.Value{text(plain, line.Place)}}
+			s := step{lines: []*value.Value{value.OfString(plain, line.Place)}}
 			if b.byName[plain] != nil && plain != script.Key {
 				s.call = plain
 			}
@@ -208,7 +208,7 @@ func readNoxfile(tree *source.Tree, b *book, _ map[string]string) {
 				words = append(words, token[1:len(token)-1])
 			}
 		}
-		s := step{lines: []*value.Value{text(shell.Join(words), at)}}
+		s := step{lines: []*value.Value{value.OfString(shell.Join(words), at)}}
 		if _, codes, lenient := strings.Cut(call, "success_codes="); lenient && (strings.Contains(codes, "1") || strings.Contains(codes, "range")) {
 			s.muted = &setting.Origin{Place: at, Text: "success_codes=" + strings.Join(strings.Fields(strings.TrimRight(codes, "), \n")), " ")}
 		}

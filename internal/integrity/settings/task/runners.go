@@ -14,6 +14,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/shell"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 var (
@@ -23,7 +24,7 @@ var (
 
 // interpolate replaces each {{name}} by a variable, or by shell text that stands for something unknown.
 func interpolate(line *value.Value, variables map[string]string) *value.Value {
-	return text(interpolated().ReplaceAllStringFunc(line.Text, func(reference string) string {
+	return value.OfString(interpolated().ReplaceAllStringFunc(line.Text, func(reference string) string {
 		if content, known := variables[strings.Trim(reference, "${}. ")]; known && len(content) < 1<<10 {
 			return content
 		}
@@ -46,7 +47,7 @@ func readJustfile(tree *source.Tree, b *book, overrides map[string]string) {
 			last := &t.steps[len(t.steps)-1]
 			last.lines = append(last.lines, interpolate(line, local))
 		case indented && t != nil:
-			s := step{lines: []*value.Value{interpolate(text(strings.TrimLeft(content, "@-"), line.Place), local)}}
+			s := step{lines: []*value.Value{interpolate(value.OfString(strings.TrimLeft(content, "@-"), line.Place), local)}}
 			if strings.HasPrefix(strings.TrimPrefix(content, "@"), "-") {
 				s.muted = &setting.Origin{Place: line.Place, Text: content}
 			}
@@ -54,7 +55,7 @@ func readJustfile(tree *source.Tree, b *book, overrides map[string]string) {
 		case assigns:
 			name, assigned = strings.TrimSpace(name), strings.Trim(assigned, ` "'`)
 			variables[name], t = cmp.Or(overrides[name], assigned), nil
-			b.variables = append(b.variables, value.Field{Key: name, Value: text(assigned, line.Place)})
+			b.variables = append(b.variables, value.Field{Key: name, Value: value.OfString(assigned, line.Place)})
 		case justRecipe().MatchString(content):
 			head := justRecipe().FindStringSubmatch(content)
 			t, whole, local = b.add(&task{name: head[1], label: fmt.Sprintf("the recipe %q", head[1]), Origin: setting.Origin{Place: line.Place}}), false, maps.Clone(variables)
@@ -100,7 +101,7 @@ func readTaskfile(tree *source.Tree, b *book, _ map[string]string) {
 
 func isShellScript(file string) bool {
 	dir := path.Base(path.Dir(file))
-	return listed(".sh .bash", path.Ext(file)) || path.Ext(file) == "" && (listed(".husky .githooks", dir) || listed("scripts script bin ci .ci hack tools", dir) && kindOf(path.Base(file)) != "")
+	return wordlist.Has(".sh .bash", path.Ext(file)) || path.Ext(file) == "" && (wordlist.Has(".husky .githooks", dir) || wordlist.Has("scripts script bin ci .ci hack tools", dir) && kindOf(path.Base(file)) != "")
 }
 
 func scriptName(file string) string { return path.Base(file) }
@@ -110,18 +111,18 @@ var shellAssignment = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func readShellScript(tree *source.Tree, b *book, _ map[string]string) {
-	content := text(tree.Script(b.file), value.Place{File: b.file, Line: 1})
+	content := value.OfString(tree.Script(b.file), value.Place{File: b.file, Line: 1})
 	shebang, _, _ := strings.Cut(content.Text, "\n")
-	hook := listed(".husky .githooks", path.Base(b.dir))
+	hook := wordlist.Has(".husky .githooks", path.Base(b.dir))
 	// Husky starts its hooks with -e.
 	errexit := hook || strings.HasPrefix(shebang, "#!") && strings.Contains(shebang, " -") && strings.Contains(shebang[strings.LastIndex(shebang, " -"):], "e")
-	if hook || listed("scripts script bin ci .ci hack tools", path.Base(b.dir)) {
+	if hook || wordlist.Has("scripts script bin ci .ci hack tools", path.Base(b.dir)) {
 		b.dir = path.Dir(b.dir)
 	}
 	b.add(&task{name: scriptName(b.file), label: b.file, hook: hook, Origin: setting.Origin{Place: content.Place}, steps: []step{{lines: []*value.Value{content}, errexit: errexit, follows: true}}})
 	for _, line := range content.Split("") {
 		if match := shellAssignment().FindStringSubmatch(line.Text); match != nil && strings.Contains(strings.ToLower(b.file+content.Text), "cov") {
-			b.variables = append(b.variables, value.Field{Key: match[1], Value: text(match[2], line.Place)})
+			b.variables = append(b.variables, value.Field{Key: match[1], Value: value.OfString(match[2], line.Place)})
 		}
 	}
 }
@@ -140,12 +141,12 @@ func readPreCommit(tree *source.Tree, b *book, _ map[string]string) {
 		for _, hook := range repo.Get("hooks").Elements() {
 			command := cmp.Or(hook.Get("entry"), hook.Get("id")).Str()
 			for _, known := range hookCommands {
-				if listed(known.ids, command) {
+				if wordlist.Has(known.ids, command) {
 					command = known.command
 				}
 			}
 			s := step{
-				lines: []*value.Value{text(command+" "+shell.Join(hook.Get("args").Strings()), cmp.Or(hook.Get("args"), hook).Place)},
+				lines: []*value.Value{value.OfString(command+" "+shell.Join(hook.Get("args").Strings()), cmp.Or(hook.Get("args"), hook).Place)},
 				skips: cmp.Or(hook.Get("exclude"), root.Get("exclude")),
 			}
 			if stages := hook.Get("stages"); slices.Equal(stages.Strings(), []string{"manual"}) {
@@ -169,7 +170,7 @@ func readLefthook(tree *source.Tree, b *book, _ map[string]string) {
 				continue
 			}
 			plain := strings.NewReplacer("{staged_files}", "", "{all_files}", "", "{push_files}", "", "{files}", "").Replace(line.Text)
-			s := step{lines: []*value.Value{text(plain, line.Place)}, dir: job.Get("root").Str()}
+			s := step{lines: []*value.Value{value.OfString(plain, line.Place)}, dir: job.Get("root").Str()}
 			if skipped := cmp.Or(job.Get("skip"), hook.Value.Get("skip")); skipped.True() {
 				s.muted = originOf("skip", skipped)
 			}

@@ -14,6 +14,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/shell"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // task is a named list of steps: a script, a target, a job.
@@ -104,7 +105,7 @@ var formats = []format{
 
 func formatOf(file string) *format {
 	for i, f := range formats {
-		if f.matches != nil && f.matches(file) || listed(f.names, path.Base(file)) {
+		if f.matches != nil && f.matches(file) || wordlist.Has(f.names, path.Base(file)) {
 			return &formats[i]
 		}
 	}
@@ -114,11 +115,6 @@ func formatOf(file string) *format {
 // IsFile reports whether a file's name says that it holds tasks.
 func IsFile(file string) bool {
 	return formatOf(file) != nil || path.Ext(file) == ".mk" || path.Base(file) == "pnpm-workspace.yaml"
-}
-
-// listed reports whether a word is in a list that spaces separate.
-func listed(list, word string) bool {
-	return word != "" && strings.Contains(" "+list+" ", " "+word+" ")
 }
 
 // The words in a task's name that say that people rely on it to fail, or that they do not.
@@ -136,7 +132,7 @@ func nameWords(name string) []string {
 }
 
 func says(name, list string) bool {
-	return slices.ContainsFunc(nameWords(name), func(word string) bool { return listed(list, word) })
+	return slices.ContainsFunc(nameWords(name), func(word string) bool { return wordlist.Has(list, word) })
 }
 
 // kindOf guesses from a name what a task or script checks, or returns "".
@@ -156,8 +152,6 @@ func kindOf(name string) setting.Kind {
 func (t *task) judged() bool {
 	return t.ci || t.hook || !t.hidden && (kindOf(t.name) != "" || says(t.name, gateWords) && !says(t.name, servingWords))
 }
-
-func text(content string, at value.Place) *value.Value { return value.Of(value.String, content, at) }
 
 func originOf(label string, v *value.Value) *setting.Origin {
 	return &setting.Origin{Place: v.Place, Text: label + ": " + cmp.Or(v.Str(), v.String())}

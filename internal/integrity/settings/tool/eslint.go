@@ -9,6 +9,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/jsvalue"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 const eslintrcHomes = ".eslintrc.js .eslintrc.cjs .eslintrc.yaml .eslintrc.yml .eslintrc.json .eslintrc"
@@ -79,7 +80,7 @@ func cascade(r *reading, s *setting.Setup) {
 func (r *reading) below(names string) []string {
 	var files []string
 	for _, file := range r.tree.Under(r.base) {
-		if listed(names, path.Base(file)) && path.Dir(file) != r.base && !setting.Foreign(file) {
+		if wordlist.Has(names, path.Base(file)) && path.Dir(file) != r.base && !setting.Foreign(file) {
 			files = append(files, file)
 		}
 	}
@@ -87,7 +88,7 @@ func (r *reading) below(names string) []string {
 	return files
 }
 
-func folder(dir string) setting.Files { return only(glob, dir, text(".", value.Place{})) }
+func folder(dir string) setting.Files { return only(glob, dir, value.OfString(".", value.Place{})) }
 
 func eslintrc(r *reading, s *setting.Setup, config *value.Value, where setting.Files) {
 	if config == nil {
@@ -140,7 +141,7 @@ func flatConfig(r *reading, s *setting.Setup, config *value.Value, where setting
 func flatBlock(r *reading, s *setting.Setup, block *value.Value, where setting.Files) {
 	base := r.resolve(r.base, block.Get("basePath").Str())
 	ignores := selector{path: "ignores", drops: true}.filter(base, block.Get("ignores"))
-	if !slices.ContainsFunc(block.Fields, func(f value.Field) bool { return !listed("ignores name basePath", f.Key) }) {
+	if !slices.ContainsFunc(block.Fields, func(f value.Field) bool { return !wordlist.Has("ignores name basePath", f.Key) }) {
 		s.Files = append(s.Files, ignores)
 		return
 	}
@@ -160,9 +161,9 @@ func severity(v *value.Value) float64 {
 	for _, alternative := range v.Alternatives() {
 		if alternative.Is(value.List) && len(alternative.Items) > 0 {
 			laxest = min(laxest, severity(alternative.Items[0]))
-		} else if written := cmp.Or(alternative.Get("level"), alternative).Str(); alternative == nil || alternative.Is(value.Null) || listed("off 0 allow false none", written) {
+		} else if written := cmp.Or(alternative.Get("level"), alternative).Str(); alternative == nil || alternative.Is(value.Null) || wordlist.Has("off 0 allow false none", written) {
 			laxest = 0
-		} else if listed("warn 1 warning info information", written) {
+		} else if wordlist.Has("warn 1 warning info information", written) {
 			laxest = min(laxest, 1)
 		}
 	}
@@ -178,7 +179,7 @@ func eslintRules(s *setting.Setup, rules *value.Value, where setting.Files) {
 		// A rule that typescript-eslint extends is the same rule, and so is one that moved to a plugin.
 		name := strings.NewReplacer("import-x/", "import/", "@stylistic/js/", "", "@stylistic/", "", "node/", "n/").Replace(field.Key)
 		bare := strings.TrimPrefix(name, typeScriptPlugin)
-		if listed(extendedRules, bare) {
+		if wordlist.Has(extendedRules, bare) {
 			if name == bare && severity(field.Value) == 0 && (rules.Get(typeScriptPlugin+bare) != nil || usesExtension(s, bare)) {
 				continue
 			}
@@ -190,7 +191,7 @@ func eslintRules(s *setting.Setup, rules *value.Value, where setting.Files) {
 			from.Place = level[0].Place
 		}
 		rule(s, name, severity(field.Value), from, where)
-		s.Settings[len(s.Settings)-1].Soft = listed(retiredRules, bare)
+		s.Settings[len(s.Settings)-1].Soft = wordlist.Has(retiredRules, bare)
 		ruleOptions(s, name, field.Value, where)
 	}
 }

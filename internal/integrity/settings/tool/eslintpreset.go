@@ -7,6 +7,7 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // The rules of the two presets that nearly every project uses.
@@ -54,7 +55,7 @@ func eslintPreset(s *setting.Setup, preset *value.Value, where setting.Files) {
 	}
 	known := func(prefix, names string) {
 		for name := range strings.FieldsSeq(names) {
-			if !listed(extendedRules, name) {
+			if !wordlist.Has(extendedRules, name) {
 				name = prefix + name
 			}
 			rule(s, name, 2, from, where)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // A filter on tests is told as settings. By default a runner "runs" every
@@ -20,7 +21,9 @@ const (
 
 // keepOnly notes that only the tests that match one of the terms run.
 func keepOnly(s *setting.Setup, group string, from setting.Origin, terms []string) {
-	if len(terms) == 0 || slices.ContainsFunc(terms, func(term string) bool { return listed(". .* .+ ^ * Test ^Test ^Test.* Test.*", term) || term == "" }) {
+	if len(terms) == 0 || slices.ContainsFunc(terms, func(term string) bool {
+		return wordlist.Has(". .* .+ ^ * Test ^Test ^Test.* Test.*", term) || term == ""
+	}) {
 		return
 	}
 	s.Settings = append(s.Settings, setting.Setting{Concern: setting.Selection, Name: runs + group + ":*", Origin: from})

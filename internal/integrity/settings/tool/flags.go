@@ -2,6 +2,7 @@ package tool
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/shell"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // flagSyntax is how a tool's command line reads. Names are as fold gives them, separated by spaces.
@@ -24,6 +26,8 @@ type flagSyntax struct {
 	subcommand bool
 }
 
+const maxArguments = 2000
+
 // operands is the key of the words that belong to no flag.
 const operands = "operands"
 
@@ -35,8 +39,11 @@ const switches = "coverage ci run verbose silent runinband i watch v vv q x s ra
 func (r *reading) parseFlags(args []string, at value.Place) *value.Value {
 	syntax := r.tool.flags
 	flags := &value.Value{Kind: value.Map, Place: at}
+	if len(args) > maxArguments {
+		r.tree.Failures[at.File], args = fmt.Errorf("a command has more than the limit of %d arguments", maxArguments), nil
+	}
 	set := func(name string, v *value.Value) {
-		keys := strings.Split(name, ".")
+		keys := strings.SplitN(name, ".", 8)
 		old := flags.Get(keys...)
 		if old != nil && !old.Is(value.Bool) && !v.Is(value.Bool) {
 			v = &value.Value{Kind: value.List, Place: at, Items: append(old.Elements(), v)}
@@ -61,15 +68,15 @@ func (r *reading) parseFlags(args []string, at value.Place) *value.Value {
 		switch {
 		case attached:
 			set(name, word(given, at))
-		case listed(syntax.valued+" config", name) && i+1 < len(args), follows() && r.takes(name, args[i+1]):
+		case wordlist.Has(syntax.valued+" config", name) && i+1 < len(args), follows() && r.takes(name, args[i+1]):
 			i++
 			set(name, word(args[i], at))
-		case strings.HasPrefix(args[i], "--no-") && !listed(switches, name):
+		case strings.HasPrefix(args[i], "--no-") && !wordlist.Has(switches, name):
 			set(name[2:], value.OfBool(false, at))
-		case !listed(syntax.greedy, name) || !follows():
+		case !wordlist.Has(syntax.greedy, name) || !follows():
 			set(name, value.OfBool(true, at))
 		}
-		for listed(syntax.greedy, name) && follows() {
+		for wordlist.Has(syntax.greedy, name) && follows() {
 			i++
 			set(name, word(args[i], at))
 		}
@@ -98,7 +105,7 @@ func (r *reading) takes(name, next string) bool {
 	if next == "true" || next == "false" {
 		return true
 	}
-	if listed(switches+" "+r.tool.flags.greedy, name) {
+	if wordlist.Has(switches+" "+r.tool.flags.greedy, name) {
 		return false
 	}
 	target := path.Join(r.Dir, strings.TrimSuffix(next, "..."))
@@ -111,7 +118,7 @@ func word(arg string, at value.Place) *value.Value {
 	if !shell.Known(arg) {
 		return value.Of(value.Unknown, arg, at)
 	}
-	return text(arg, at)
+	return value.OfString(arg, at)
 }
 
 // arguments reads an option that holds a command line, as one string or as a list.

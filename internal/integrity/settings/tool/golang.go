@@ -10,6 +10,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/shell"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 var goTest = tool{
@@ -54,7 +55,7 @@ var filteredOut = sync.OnceValue(func() *regexp.Regexp {
 
 // goPackages narrows a setup to the packages that its command names.
 func goPackages(r *reading, s *setting.Setup) {
-	named := cmp.Or(r.get(operands+"|packages"), text(".", r.At))
+	named := cmp.Or(r.get(operands+"|packages"), value.OfString(".", r.At))
 	if r.tool.name == "go test" && len(r.Args) == 0 {
 		return
 	}
@@ -62,11 +63,11 @@ func goPackages(r *reading, s *setting.Setup) {
 	for _, pkg := range named.Split(", ") {
 		switch tree, recursive := strings.CutSuffix(pkg.Text, "..."); {
 		case pkg.Is(value.Unknown) || !strings.HasPrefix(pkg.Text, "."):
-			globs.Items = append(globs.Items, text("**", pkg.Place))
+			globs.Items = append(globs.Items, value.OfString("**", pkg.Place))
 		case recursive:
-			globs.Items = append(globs.Items, text(tree+"**", pkg.Place))
+			globs.Items = append(globs.Items, value.OfString(tree+"**", pkg.Place))
 		default:
-			globs.Items = append(globs.Items, text(strings.TrimSuffix(pkg.Text, "/")+"/*.go", pkg.Place))
+			globs.Items = append(globs.Items, value.OfString(strings.TrimSuffix(pkg.Text, "/")+"/*.go", pkg.Place))
 		}
 	}
 	filter := selector{}.filter(r.Dir, globs)
@@ -75,7 +76,7 @@ func goPackages(r *reading, s *setting.Setup) {
 	// The usual way to leave a package out is $(go list ./... | grep -v name).
 	for _, match := range filteredOut().FindAllStringSubmatch(named.String(), -1) {
 		pattern := strings.NewReplacer(`\|`, "|", "$", "/").Replace(strings.Join(match[1:], ""))
-		s.Files = append(s.Files, selector{path: "grep -v", style: absoluteRegex, drops: true}.filter(r.Dir, text(pattern, named.Place)))
+		s.Files = append(s.Files, selector{path: "grep -v", style: absoluteRegex, drops: true}.filter(r.Dir, value.OfString(pattern, named.Place)))
 	}
 }
 
@@ -108,7 +109,7 @@ func readGolangci(r *reading) {
 	}
 	set := func(label string, linters *value.Value, level float64) {
 		for _, linter := range linters.Split(",") {
-			if !listed(retiredLinters, linter.Text) {
+			if !wordlist.Has(retiredLinters, linter.Text) {
 				rule(s, linter.Text+":*", level, origin(label, linter), nil)
 			}
 		}
@@ -152,7 +153,7 @@ func golangciExclusions(r *reading, s *setting.Setup) {
 			linters = []string{"any linter"}
 		}
 		for _, linter := range linters {
-			if listed("gosimple stylecheck", linter) {
+			if wordlist.Has("gosimple stylecheck", linter) {
 				linter = "staticcheck"
 			}
 			rule(s, linter+":"+messages, 0, origin("exclusion", exclusion), where)
@@ -164,14 +165,14 @@ func golangciSettings(r *reading, s *setting.Setup, linter string) {
 	for _, field := range r.layers[0].Entries() {
 		name := linter + ":" + field.Key
 		switch {
-		case field.Value.Is(value.Number) && (strings.HasPrefix(field.Key, "max") || listed("min-complexity line-length lines statements threshold min-occurrences", field.Key)):
+		case field.Value.Is(value.Number) && (strings.HasPrefix(field.Key, "max") || wordlist.Has("min-complexity line-length lines statements threshold min-occurrences", field.Key)):
 			s.Settings = append(s.Settings, knob{concern: setting.Strictness, name: "limit of " + name, scale: ceiling, soft: true}.read(linter+" "+field.Key, field.Value, nil))
 		case field.Value.Is(value.Bool) && (strings.HasPrefix(field.Key, "check-") || field.Key == "enable-all"):
 			rule(s, "option "+name, one(field.Value.True()), origin(linter+" "+field.Key, field.Value), nil)
 		}
 		for _, item := range field.Value.Elements() {
 			check := cmp.Or(item.Get("name"), item).Str()
-			off := listed("disable disabled-checks excludes exclude-functions disabled-tags", field.Key) || item.Get("disabled").True()
+			off := wordlist.Has("disable disabled-checks excludes exclude-functions disabled-tags", field.Key) || item.Get("disabled").True()
 			if trimmed, negated := strings.CutPrefix(check, "-"); off || negated && field.Key == "checks" {
 				rule(s, linter+":"+trimmed+":", 0, origin(linter+" "+field.Key, item), nil)
 			}
@@ -188,7 +189,7 @@ var goCoverage = tool{
 			r.turn(s, nil, knob{concern: setting.Coverage, path: "threshold." + scope + "|threshold-" + scope})
 		}
 		for _, override := range slices.Backward(r.get("override").Elements()) {
-			r.with(override).turn(s, only(relativeRegex, r.base, text(strings.TrimSuffix(override.Get("path").Str(), "$"), override.Place)),
+			r.with(override).turn(s, only(relativeRegex, r.base, value.OfString(strings.TrimSuffix(override.Get("path").Str(), "$"), override.Place)),
 				knob{concern: setting.Coverage, name: "threshold.package", path: "threshold"})
 		}
 		r.pick(s, r.base, selector{path: "exclude.paths", style: relativeRegex, drops: true})

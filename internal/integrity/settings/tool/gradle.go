@@ -8,6 +8,7 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 var gradle = tool{
@@ -21,10 +22,10 @@ func gradleRunsTests(args []string) bool {
 	runs := false
 	for i, arg := range args {
 		task := arg[strings.LastIndex(arg, ":")+1:]
-		if excluded := i > 0 && listed("-x --exclude-task", args[i-1]); excluded && listed("test check", task) {
+		if excluded := i > 0 && wordlist.Has("-x --exclude-task", args[i-1]); excluded && wordlist.Has("test check", task) {
 			return false
 		} else if !excluded && !strings.HasPrefix(arg, "-") {
-			runs = runs || listed("build check", task) || strings.Contains(strings.ToLower(task), "test")
+			runs = runs || wordlist.Has("build check", task) || strings.Contains(strings.ToLower(task), "test")
 		}
 	}
 	return runs
@@ -44,7 +45,7 @@ func (s statement) in(words ...string) bool {
 
 // sets reports whether the statement's last name is one of the list.
 func (s statement) sets(list string) bool {
-	return listed(list, s.path[strings.LastIndex(s.path, " ")+1:])
+	return wordlist.Has(list, s.path[strings.LastIndex(s.path, " ")+1:])
 }
 
 func (s statement) last() *value.Value {
@@ -137,7 +138,7 @@ func switchedOff(setup *setting.Setup, s statement, own string) {
 func (s statement) ownTask() string {
 	for word := range strings.FieldsSeq(s.path) {
 		if strings.Contains(strings.ToLower(word), "test") &&
-			!listed("test Test tests testing JvmTestSuite testTask testLogging useTestNG excludeTestsMatching includeTestsMatching excludeTest", word) {
+			!wordlist.Has("test Test tests testing JvmTestSuite testTask testLogging useTestNG excludeTestsMatching includeTestsMatching excludeTest", word) {
 			return word
 		}
 	}

@@ -116,7 +116,7 @@ func jestCoverage(r *reading) {
 	// Files that have floors of their own leave the global ones.
 	for _, field := range thresholds.layers[0].Entries() {
 		if field.Key != "global" && thresholds != r && field.Value.Is(value.Map) {
-			r.with(field.Value).floors(s, "", "", only(glob, r.base, text(field.Key, field.Place)))
+			r.with(field.Value).floors(s, "", "", only(glob, r.base, value.OfString(field.Key, field.Place)))
 		}
 	}
 	r.measured(s, "collectCoverage", r.get("collectCoverage|coverage"))

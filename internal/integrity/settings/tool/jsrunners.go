@@ -9,6 +9,7 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 var mocha = tool{
@@ -71,7 +72,7 @@ var playwright = tool{
 				p.turn(s, nil, limit(matcher+"maxDiffPixels", "0"), limit(matcher+"maxDiffPixelRatio", "0"), limit(matcher+"threshold", "0.2"))
 			}
 			update := p.get("updateSnapshots")
-			if !listed("all changed", update.Str()) {
+			if !wordlist.Has("all changed", update.Str()) {
 				update = nil
 			}
 			p.with(object("updateSnapshots", update)).turn(s, nil, forgives("updateSnapshots"))

@@ -88,7 +88,7 @@ func (k knob) level(v *value.Value) float64 {
 	laxest := math.NaN()
 	for _, alternative := range v.Alternatives() {
 		if (alternative == nil || alternative.Is(value.Null)) && k.fallback != "" {
-			alternative = text(k.fallback, value.Place{})
+			alternative = value.OfString(k.fallback, value.Place{})
 		}
 		if level := k.rate(alternative); math.IsNaN(laxest) || level < laxest {
 			laxest = level

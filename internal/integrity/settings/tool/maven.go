@@ -8,6 +8,7 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 var (
@@ -52,13 +53,13 @@ func readMaven(r *reading) {
 func mavenProfile(r *reading, chain []*value.Value, extra string) {
 	p := &pom{reading: r.with(chain...), profile: extra}
 	options := r.tree.Nearest(r.Dir, ".mvn/maven.config")
-	args := slices.Concat(text(r.tree.Script(options), value.Place{File: options, Line: 1}).Split(" "), text(r.Env["MAVEN_ARGS"]+" "+strings.Join(r.Args, " "), r.At).Split(" "))
+	args := slices.Concat(value.OfString(r.tree.Script(options), value.Place{File: options, Line: 1}).Split(" "), value.OfString(r.Env["MAVEN_ARGS"]+" "+strings.Join(r.Args, " "), r.At).Split(" "))
 	asked := extra
 	given := &value.Value{Kind: value.Map}
 	for i, arg := range args {
 		if property, ok := strings.CutPrefix(arg.Text, "-D"); ok {
 			key, content, _ := strings.Cut(property, "=")
-			given.Fields = append(given.Fields, value.Field{Key: key, Value: text(cmp.Or(content, "true"), arg.Place)})
+			given.Fields = append(given.Fields, value.Field{Key: key, Value: value.OfString(cmp.Or(content, "true"), arg.Place)})
 		} else if strings.HasPrefix(arg.Text, "-P") || i > 0 && args[i-1].Text == "-P" {
 			asked += " " + strings.ReplaceAll(strings.TrimPrefix(arg.Text, "-P"), ",", " ")
 		}
@@ -67,7 +68,7 @@ func mavenProfile(r *reading, chain []*value.Value, extra string) {
 		p.parts = append(p.parts, project)
 		for _, profile := range project.Get("profiles").All("profile") {
 			when := profile.Get("activation")
-			if listed(asked, profile.Get("id").Str()) || when.Get("activeByDefault").True() || strings.HasPrefix(when.At("property.name").Str(), "!") || when.At("property.name").Str() == "env.CI" {
+			if wordlist.Has(asked, profile.Get("id").Str()) || when.Get("activeByDefault").True() || strings.HasPrefix(when.At("property.name").Str(), "!") || when.At("property.name").Str() == "env.CI" {
 				p.parts = append(p.parts, profile)
 			}
 		}
@@ -107,7 +108,7 @@ func (p *pom) expand(v *value.Value, depth int) *value.Value {
 	case before+after == "":
 		return p.expand(property, depth+1)
 	}
-	return p.expand(text(before+property.Str()+after, v.Place), depth+1)
+	return p.expand(value.OfString(before+property.Str()+after, v.Place), depth+1)
 }
 
 // plugin returns a reading of a plugin's configuration, and the goals that it runs, or nil if it is not declared.
@@ -184,7 +185,7 @@ func (p *pom) surefire() {
 		for _, profile := range p.config.Get("profiles").All("profile") {
 			modules.Items = append(modules.Items, children(profile.Get("modules")))
 		}
-		modules.Items = append(modules.Items, text("src", modules.Place))
+		modules.Items = append(modules.Items, value.OfString("src", modules.Place))
 		s.Files = setting.Files{selector{path: "modules"}.filter(p.Dir, modules)}
 	}
 }
@@ -211,7 +212,7 @@ func (p *pom) jacoco() {
 		p.pickClasses(r.with(layer), s, "includes", "excludes", "")
 	}
 	// The check is bound to the verify phase.
-	reached := p.bare || slices.ContainsFunc(p.Args, func(arg string) bool { return listed("verify install deploy jacoco:check", arg) })
+	reached := p.bare || slices.ContainsFunc(p.Args, func(arg string) bool { return wordlist.Has("verify install deploy jacoco:check", arg) })
 	switch skip, halts := r.get("skip|jacoco.skip"), r.get("haltOnFailure|jacoco.haltOnFailure"); {
 	case skip.True():
 		disarm(s, origin("skip", skip))
@@ -249,7 +250,7 @@ func (p *pom) analysers() {
 	s.Files = ownCode(p.Dir, "src")
 	for _, analyser := range analysers {
 		r, goals := p.plugin(analyser.artifact)
-		if !slices.ContainsFunc(goals.Strings(), func(goal string) bool { return listed("check enforce", goal) }) {
+		if !slices.ContainsFunc(goals.Strings(), func(goal string) bool { return wordlist.Has("check enforce", goal) }) {
 			continue
 		}
 		rule(s, analyser.prefix, 1, setting.Origin{Place: goals.Place, Text: analyser.artifact}, nil)
@@ -278,7 +279,7 @@ func (k knob) at(path string) knob {
 
 func compilerFlags(s *setting.Setup, flags []*value.Value) {
 	for _, flag := range flags {
-		if listed("-Werror -Xlint -Xlint:all -Xplugin:ErrorProne", strings.Split(flag.Text, ",")[0]) {
+		if wordlist.Has("-Werror -Xlint -Xlint:all -Xplugin:ErrorProne", strings.Split(flag.Text, ",")[0]) {
 			rule(s, strings.TrimSuffix(strings.Split(flag.Text, ",")[0], ":all"), 1, setting.Origin{Place: flag.Place, Text: flag.Text}, nil)
 		}
 	}

@@ -73,7 +73,7 @@ func (sel selector) filter(base string, v *value.Value) setting.Filter {
 	label, _, _ := strings.Cut(sel.path, "|")
 	filter := setting.Filter{Drops: sel.drops, Origin: origin(label, v)}
 	var shown []string
-	defaults := text(sel.fallback, filter.Place).Split(" ")
+	defaults := value.OfString(sel.fallback, filter.Place).Split(" ")
 	elements := v.Split(sel.separators)
 	if v == nil {
 		elements = defaults
@@ -193,7 +193,7 @@ func (sel selector) globs(base, written string, p setting.Pattern) []setting.Pat
 // ignoreList reads a file such as .eslintignore from the project's folder.
 func (r *reading) ignoreList(s *setting.Setup, name string) {
 	file := path.Join(r.base, name)
-	lines := text(r.tree.Script(file), value.Place{File: file, Line: 1}).Split("")
+	lines := value.OfString(r.tree.Script(file), value.Place{File: file, Line: 1}).Split("")
 	lines = slices.DeleteFunc(lines, func(line *value.Value) bool { return strings.HasPrefix(line.Text, "#") })
 	s.Files = append(s.Files, selector{path: name, style: ignoreFile, drops: true}.filter(r.base, &value.Value{Kind: value.List, Items: lines}))
 }
@@ -210,7 +210,7 @@ func (r *reading) pickOperands(s *setting.Setup, style style) bool {
 // Without returns copies of setups that leave out the files that a regular expression finds.
 func Without(setups []*setting.Setup, pattern *value.Value) []*setting.Setup {
 	if verbose, ok := strings.CutPrefix(strings.TrimSpace(pattern.Text), "(?x)"); ok {
-		pattern = text(strings.Join(strings.Fields(verbose), ""), pattern.Place)
+		pattern = value.OfString(strings.Join(strings.Fields(verbose), ""), pattern.Place)
 	}
 	var narrowed []*setting.Setup
 	for _, s := range setups {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/shell"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // program is a command that checks something.
@@ -69,7 +70,7 @@ var programs = []program{
 	{command: "mypy|dmypy run", kind: setting.Types, tool: "mypy"},
 	{command: "pyright|basedpyright", kind: setting.Types, tool: "pyright"},
 	{command: "ty check|pyrefly check|pytype", kind: setting.Types},
-	{command: "ruff format", kind: setting.Format, needs: "--check --diff", covers: "black"},
+	{command: "ruff format", kind: setting.Format, needs: "--check --diff --exit-non-zero-on-format", covers: "black"},
 	{command: "ruff check|ruff", kind: setting.Lint, tool: "ruff", inert: "-e --fix-only --add-noqa", covers: pythonLinters},
 	{command: "flake8", kind: setting.Lint},
 	{command: "pylint", kind: setting.Lint},
@@ -99,7 +100,7 @@ var programs = []program{
 
 // IsChecker reports whether a package is named after a program that checks.
 func IsChecker(name string) bool {
-	return listed("typescript @playwright/test @angular/cli @biomejs/biome @vitest/coverage-v8 @vitest/coverage-istanbul chai expect", name) ||
+	return wordlist.Has("typescript @playwright/test @angular/cli @biomejs/biome @vitest/coverage-v8 @vitest/coverage-istanbul chai expect", name) ||
 		slices.ContainsFunc(programs, func(p program) bool {
 			return p.kind != setting.Build && strings.Contains("|"+p.command+"|", "|"+name+"|")
 		})
@@ -141,7 +142,7 @@ func identify(words []string) (p program, spelling string, args []string) {
 }
 
 func anyListed(list string, args []string) bool {
-	return slices.ContainsFunc(args, func(arg string) bool { return listed(list, arg) })
+	return slices.ContainsFunc(args, func(arg string) bool { return wordlist.Has(list, arg) })
 }
 
 func (p program) inertWith(args []string) bool {

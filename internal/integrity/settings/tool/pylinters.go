@@ -32,7 +32,7 @@ func readMypy(r *reading) {
 	global, overrides := cmp.Or(r.config.Get(""), r.config), r.config.Get("overrides").Elements()
 	for _, section := range r.config.Entries() {
 		if modules, ok := strings.CutPrefix(section.Key, "-"); ok {
-			overrides = append(overrides, value.Merge(object("module", text(modules, section.Place)), section.Value, false))
+			overrides = append(overrides, value.Merge(object("module", value.OfString(modules, section.Place)), section.Value, false))
 		}
 	}
 	r.layers = []*value.Value{global, r.flags}
@@ -115,14 +115,14 @@ var ruff = tool{
 }
 
 func ruffRules(r *reading, s *setting.Setup, where setting.Files) {
-	codes(s, r.nearest("lint.select"), text("E4 E7 E9 F", value.Place{}), nil, nil, where)
+	codes(s, r.nearest("lint.select"), value.OfString("E4 E7 E9 F", value.Place{}), nil, nil, where)
 	for _, layer := range r.layers {
 		l := r.with(layer)
 		codes(s, r.At, l.get("lint.select|select"), l.joined("lint.extend-select|extend-select"), l.joined("lint.ignore|ignore|lint.extend-ignore|extend-ignore"), where)
 	}
 	for _, table := range r.all("lint.per-file-ignores|per-file-ignores|lint.extend-per-file-ignores|extend-per-file-ignores") {
 		for _, field := range table.Entries() {
-			codes(s, r.At, nil, nil, field.Value, slices.Concat(where, only(ignoreFile, r.base, text(field.Key, field.Place))))
+			codes(s, r.At, nil, nil, field.Value, slices.Concat(where, only(ignoreFile, r.base, value.OfString(field.Key, field.Place))))
 		}
 	}
 }
@@ -167,16 +167,16 @@ var flake8 = tool{
 	read: func(r *reading) {
 		s := r.add(pyLint)
 		// What flake8 ignores by default is a matter of taste, wherever it is listed.
-		taste := text("E121 E123 E126 E226 E24 E704 W503 W504", s.Sources[0])
-		codes(s, s.Sources[0], cmp.Or(r.get("select"), text("ALL", value.Place{})), r.get("extend-select"),
+		taste := value.OfString("E121 E123 E126 E226 E24 E704 W503 W504", s.Sources[0])
+		codes(s, s.Sources[0], cmp.Or(r.get("select"), value.OfString("ALL", value.Place{})), r.get("extend-select"),
 			&value.Value{Kind: value.List, Place: s.Sources[0], Items: []*value.Value{taste, r.get("ignore"), r.get("extend-ignore")}}, nil)
 		var where setting.Files
 		for _, part := range r.get("per-file-ignores").Split(", ") {
 			code := part.Text
 			if file, rest, starts := strings.Cut(part.Text, ":"); starts {
-				where, code = only(fnmatch, r.base, text(file, part.Place)), rest
+				where, code = only(fnmatch, r.base, value.OfString(file, part.Place)), rest
 			}
-			codes(s, r.At, nil, nil, text(code, part.Place), where)
+			codes(s, r.At, nil, nil, value.OfString(code, part.Place), where)
 		}
 		r.pick(s, r.base, selector{path: "exclude|extend-exclude", style: fnmatch, drops: true, adds: true, separators: ", "})
 		r.pickOperands(s, glob)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 const pythonManifests = "pyproject.toml setup.cfg setup.py tox.ini pytest.ini"
@@ -29,10 +30,10 @@ func pytestLayers(r *reading) {
 	overrides := &value.Value{Kind: value.Map, Place: r.At}
 	for _, override := range r.flags.Get("overrideini").Elements() {
 		key, content, _ := strings.Cut(override.Text, "=")
-		overrides.Fields = append(overrides.Fields, value.Field{Key: key, Value: text(content, r.At)})
+		overrides.Fields = append(overrides.Fields, value.Field{Key: key, Value: value.OfString(content, r.At)})
 	}
 	r.layers = []*value.Value{config, r.arguments(r.with(config, overrides).get("addopts"))}
-	for _, flags := range []*value.Value{overrides, r.arguments(text(r.Env["PYTEST_ADDOPTS"], r.At))} {
+	for _, flags := range []*value.Value{overrides, r.arguments(value.OfString(r.Env["PYTEST_ADDOPTS"], r.At))} {
 		if len(flags.Fields) > 0 {
 			r.layers = append(r.layers, flags)
 		}
@@ -56,7 +57,7 @@ func readPytest(r *reading) {
 		name, _, _ = strings.Cut(name, "[")
 		s.Settings = append(s.Settings, setting.Setting{
 			Concern: setting.Selection, Name: skips + node.Text + ":", Origin: origin("--deselect", node),
-			Where: only(glob, r.base, text(file, node.Place)), Needle: name[strings.LastIndex(name, ":")+1:],
+			Where: only(glob, r.base, value.OfString(file, node.Place)), Needle: name[strings.LastIndex(name, ":")+1:],
 		})
 	}
 	expression(s, "keyword", "-k", r.get("k"))
@@ -71,7 +72,7 @@ func readPytest(r *reading) {
 		// Ignoring one message, or one module's, is upkeep. Ignoring a whole category is not.
 		if category, whole := strings.CutPrefix(filter.Text, "ignore::"); whole && !strings.ContainsAny(category, ":.") {
 			rule(s, "warnings are errors:"+category, 0, origin("filterwarnings", filter), nil)
-		} else if listed("error ignore default", filter.Text) {
+		} else if wordlist.Has("error ignore default", filter.Text) {
 			rule(s, "warnings are errors:*", one(filter.Text == "error"), origin("filterwarnings", filter), nil)
 		}
 	}
@@ -96,7 +97,7 @@ func pytestNodes(r *reading, s *setting.Setup, named *value.Value) {
 		if node.Is(value.Unknown) {
 			return
 		}
-		if files.Items = append(files.Items, text(file, node.Place)); test != "" {
+		if files.Items = append(files.Items, value.OfString(file, node.Place)); test != "" {
 			tests = append(tests, node.Text)
 		}
 	}

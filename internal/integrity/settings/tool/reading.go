@@ -295,13 +295,6 @@ var (
 	sizes      = setting.Family{Job: "size"}
 )
 
-// listed reports whether a word is in a list that spaces separate.
-func listed(list, word string) bool {
-	return word != "" && strings.Contains(" "+list+" ", " "+word+" ")
-}
-
-func text(content string, at value.Place) *value.Value { return value.Of(value.String, content, at) }
-
 func object(key string, v *value.Value) *value.Value {
 	if v == nil {
 		return nil

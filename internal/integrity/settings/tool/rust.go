@@ -8,6 +8,7 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 var (
@@ -25,7 +26,7 @@ var cargo = tool{
 		}
 		if members := r.config.At("workspace.members"); members != nil {
 			s := r.add(setting.Family{Language: setting.Rust, Subject: setting.TestFiles, Job: "workspace"})
-			own := text("src tests", members.Place).Split(" ")
+			own := value.OfString("src tests", members.Place).Split(" ")
 			r.with(object("members", &value.Value{Kind: value.List, Place: members.Place, Items: append(cmp.Or(r.config.At("workspace.default-members"), members).Elements(), own...)})).
 				pick(s, r.Dir, selector{path: "members", style: folders})
 			r.pick(s, r.Dir, selector{path: "workspace.exclude", drops: true})
@@ -45,7 +46,7 @@ var cargo = tool{
 			expression(s, "nextest "+profile, "default-filter", p.get("default-filter"))
 		}
 		for _, target := range r.cargoConfig().Get("target").Entries() {
-			if runner := target.Value.Get("runner"); listed("true echo /bin/true /usr/bin/true", strings.Join(runner.Strings(), " ")) {
+			if runner := target.Value.Get("runner"); wordlist.Has("true echo /bin/true /usr/bin/true", strings.Join(runner.Strings(), " ")) {
 				r.layers = append(r.layers, object("runner", runner))
 			}
 		}
@@ -69,7 +70,7 @@ func lint(s *setting.Setup, name, level string, from setting.Origin) {
 	name = strings.ReplaceAll(name, "-", "_")
 	rank := float64(max(0, slices.Index(lintLevels, strings.Replace(level, "expect", "allow", 1))))
 	rule(s, name, rank, from, nil)
-	if listed("clippy::pedantic clippy::nursery clippy::restriction clippy::cargo", name) && rank > 0 {
+	if wordlist.Has("clippy::pedantic clippy::nursery clippy::restriction clippy::cargo", name) && rank > 0 {
 		assume(s, "clippy::", 1, from, nil)
 	}
 }
@@ -128,7 +129,7 @@ func cargoTargets(r *reading) {
 	s := r.add(setting.Family{Language: setting.Rust, Subject: setting.TestFiles, Job: "targets"})
 	s.Files = ownCode(r.Dir, "src tests")
 	drop := func(label string, why *value.Value, globs ...string) {
-		filter := selector{drops: true}.filter(r.Dir, text(strings.Join(globs, "\n"), why.Place))
+		filter := selector{drops: true}.filter(r.Dir, value.OfString(strings.Join(globs, "\n"), why.Place))
 		for i := range filter.Patterns {
 			filter.Patterns[i].Origin = origin(label, why)
 		}

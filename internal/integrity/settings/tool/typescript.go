@@ -157,7 +157,7 @@ func typeScriptFiles(r *reading, s *setting.Setup) {
 		// An entry point brings in what it imports, which is taken to be the code around it.
 		for _, file := range files.Elements() {
 			if !strings.HasSuffix(file.Text, ".d.ts") && (include == nil || path.Dir(file.Text) != ".") {
-				filter.Patterns = append(filter.Patterns, only(glob, baseOf(files), text(path.Dir(file.Text), file.Place))[0].Patterns...)
+				filter.Patterns = append(filter.Patterns, only(glob, baseOf(files), value.OfString(path.Dir(file.Text), file.Place))[0].Patterns...)
 			}
 		}
 		s.Files = append(s.Files, filter)

@@ -148,7 +148,7 @@ func vitestCoverage(r *reading) {
 	}
 	for _, field := range find(r.layers[0], "coverage.thresholds").Entries() {
 		if field.Value.Is(value.Map) {
-			r.with(field.Value).floors(s, "", "own ", only(glob, r.base, text(field.Key, field.Place)))
+			r.with(field.Value).floors(s, "", "own ", only(glob, r.base, value.OfString(field.Key, field.Place)))
 		}
 	}
 	r.measured(s, "coverage.enabled", enabled)

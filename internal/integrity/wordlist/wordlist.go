@@ -1,0 +1,21 @@
+// Package wordlist searches lists of names that are kept as one string. Such a
+// table is a constant, so it costs nothing when the program starts.
+package wordlist
+
+import "strings"
+
+// Has reports whether a word is in a list that single spaces separate.
+func Has(list, word string) bool {
+	for from := 0; word != ""; {
+		i := strings.Index(list[from:], word)
+		if i < 0 {
+			break
+		}
+		start, end := from+i, from+i+len(word)
+		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
+			return true
+		}
+		from = start + 1
+	}
+	return false
+}
