@@ -9,11 +9,13 @@ import (
 	"syscall"
 )
 
+const pnpmFolder = "pnpm"
+
 // cacheVariables point each tool at its folder in the cache. XDG_CACHE_HOME serves Go's builds, pip, uv, Yarn 1 and Corepack.
 var cacheVariables = []struct{ name, folder string }{
 	{"XDG_CACHE_HOME", "xdg"},
 	{"npm_config_cache", "npm"},
-	{"PNPM_HOME", "pnpm"},
+	{"pnpm_config_store_dir", pnpmFolder},
 	{"YARN_GLOBAL_FOLDER", "yarn"},
 	{"GOMODCACHE", "go"},
 	{"CARGO_HOME", "cargo"},
@@ -21,46 +23,59 @@ var cacheVariables = []struct{ name, folder string }{
 }
 
 // borrowCache gives the user a folder in dir until Close, when it goes to dir's
-// owner. It returns the variables that lead there: none while another run has it.
-func (s *isolated) borrowCache(dir string) (env []string, err error) {
+// owner. It returns that folder, or "" while another run has it.
+func (s *isolated) borrowCache(dir string) (cache string, err error) {
 	if dir == "" {
-		return nil, nil
+		return "", nil
 	}
 	// Only a folder of our own changes hands, so that a careless dir, such as a home, comes to no harm.
 	if err := os.MkdirAll(filepath.Join(dir, "agent-verify"), 0o755); err != nil {
-		return nil, fmt.Errorf("make the cache: %w", err)
+		return "", fmt.Errorf("make the cache: %w", err)
 	}
 	if dir, err = resolved(dir); err != nil {
-		return nil, err
+		return "", err
 	}
 	if !reaches(s.user, dir) {
-		return nil, unavailable("Keep the cache in a folder that other users can enter, such as one in /var/cache.", "the gates cannot reach the cache in %s", dir)
+		return "", unavailable("Keep the cache in a folder that other users can enter, such as one in /var/cache.", "the gates cannot reach the cache in %s", dir)
 	}
-	cache := filepath.Join(dir, "agent-verify")
+	cache = filepath.Join(dir, "agent-verify")
 	lock, err := os.OpenFile(cache, os.O_RDONLY|syscall.O_DIRECTORY|syscall.O_NOFOLLOW, 0)
 	if err != nil {
-		return nil, fmt.Errorf("open the cache: %w", err)
+		return "", fmt.Errorf("open the cache: %w", err)
 	}
 	s.undo = append(s.undo, lock.Close)
 	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); errors.Is(err, syscall.EWOULDBLOCK) {
-		return nil, nil
+		return "", nil
 	} else if err != nil {
-		return nil, fmt.Errorf("lock the cache: %w", err)
+		return "", fmt.Errorf("lock the cache: %w", err)
 	}
 	var owner syscall.Stat_t
 	if err := syscall.Stat(dir, &owner); err != nil {
-		return nil, err
+		return "", err
 	}
 	s.undo = append(s.undo, func() error {
 		return handOver(cache, owner.Uid, owner.Gid, func(file *syscall.Stat_t) bool { return file.Uid == s.user.UID })
 	})
+	// A file with a second name may also be one of the checkout's.
+	return cache, handOver(cache, s.user.UID, s.user.GID, func(file *syscall.Stat_t) bool {
+		return file.Nlink == 1 || file.Mode&syscall.S_IFMT == syscall.S_IFDIR
+	})
+}
+
+// pointAtCache returns the variables that lead tools to the cache, and writes to home the settings that do.
+func pointAtCache(cache, home string) (env []string, err error) {
+	if cache == "" {
+		return nil, nil
+	}
 	for _, v := range cacheVariables {
 		env = append(env, v.name+"="+filepath.Join(cache, v.folder))
 	}
-	// A file with a second name may also be one of the checkout's.
-	return env, handOver(cache, s.user.UID, s.user.GID, func(file *syscall.Stat_t) bool {
-		return file.Nlink == 1 || file.Mode&syscall.S_IFMT == syscall.S_IFDIR
-	})
+	// Before version 11, pnpm reads only an npm_config_ variable, about which npm then warns.
+	settings := filepath.Join(home, ".config", "pnpm")
+	if err := os.MkdirAll(settings, 0o755); err != nil {
+		return nil, err
+	}
+	return env, os.WriteFile(filepath.Join(settings, "rc"), []byte("store-dir="+filepath.Join(cache, pnpmFolder)+"\n"), 0o644)
 }
 
 // handOver changes the owner of the chosen entries under dir. It follows no link, and the kernel clears set-id bits.

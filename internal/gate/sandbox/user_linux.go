@@ -67,7 +67,7 @@ var toolchainVariables = []string{
 }
 
 // makeHome makes the user's private folders and its environment.
-func (s *isolated) makeHome(names, cache []string) error {
+func (s *isolated) makeHome(names []string, cache string) error {
 	home, tmp := filepath.Join(s.scratch, "home"), filepath.Join(s.scratch, "tmp")
 	for _, dir := range []string{home, tmp} {
 		if err := os.Mkdir(dir, 0o700); err != nil {
@@ -78,7 +78,11 @@ func (s *isolated) makeHome(names, cache []string) error {
 	if err := os.WriteFile(filepath.Join(home, ".gitconfig"), []byte("[safe]\n\tdirectory = *\n"), 0o644); err != nil {
 		return err
 	}
-	s.env = slices.Concat(inherited(toolchainVariables), cache, inherited(names),
+	cached, err := pointAtCache(cache, home)
+	if err != nil {
+		return err
+	}
+	s.env = slices.Concat(inherited(toolchainVariables), cached, inherited(names),
 		[]string{"HOME=" + home, "TMPDIR=" + tmp, "USER=" + userName, "LOGNAME=" + userName, "CI=true",
 			// Corepack would otherwise write package.json, which is a source.
 			"COREPACK_ENABLE_AUTO_PIN=0"})
