@@ -173,6 +173,14 @@ func (t *Term) Arg(i int) *Term {
 	return t.Args[i]
 }
 
+// Items returns the operands. It accepts a nil term.
+func (t *Term) Items() []*Term {
+	if t == nil {
+		return nil
+	}
+	return t.Args
+}
+
 // Float returns the value of a Number.
 func (t *Term) Float() (float64, bool) {
 	if !t.Is(Number) {

@@ -1,0 +1,96 @@
+package golang
+
+import (
+	"go/build/constraint"
+	"path"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+// The file-name suffixes that go/build takes for a constraint.
+const (
+	systems       = "aix android darwin dragonfly freebsd hurd illumos ios js linux nacl netbsd openbsd plan9 solaris wasip1 windows zos"
+	architectures = "386 amd64 amd64p32 arm armbe arm64 arm64be loong64 mips mipsle mips64 mips64le mips64p32 mips64p32le ppc ppc64 ppc64le riscv riscv64 s390 s390x sparc sparc64 wasm"
+	// lastRelease is the newest "go1.N" that is taken to hold.
+	lastRelease = 26
+)
+
+// exclusions returns the marks that a file's build constraints put on its tests.
+// Tests that are built just where the code beside them is built lose nothing.
+func exclusions(m *eval.Machine) []evidence.Mark {
+	file := m.File()
+	built, at := builtWhen(file.Source)
+	if holds, _ := built.Truth(); holds {
+		return nil
+	}
+	if code := m.Side().Unit(file.Language, strings.TrimSuffix(file.Path, "_test.go")+Extensions); code != nil {
+		if codeBuilt, _ := builtWhen(code.Source); codeBuilt.Same(built) && !built.Constant() {
+			return nil
+		}
+	}
+	return []evidence.Mark{{Kind: evidence.Exclude, Place: at, Condition: evidence.Not(built)}}
+}
+
+// builtWhen returns the condition on which a file is compiled, and where it says so.
+func builtWhen(source *evidence.Source) (built *term, at evidence.Place) {
+	built, at = evidence.Boolean(true), source.Span(0, 0)
+	offset := 0
+	for line := range strings.Lines(source.Text) {
+		code := strings.TrimSpace(line)
+		if strings.HasPrefix(code, "package ") {
+			break
+		}
+		if expression, err := constraint.Parse(code); err == nil {
+			at = source.Span(offset, offset+len(strings.TrimRight(line, "\n")))
+			if constraint.IsGoBuild(code) {
+				built = tagCondition(expression)
+				break
+			}
+			built = evidence.Operation("&&", built, tagCondition(expression))
+		}
+		offset += len(line)
+	}
+	words := strings.Split(strings.TrimSuffix(strings.TrimSuffix(path.Base(source.Path), Extensions), "_test"), "_")[1:]
+	for _, known := range []string{architectures, systems} {
+		if last := len(words) - 1; last >= 0 && among(words[last], known) {
+			if suffix := tag(words[last]); !built.Same(suffix) {
+				built = evidence.Operation("&&", built, suffix)
+			}
+			words = words[:last]
+		}
+	}
+	return built, at
+}
+
+func tagCondition(expression constraint.Expr) *term {
+	switch x := expression.(type) {
+	case *constraint.NotExpr:
+		return evidence.Not(tagCondition(x.X))
+	case *constraint.AndExpr:
+		return evidence.Operation("&&", tagCondition(x.X), tagCondition(x.Y))
+	case *constraint.OrExpr:
+		return evidence.Operation("||", tagCondition(x.X), tagCondition(x.Y))
+	}
+	return tag(expression.String())
+}
+
+// tag states a platform as code would, so that a constraint and a look at runtime.GOOS come out alike.
+func tag(name string) *term {
+	is := func(variable string) *term {
+		return evidence.Operation("==", evidence.Named(evidence.Symbol, variable, "runtime", false), evidence.Str(name))
+	}
+	release, isRelease := evidence.ParseNumber(strings.TrimPrefix(name, "go1.")).Float()
+	switch {
+	case strings.HasPrefix(name, "go1.") && isRelease && release <= lastRelease:
+		return evidence.Boolean(true)
+	case name == "ignore":
+		return evidence.Boolean(false)
+	case among(name, systems):
+		return is("GOOS")
+	case among(name, architectures):
+		return is("GOARCH")
+	}
+	return evidence.Operation("contains", evidence.Named(evidence.Symbol, "tags", "", false), evidence.Str(name))
+}

@@ -1,0 +1,197 @@
+package golang
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/mod/modfile"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+)
+
+// Extensions lists the endings of source files.
+const Extensions = ".go"
+
+const (
+	supportFolders = "testutil testutils testhelper testhelpers testsupport testkit testlib mocks"
+	predeclared    = numberTypes + " complex64 complex128 string bool error any comparable " +
+		"append cap clear close complex copy delete imag len make max min new print println real recover"
+)
+
+func isTestFile(file string) bool { return strings.HasSuffix(file, "_test.go") }
+
+func folders(file string) []string { return strings.Split(path.Dir(file), "/") }
+
+func role(file, text string) eval.Role {
+	switch {
+	case slices.Contains(folders(file), "vendor"):
+		return eval.Production
+	case isTestFile(file):
+		return eval.Tests
+	case strings.Contains(text, "\nfunc Test") && strings.Contains(text, "(t *testing.T) {"):
+		return eval.Tests // though the runner will not collect it
+	case slices.ContainsFunc(folders(file), func(folder string) bool { return among(folder, supportFolders) }), takesTester(text):
+		return eval.Support
+	}
+	return eval.Production
+}
+
+// takesTester reports whether a file declares a function that takes a test.
+func takesTester(text string) bool {
+	if !strings.Contains(text, "testing.T") {
+		return false
+	}
+	for line := range strings.Lines(text) {
+		if strings.HasPrefix(line, "func ") && (strings.Contains(line, " *testing.T") || strings.Contains(line, " testing.TB")) {
+			return true
+		}
+	}
+	return false
+}
+
+// collected follows "go help packages": "./..." passes over testdata, and over what starts with a dot or an underscore.
+func collected(_ fs.FS, file string) bool {
+	return isTestFile(file) && !slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool {
+		return name == "testdata" || name == "vendor" || hasAnyPrefix(name, ". _")
+	})
+}
+
+func ownGlobal(name string) bool { return !among(name, predeclared) }
+
+// resolve finds a package by the go.mod files above the importer. A module in
+// a folder of the same name as its path's end also tells the path of its siblings.
+func resolve(fsys fs.FS, from, module string) (file string, own bool) {
+	for dir := path.Dir(from); ; dir = path.Dir(dir) {
+		manifest, _ := fs.ReadFile(fsys, path.Join(dir, "go.mod"))
+		for prefix, root := modfile.ModulePath(manifest), dir; prefix != ""; prefix, root = path.Dir(prefix), path.Dir(root) {
+			if rest, ok := strings.CutPrefix(module+"/", prefix+"/"); ok {
+				if file = firstSource(fsys, path.Join(root, rest)); file != "" || root == dir {
+					return file, true
+				}
+			}
+			if root == "." || path.Base(prefix) != path.Base(root) {
+				break
+			}
+		}
+		if dir == "." {
+			return "", false
+		}
+	}
+}
+
+// firstSource returns the file that stands for a package: the one named after it, or the first that is more than its documentation.
+func firstSource(fsys fs.FS, dir string) string {
+	files := slices.DeleteFunc(sources(fsys, dir), isTestFile)
+	if named := path.Join(dir, path.Base(dir)+".go"); slices.Contains(files, named) {
+		return named
+	}
+	for i, file := range files {
+		if path.Base(file) != "doc.go" || i == len(files)-1 {
+			return file
+		}
+	}
+	return ""
+}
+
+func sources(fsys fs.FS, dir string) (files []string) {
+	entries, _ := fs.ReadDir(fsys, dir)
+	for _, entry := range entries {
+		if !entry.IsDir() && path.Ext(entry.Name()) == Extensions {
+			files = append(files, path.Join(dir, entry.Name()))
+		}
+	}
+	return files
+}
+
+// neighbours lists the other files of a package. Only a test file sees test files.
+func neighbours(fsys fs.FS, file string) []string {
+	return slices.DeleteFunc(sources(fsys, path.Dir(file)), func(other string) bool {
+		return other == file || isTestFile(other) && !isTestFile(file)
+	})
+}
+
+// leadingName returns the identifier at the start of text.
+func leadingName(text string) string {
+	if end := strings.IndexFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }); end >= 0 {
+		return text[:end]
+	}
+	return text
+}
+
+// declared lists the top-level names of a file, and the types that it gives methods to.
+func declared(text string) (names []string) {
+	grouped := false
+	for line := range strings.Lines(text) {
+		if !grouped && line[0] <= ' ' {
+			continue
+		}
+		keyword := leadingName(line)
+		rest := strings.TrimSpace(line[len(keyword):])
+		switch {
+		case line[0] == ')':
+			grouped = false
+		case keyword == "func" && strings.HasPrefix(rest, "("):
+			receiver := rest[:max(0, strings.IndexAny(rest, ")["))]
+			names = append(names, receiver[strings.LastIndexAny(receiver, "(* ")+1:])
+		case among(keyword, "var const type") && rest == "(":
+			grouped = true
+		case among(keyword, "func var const type"), grouped && !strings.HasPrefix(line, "\t\t"):
+			if !among(keyword, "func var const type") {
+				rest = strings.TrimSpace(line)
+			}
+			for more := true; more; {
+				name := leadingName(rest)
+				names = append(names, name)
+				rest, more = strings.CutPrefix(rest[len(name):], ", ")
+			}
+		}
+	}
+	return names
+}
+
+// blocks finds each test function that nothing else in the file names.
+func blocks(text string) []tree.Span {
+	mentions := map[string]int{}
+	for rest := text; ; {
+		i := strings.Index(rest, "Test")
+		if i < 0 {
+			break
+		}
+		name := leadingName(rest[i:])
+		if !strings.HasSuffix(rest[:i], "// ") {
+			mentions[name]++
+		}
+		rest = rest[i+len(name):]
+	}
+	var found []tree.Span
+	start, offset := -1, 0
+	for line := range strings.Lines(text) {
+		switch {
+		case start >= 0 && line == "}\n":
+			body := text[start:offset]
+			if strings.Count(body, "`")%2 == 0 && !strings.Contains(body, "suite.Run(") && !strings.Contains(body, "/*") && !strings.Contains(body, "*/") {
+				found = append(found, tree.Span{Start: start, End: offset + len(line)})
+			}
+			start = -1
+		case strings.HasPrefix(line, "func "):
+			start = -1
+			if name := leadingName(line[len("func "):]); mentions[name] == 1 && strings.HasSuffix(line, " *testing.T) {\n") && !inCommentOrText(text[:offset], found) {
+				start = offset
+			}
+		}
+		offset += len(line)
+	}
+	return found
+}
+
+// inCommentOrText reports whether a block comment or a raw string may have opened since the last block.
+func inCommentOrText(before string, found []tree.Span) bool {
+	if len(found) > 0 {
+		before = before[found[len(found)-1].End:]
+	}
+	return strings.Count(before, "`")%2 == 1 || strings.LastIndex(before, "/*") > strings.LastIndex(before, "*/")
+}

@@ -1,0 +1,136 @@
+package golang
+
+import (
+	"math"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+)
+
+func operator(m *eval.Machine, n *tree.Node, operands eval.Args) *term {
+	first, second := arg(operands, 0), arg(operands, 1)
+	flag := second.Text == "true"
+	switch n.Text {
+	case "==":
+		return equals(eval.Orient(m, first, second, n.Kid(0), n.Kid(1)))
+	case "!=":
+		return evidence.Not(equals(eval.Orient(m, first, second, n.Kid(0), n.Kid(1))))
+	case ">":
+		if first.IsOp("len") && second.Same(evidence.Num(0)) && first.Args[0].IsOp("diff") {
+			return evidence.Not(first.Args[0].Args[0])
+		}
+	case "<<":
+		if shift, ok := second.Float(); ok && second.Constant() && shift < 53 {
+			return evidence.Operation("*", first, evidence.Num(math.Pow(2, shift)))
+		}
+	case "&":
+		if n.Is(tree.Unary) {
+			return address(m, n.Kid(0), first)
+		}
+	case opReceive:
+		m.Wait()
+	case opCaptured:
+		return first.With(evidence.Volatile)
+	case opTester:
+		if first.Is(evidence.Op) && strings.HasPrefix(first.Text, "argument") || first.IsVoid() {
+			return m.Context()
+		}
+		return first
+	case opLiteral:
+		return literal(m, first, second)
+	case opNilOf:
+		null := evidence.Nil()
+		null.Ref = built{first}
+		return null
+	case opParts:
+		return otherParts(m, first.Text)
+	case opAssigned:
+		return list(first, evidence.Operation("instanceof", first, second))
+	case opRange:
+		return rangeOf(m, first, flag)
+	case opSlice:
+		return eval.Slice(first, second, arg(operands, 2))
+	case opReady:
+		return ready(m, first, flag, m.At(n))
+	case opGo:
+		goroutine(m, first, m.At(n))
+	case opOutput:
+		checkOutput(m, m.At(n), first, flag)
+	}
+	return nil
+}
+
+// address is the value of "&x". Whoever gets the pointer may fill the variable.
+func address(m *eval.Machine, operand *tree.Node, value *term) *term {
+	if operand.Is(tree.Name) && (value.Primitive() || value.Complete() && len(value.Args) == 0) {
+		m.Set(operand.Text, evidence.New(evidence.Op, "filled", value).Labelled(operand.Text))
+	}
+	return value
+}
+
+func isZero(t *term) bool {
+	holds, known := t.Truth()
+	return t.Primitive() && known && !holds
+}
+
+// equals is the condition "subject == expected", with Go's ways to say something else by it read as that.
+func equals(subject, expected *term) *term {
+	inner := subject.Arg(0)
+	switch {
+	case subject.Predicate() && expected.Is(evidence.Bool) && expected.Constant():
+		if expected.Text == "true" {
+			return subject
+		}
+		return evidence.Not(subject)
+	case !isZero(expected):
+	case subject.IsOp("diff"):
+		return inner
+	case subject.IsOp("len") && inner.IsOp("diff"):
+		return inner.Args[0]
+	case isZero(subject):
+		return evidence.Boolean(true)
+	case !expected.Is(evidence.Null) || subject.Has(evidence.Volatile):
+	case subject.IsOp("thrown"):
+		return evidence.Not(evidence.Operation("throws", inner))
+	case neverNil(subject):
+		return evidence.Boolean(false)
+	}
+	if subject.Is(evidence.Symbol) && subject.Same(expected) {
+		return evidence.Boolean(true)
+	}
+	return evidence.Operation("==", subject, expected)
+}
+
+// neverNil reports whether a value is written out, or is an error that has a name or was just made.
+func neverNil(t *term) bool {
+	_, made := t.Ref.(built)
+	sentinel := t.Is(evidence.Symbol) && (hasAnyPrefix(t.Text, "Err err") || among(t.Text, "EOF Canceled DeadlineExceeded AnError"))
+	function := t.Is(evidence.Symbol) && hasAnyPrefix(qualified(t), "assert. require.")
+	return made && !t.Is(evidence.Null) || sentinel || function || t.Is(evidence.List) || t.Is(evidence.Map) || t.Is(evidence.Code) ||
+		among(calleeName(t), "errors.New fmt.Errorf")
+}
+
+// rangeOf returns what a range clause goes through. A collection whose length the test has checked is gone through by position.
+func rangeOf(m *eval.Machine, collection *term, keyed bool) *term {
+	switch {
+	case collection.Is(evidence.Null) && collection.Constant():
+		return list()
+	case collection.Is(evidence.Number) && collection.Constant():
+		return eval.Counting(m, evidence.Num(0), collection)
+	case collection.Is(evidence.List), collection.Is(evidence.Map):
+		return collection
+	}
+	m.Wait() // it may be a channel
+	if length := m.Asserted(evidence.Len(collection)); keyed && length.Is(evidence.Number) {
+		if positions := eval.Counting(m, evidence.Num(0), length); positions.Is(evidence.List) {
+			elements := make([]*term, len(positions.Args))
+			for i, position := range positions.Args {
+				elements[i] = evidence.Select(collection, position.Text)
+			}
+			return list(elements...)
+		}
+	}
+	return collection
+}
