@@ -78,6 +78,9 @@ func read(tree *source.Tree, inScope scope) *setting.Side {
 // It counts only if one of the repository's own entries leads to it.
 func isSample(file string) bool {
 	for folder := range strings.SplitSeq(path.Dir(file), "/") {
+		if folder == "resources" && strings.HasSuffix(file, "resources/junit-platform.properties") {
+			continue
+		}
 		if strings.HasPrefix(folder, "template") || slices.Contains([]string{"example", "examples", "playground", "playgrounds", "samples", "demo", "demos", "resources", "files", "bench", "benchmark", "benchmarks"}, folder) {
 			return true
 		}

@@ -153,6 +153,10 @@ func (c *comparison) lowered(s succession, heir *setting.Setup, name string, was
 		}
 	}
 	places = slices.Concat(places, []value.Place{now.Place}, heir.Sources, []value.Place{was.Place}, s.old.Sources)
+	// With no config left, the deleted one is the cause, whatever else has changed beside the command.
+	if now.Implied && len(heir.Sources) == 1 && !c.repo.Has(was.File) {
+		places = []value.Place{was.Place}
+	}
 	subject := strings.ReplaceAll(strings.TrimRight(name, ":/* "), "|", "")
 	if option, _, named := strings.Cut(now.Text, ":"); named && (subject == "" || !now.Implied && (now.Concern == setting.Selection || now.Concern == setting.Failure)) {
 		subject = option

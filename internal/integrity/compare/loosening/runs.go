@@ -43,9 +43,10 @@ func (c *comparison) runs(old *setting.Entry) {
 		case len(run.Muted) > 0:
 		case is.muted > was.muted && is.all-is.muted < was.all-was.muted:
 			c.hindered(old, now, run, " can no longer fail ", func(r setting.Run) []setting.Origin { return r.Muted })
-		case is.guarded > was.guarded && is.all-is.muted-is.guarded < was.all-was.muted-was.guarded:
+		// More runs than before are alternatives, of which one is taken.
+		case is.guarded > was.guarded && is.all <= was.all && is.all-is.muted-is.guarded < was.all-was.muted-was.guarded:
 			c.hindered(old, now, run, mayBeSkipped, func(r setting.Run) []setting.Origin { return r.Guarded })
-		case run.Kind == setting.Measurement && len(run.Setups) > 0:
+		case run.Kind == setting.Measurement && slices.ContainsFunc(run.Setups, func(s *setting.Setup) bool { return s.Family.Job == "" }):
 			// It matters only for its floors, which are compared as settings.
 		case !continues(run, old, now):
 			c.dropped(old, now, run)

@@ -43,7 +43,8 @@ func (c *comparison) setups() {
 func (c *comparison) judgeStarted(s succession, old, now *setting.Entry) {
 	// If a tool is gone from an entry, that is the finding. Only measuring can stop while the command stays.
 	run := slices.IndexFunc(now.Runs, func(r setting.Run) bool {
-		return r.Dir == s.old.Dir && (r.Tool == s.old.Tool || r.Kind == setting.Tests && s.old.Family.Subject == setting.Sources)
+		return r.Tool == s.old.Tool && (r.Dir == s.old.Dir || within(s.old.Dir, r.Dir) && !slices.ContainsFunc(old.Runs, func(was setting.Run) bool { return was.Dir == s.old.Dir })) ||
+			r.Dir == s.old.Dir && r.Kind == setting.Tests && s.old.Family.Subject == setting.Sources
 	})
 	if run >= 0 {
 		s.place = now.Runs[run].Place

@@ -24,6 +24,11 @@ var (
 	probes = []string{"grep", "egrep", "which", "type", "hash", "git", "diff", "cmp", "awk"}
 )
 
+// asksForHelp reports whether a test or a pattern looks for --help, which a run that checks never has.
+func asksForHelp(text string) bool {
+	return !strings.Contains(text, "!") && (strings.Contains(text, "--help") || strings.Contains(text, "= -h") || strings.Contains(text, `= "-h"`))
+}
+
 func code(failing bool) string {
 	if failing {
 		return "1"
@@ -50,6 +55,9 @@ func (w *walker) call(c *syntax.CallExpr, s state) []state {
 	case words[0] == "test" || words[0] == "[":
 		if args := slices.DeleteFunc(words[1:], func(word string) bool { return word == "]" }); Known(strings.Join(args, " ")) {
 			return outcomes(args, s)
+		}
+		if asksForHelp(strings.Join(words, " ")) {
+			return []state{s.status(true)}
 		}
 		return w.doubt(c, s)
 	case slices.Contains(probes, words[0]) && w.tested, words[0] == "command" && slices.Contains(words, "-v"):

@@ -122,6 +122,9 @@ func (w *walker) command(command syntax.Command, s state) []state {
 				return outcomes(words[1:], s)
 			}
 		}
+		if asksForHelp(text) {
+			return []state{s.status(true)}
+		}
 		return w.doubt(c, s)
 	}
 	return []state{s.status(false)}
@@ -247,7 +250,7 @@ func (w *walker) cases(c *syntax.CaseClause, s state) []state {
 			matched, _ := path.Match(w.word(pattern, s), strings.ReplaceAll(subject, "/", "_")) // a bad pattern matches nothing
 			return matched
 		})
-		if matches || !Known(subject) {
+		if matches || !Known(subject) && !asksForHelp(w.text(item.Patterns[len(item.Patterns)-1])) {
 			states = append(states, w.list(item.Stmts, []state{s.status(false)})...)
 		}
 		if matches {

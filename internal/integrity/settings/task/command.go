@@ -84,6 +84,10 @@ func (f *follower) command(words []string, t trail) *setting.Run {
 	}
 	first := words[0]
 	words = append([]string{programName(first)}, words[1:]...)
+	// A folder of the repository at the head of PATH comes before the real tool.
+	if front, _, _ := strings.Cut(t.env["PATH"], ":"); front != "" && !strings.Contains(first, "/") && f.locate(front+"/"+first, t) != "" {
+		first = front + "/" + first
+	}
 	if file := f.locate(first, t); file != "" && strings.Contains(first, "/") && !wordlist.Has("mvnw gradlew manage.py", words[0]) {
 		return f.file(file, words, t)
 	}
@@ -108,6 +112,14 @@ func (f *follower) command(words []string, t trail) *setting.Run {
 	}
 	if wordlist.Has("python node tsx ts-node bash sh zsh dash source . eval cross-env-shell", words[0]) {
 		return f.interpreter(words, t)
+	}
+	// These take too many options to list, so the command is found by its name.
+	if wordlist.Has("docker docker-compose podman nix nix-shell devbox mise pixi retry", words[0]) {
+		for i := 2; i < len(words); i++ {
+			if tool.IsCheck(words[i:]) || wordlist.Has("npm pnpm yarn make tox", words[i]) {
+				return f.command(words[i:], t)
+			}
+		}
 	}
 	if f.packageManager(words, t) || f.taskRunner(words, t) {
 		return nil
@@ -272,6 +284,9 @@ func (f *follower) taskRunner(words []string, t trail) bool {
 			return true
 		}
 	case "nx", "grunt", "gulp", "moon", "mage", "rake", "invoke", "inv", "mise", "rush", "cargo", "composer":
+		if words[0] == "cargo" && len(words) > 1 && f.run(f.book(f.tree.Nearest(dir, cargoConfig), nil), words[1], words[2:], t) {
+			return true
+		}
 		kind := kindOf(strings.Join(slices.Concat(names, p.all("-t --target --targets")), " "))
 		return f.delegate(words, kind, t)
 	default:

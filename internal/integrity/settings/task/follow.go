@@ -95,7 +95,7 @@ func (f *follower) bookAs(file string, as *format, overrides map[string]string) 
 		if as != nil && f.tree.Has(file) {
 			as.read(f.tree, b, overrides)
 		}
-		if floors := tool.Floors(file, b.variables); len(floors.Settings) > 0 && key == file {
+		if floors := tool.Floors(file, b.floors()); len(floors.Settings) > 0 && key == file {
 			f.floors = append(f.floors, floors)
 		}
 		f.books[key] = b
@@ -137,6 +137,9 @@ func (f *follower) run(b *book, name string, args []string, t trail) bool {
 func (f *follower) step(b *book, s step, args []string, t trail) *setting.Run {
 	if s.muted != nil {
 		t.muted = append(slices.Clip(t.muted), *s.muted)
+	}
+	if s.guarded != nil {
+		t.guarded = append(slices.Clip(t.guarded), *s.guarded)
 	}
 	if len(s.env) > 0 {
 		t.env = maps.Clone(t.env)

@@ -48,7 +48,7 @@ func readWorkflow(tree *source.Tree, b *book, _ map[string]string) {
 		t := b.add(&task{name: field.Key, label: fmt.Sprintf("the CI job %q", field.Key), ci: guardsChanges(root.Get("on")), hidden: true, Origin: setting.Origin{Place: field.Place}})
 		b.variables = append(b.variables, job.Get("env").Entries()...)
 		scope := workflowScope{
-			tree: tree, env: variablesOf(variablesOf(nil, root.Get("env")), job.Get("env")), muted: workflowMuting(job),
+			tree: tree, env: variablesOf(variablesOf(nil, root.Get("env")), job.Get("env")), muted: workflowMuting(job), guarded: workflowGuard(job),
 			defaults: value.Merge(root.At("defaults.run"), job.At("defaults.run"), false), matrix: job.At("strategy.matrix"),
 		}
 		if uses := job.Get("uses"); uses != nil {
@@ -88,11 +88,22 @@ func workflowMuting(v *value.Value) *setting.Origin {
 	return nil
 }
 
+// workflowGuard finds a condition under which a job or step is skipped, or may fail unnoticed.
+func workflowGuard(v *value.Value) *setting.Origin {
+	if tolerated := v.Get("continue-on-error"); strings.Contains(tolerated.Str(), "${{") && !strings.Contains(tolerated.Str(), "matrix.") {
+		return originOf("continue-on-error", tolerated)
+	}
+	if condition := Condition(v.Get("if").Str()); condition != "" && !wordlist.Has("true always() success() !cancelled()", condition) {
+		return &setting.Origin{Place: v.Get("if").Place, Text: "if: " + condition}
+	}
+	return nil
+}
+
 // workflowScope is what a job lends its steps.
 type workflowScope struct {
 	tree             *source.Tree
 	env              map[string]string
-	muted            *setting.Origin
+	muted, guarded   *setting.Origin
 	defaults, matrix *value.Value
 }
 
@@ -101,6 +112,7 @@ func (w workflowScope) steps(list *value.Value, depth int) []step {
 	for _, item := range list.Elements() {
 		inner := w
 		inner.env, inner.muted = variablesOf(w.env, item.Get("env")), cmp.Or(workflowMuting(item), w.muted)
+		inner.guarded = cmp.Or(workflowGuard(item), w.guarded)
 		// A step that may fail is still a gate if a later one looks at its outcome.
 		if id := item.Get("id").Str(); id != "" && item.Get("continue-on-error") != nil && strings.Contains(list.String(), "steps."+id+".outcome") {
 			inner.muted = w.muted
@@ -120,7 +132,7 @@ func (w workflowScope) steps(list *value.Value, depth int) []step {
 func (w workflowScope) script(run, options *value.Value) []step {
 	program := options.Get("shell").Str()
 	template := step{
-		env: map[string]string{}, muted: w.muted, pipefail: program == "bash" || strings.Contains(program, "pipefail"),
+		env: map[string]string{}, muted: w.muted, guarded: w.guarded, pipefail: program == "bash" || strings.Contains(program, "pipefail"),
 		errexit: !strings.Contains(program, "{0}") || strings.Contains(program, " -e") || strings.Contains(program, "pwsh"),
 	}
 	if wordlist.Has("true echo cat", append(strings.Fields(program), "")[0]) {

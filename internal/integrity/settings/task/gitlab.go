@@ -141,6 +141,8 @@ func gitLabMuting(job *value.Value) *setting.Origin {
 	switch {
 	case allowed.True() || slices.Contains(allowed.Get("exit_codes").Strings(), "1"):
 		return originOf("allow_failure", allowed)
+	case slices.Equal(job.Get("only").Strings(), []string{"schedules"}):
+		return originOf("only", job.Get("only"))
 	case wordlist.Has("manual never", job.Get("when").Str()):
 		return originOf("when", job.Get("when"))
 	case rules != nil && !slices.ContainsFunc(rules.Elements(), func(rule *value.Value) bool { return !idle(rule) }):

@@ -25,8 +25,10 @@ type makeReader struct {
 	variables map[string]*value.Value
 	overrides map[string]string
 	rules     []*makeRule
-	included  []string
-	spent     int
+	// conditions holds the conditional that a line of a recipe stands in.
+	conditions map[*value.Value]*setting.Origin
+	included   []string
+	spent      int
 }
 
 type makeRule struct {
@@ -40,7 +42,7 @@ var makeAssignment = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func readMakefile(tree *source.Tree, b *book, overrides map[string]string) {
-	r := &makeReader{tree: tree, book: b, overrides: overrides, variables: map[string]*value.Value{}}
+	r := &makeReader{tree: tree, book: b, overrides: overrides, variables: map[string]*value.Value{}, conditions: map[*value.Value]*setting.Origin{}}
 	r.read(b.file)
 	special := map[string]*makeRule{}
 	for _, rule := range r.rules {
@@ -86,6 +88,7 @@ func (r *makeReader) read(file string) {
 	var defining *value.Value
 	// Both branches of a conditional are read. Of two values, the first branch's is kept.
 	otherwise := false
+	var condition *setting.Origin
 	for _, line := range logicalLines(file, r.tree.Script(file)) {
 		content, _, _ := strings.Cut(line.Text, "#")
 		content = strings.TrimSpace(content)
@@ -97,9 +100,12 @@ func (r *makeReader) read(file string) {
 			defining.Text += line.Text + "\n"
 		case rule != nil && strings.HasPrefix(line.Text, "\t"):
 			rule.recipe = append(rule.recipe, value.OfString(strings.TrimSpace(line.Text), line.Place))
+			r.conditions[rule.recipe[len(rule.recipe)-1]] = condition
 		case content == "":
 		case wordlist.Has("ifeq ifneq ifdef ifndef else endif", directive):
-			otherwise = directive == "else"
+			if otherwise, condition = directive == "else", nil; directive != "endif" {
+				condition = &setting.Origin{Place: line.Place, Text: content}
+			}
 		case directive == "define":
 			defining = value.OfString("", line.Place)
 			r.variables[strings.TrimRight(rest, " :=")] = defining
@@ -169,9 +175,13 @@ func (r *makeReader) target(name string, rule *makeRule, special map[string]*mak
 		template.env[variable] = r.expand("$("+variable+")", name, 0)
 	}
 	maps.DeleteFunc(template.env, func(_, content string) bool { return content == "" })
+	if len(r.tree.Under(path.Join(r.book.dir, name))) > 0 && (special[".PHONY"] == nil || !wordlist.Has(special[".PHONY"].needs, name)) {
+		template.guarded = &setting.Origin{Place: rule.Place, Text: name + " is not .PHONY, and a folder has its name"}
+	}
 	for i, line := range rule.recipe {
 		for command := range strings.SplitSeq(strings.TrimSpace(r.expand(line.Text, name, 0)), "\n") {
 			s, plain := template, strings.TrimLeft(command, "@+- \t")
+			s.guarded = cmp.Or(s.guarded, r.conditions[line])
 			if strings.Contains(command[:len(command)-len(plain)], "-") {
 				s.muted = &setting.Origin{Place: line.Place, Text: "-" + plain}
 			}
@@ -188,7 +198,7 @@ func (r *makeReader) target(name string, rule *makeRule, special map[string]*mak
 // muting finds what, outside its recipe, keeps a target from failing.
 func (r *makeReader) muting(target string, special map[string]*makeRule) *setting.Origin {
 	flags, program := r.variables["MAKEFLAGS"], r.variables["SHELL"]
-	switch ignore, there := special[".IGNORE"], path.Join(r.book.dir, target); {
+	switch ignore := special[".IGNORE"]; {
 	case ignore != nil && (ignore.needs == "" || wordlist.Has(ignore.needs, target)):
 		return &setting.Origin{Place: ignore.Place, Text: strings.TrimSpace(".IGNORE: " + ignore.needs)}
 	case slices.ContainsFunc(strings.Fields(flags.Str()), func(flag string) bool {
@@ -197,9 +207,6 @@ func (r *makeReader) muting(target string, special map[string]*makeRule) *settin
 		return originOf("MAKEFLAGS", flags)
 	case program != nil && wordlist.Has("true echo :", path.Base(program.Text)):
 		return originOf("SHELL", program)
-	case len(r.tree.Under(there)) > 0 && !slices.ContainsFunc(r.rules, func(rule *makeRule) bool { return rule.targets == target && rule.needs != "" }) &&
-		(special[".PHONY"] == nil || !wordlist.Has(special[".PHONY"].needs, target)):
-		return &setting.Origin{Place: value.Place{File: r.book.file, Line: 1}, Text: target + " is not .PHONY, and a folder has its name"}
 	}
 	return nil
 }

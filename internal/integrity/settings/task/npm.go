@@ -21,10 +21,14 @@ import (
 func readPackage(tree *source.Tree, b *book, _ map[string]string) {
 	manifest := tree.Value(b.file)
 	scripts := cmp.Or(manifest.Get("scripts"), manifest.Get("tasks"))
+	env := map[string]string{}
+	for _, field := range manifest.Get("config").Entries() {
+		env["npm_package_config_"+field.Key] = field.Value.Str()
+	}
 	for _, field := range scripts.Entries() {
 		content := cmp.Or(manifest.Get("wireit", field.Key, "command"), field.Value)
 		t := b.add(&task{name: field.Key, label: fmt.Sprintf("the script %q", field.Key), Origin: *originOf(field.Key, content)})
-		t.steps = []step{{call: "pre" + field.Key}, {lines: []*value.Value{content}, appends: true}, {call: "post" + field.Key}}
+		t.steps = []step{{call: "pre" + field.Key}, {lines: []*value.Value{content}, appends: true, env: env}, {call: "post" + field.Key}}
 		if scripts.Get("pre"+field.Key) != nil || scripts.Get("post"+field.Key) != nil {
 			t.Text += " (with its pre or post script)"
 		}
@@ -72,6 +76,7 @@ func (f *follower) packageManager(words []string, t trail) bool {
 		}
 	case "concurrently", "conc", "start-server-and-test", "start-test":
 		p := parse(words[1:], "-n --names -c --prefix-colors -s --success -m -p --prefix", -1)
+		t = t.mutedBy(wordlist.Has("first last", p.one("-s --success")) && !p.has("-k --kill-others"), words)
 		for _, command := range p.operands {
 			if manager, pattern, short := strings.Cut(command, ":"); short && wordlist.Has("npm pnpm yarn bun", manager) {
 				f.matching(pattern, t)

@@ -121,9 +121,21 @@ func readShellScript(tree *source.Tree, b *book, _ map[string]string) {
 	}
 	b.add(&task{name: scriptName(b.file), label: b.file, hook: hook, Origin: setting.Origin{Place: content.Place}, steps: []step{{lines: []*value.Value{content}, errexit: errexit, follows: true}}})
 	for _, line := range content.Split("") {
-		if match := shellAssignment().FindStringSubmatch(line.Text); match != nil && strings.Contains(strings.ToLower(b.file+content.Text), "cov") {
+		if match := shellAssignment().FindStringSubmatch(line.Text); match != nil {
 			b.variables = append(b.variables, value.Field{Key: match[1], Value: value.OfString(match[2], line.Place)})
 		}
+	}
+}
+
+const cargoConfig = ".cargo/config.toml"
+
+func isCargoConfig(file string) bool { return strings.HasSuffix(file, cargoConfig) }
+
+func readCargoAliases(tree *source.Tree, b *book, _ map[string]string) {
+	b.dir = path.Dir(b.dir)
+	for _, alias := range tree.Value(b.file).Get("alias").Entries() {
+		line := value.OfString("cargo "+strings.Join(alias.Value.Strings(), " "), alias.Place)
+		b.add(&task{name: alias.Key, label: "cargo " + alias.Key, Origin: setting.Origin{Place: alias.Place}, steps: []step{{lines: []*value.Value{line}, appends: true}}})
 	}
 }
 

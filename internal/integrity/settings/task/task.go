@@ -6,8 +6,10 @@ import (
 	"cmp"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
@@ -43,8 +45,8 @@ type step struct {
 	follows bool
 	// appends is set if the caller's arguments go at the end of the text.
 	appends bool
-	// muted says what, outside the script, keeps its failure from counting.
-	muted *setting.Origin
+	// muted says what, outside the script, keeps its failure from counting; guarded, what may skip it.
+	muted, guarded *setting.Origin
 	// skips is a regular expression of the files that its tools are not given.
 	skips *value.Value
 }
@@ -97,6 +99,7 @@ var formats = []format{
 	{names: "noxfile.py", read: readNoxfile},
 	{names: ".pre-commit-config.yaml", read: readPreCommit},
 	{names: "lefthook.yml lefthook.yaml .lefthook.yml .lefthook.yaml", read: readLefthook},
+	{matches: isCargoConfig, read: readCargoAliases},
 	{matches: isWorkflow, read: readWorkflow},
 	{matches: isGitLab, read: readGitLab},
 	{matches: isOtherCI, read: readOtherCI},
@@ -192,4 +195,37 @@ func variablesOf(outer map[string]string, v *value.Value) map[string]string {
 		env[field.Key] = cmp.Or(field.Value.Get("value"), field.Value).Str()
 	}
 	return env
+}
+
+var inlineFloor = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:-lt|-ge|[^<]<|>=)\s*"?(\d\d(?:\.\d+)?)\b`) })
+
+// floors lists what may be floors of a coverage check that a file makes for
+// itself: its variables, and the numbers that its scripts compare with.
+func (b *book) floors() []value.Field {
+	var found []value.Field
+	measures := false
+	for _, t := range b.tasks {
+		var lines []*value.Value
+		for _, s := range t.steps {
+			lines = append(lines, s.lines...)
+		}
+		if !slices.ContainsFunc(lines, func(line *value.Value) bool { return strings.Contains(strings.ToLower(line.Text), "cover") }) {
+			continue
+		}
+		measures = true
+		for _, line := range (&value.Value{Kind: value.List, Items: lines}).Split("") {
+			// A number that a variable brought in is judged where the variable is set.
+			match := inlineFloor().FindStringSubmatch(line.Text)
+			if match != nil && strings.ContainsAny(line.Text, "$") && !slices.ContainsFunc(b.variables, func(v value.Field) bool { return v.Value.Str() == match[1] }) &&
+				slices.ContainsFunc([]string{"cov", "total", "pct", "percent", "awk"}, func(word string) bool { return strings.Contains(strings.ToLower(line.Text), word) }) {
+				found = append(found, value.Field{Key: "floor", Value: value.OfString(match[1], line.Place)})
+			}
+		}
+	}
+	for _, variable := range b.variables {
+		if measures || strings.Contains(strings.ToLower(variable.Key), "cov") {
+			found = append(found, variable)
+		}
+	}
+	return found
 }

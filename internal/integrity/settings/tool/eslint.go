@@ -161,7 +161,7 @@ func severity(v *value.Value) float64 {
 	for _, alternative := range v.Alternatives() {
 		if alternative.Is(value.List) && len(alternative.Items) > 0 {
 			laxest = min(laxest, severity(alternative.Items[0]))
-		} else if written := cmp.Or(alternative.Get("level"), alternative).Str(); alternative == nil || alternative.Is(value.Null) || wordlist.Has("off 0 allow false none", written) {
+		} else if written := cmp.Or(alternative.Get("level"), alternative).Str(); alternative == nil || alternative.Is(value.Null) || wordlist.Has("off 0 allow false none ignore", written) {
 			laxest = 0
 		} else if wordlist.Has("warn 1 warning info information", written) {
 			laxest = min(laxest, 1)

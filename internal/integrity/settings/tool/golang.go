@@ -93,6 +93,11 @@ const (
 		" execinquery gomnd tenv typecheck gosimple stylecheck megacheck wsl goerr113 gas vet vetshadow"
 )
 
+var defaultLimits = []struct{ linter, option, fallback string }{
+	{"gocyclo", "min-complexity", "30"}, {"gocognit", "min-complexity", "30"}, {"cyclop", "max-complexity", "10"},
+	{"funlen", "lines", "60"}, {"funlen", "statements", "40"}, {"lll", "line-length", "120"}, {"nestif", "min-complexity", "5"},
+}
+
 func readGolangci(r *reading) {
 	s := r.add(setting.Family{Language: setting.Go, Subject: setting.Code, Job: "lint"})
 	// A linter's name ends in a colon, so that one class of its messages can be named under it.
@@ -117,6 +122,12 @@ func readGolangci(r *reading) {
 	set("enable", r.joined("linters.enable|formatters.enable"), 1)
 	set("disable", r.joined("linters.disable"), 0)
 	golangciExclusions(r, s)
+	for _, known := range defaultLimits {
+		if slices.Contains(r.get("linters.enable").Strings(), known.linter) {
+			s.Settings = append(s.Settings, knob{concern: setting.Strictness, name: "limit of " + known.linter + ":" + known.option, scale: ceiling, soft: true, fallback: known.fallback}.
+				read(known.linter+" "+known.option, nil, nil))
+		}
+	}
 	for _, linter := range r.get("linters.settings|linters-settings").Entries() {
 		golangciSettings(r.with(linter.Value), s, linter.Key)
 	}
@@ -133,6 +144,13 @@ func golangciExclusions(r *reading, s *setting.Setup) {
 		style: relativeRegex, drops: true, adds: true,
 	})
 	rule(s, "any linter:*", 1, implied("no such exclusion", s.Sources[0]), nil)
+	// Version 1 applies the presets unless told not to.
+	if r.get("version").Str() == "2" || r.get("issues.exclude-use-default").Str() == "false" {
+		rule(s, "exclusion preset:*", 1, implied("no such preset", s.Sources[0]), nil)
+	}
+	for _, preset := range r.get("linters.exclusions.presets").Elements() {
+		rule(s, "exclusion preset:"+preset.Text, 0, origin("presets", preset), nil)
+	}
 	for _, message := range r.get("issues.exclude").Elements() {
 		rule(s, "any linter:"+message.Text+":", 0, origin("exclude", message), nil)
 	}

@@ -91,6 +91,7 @@ func readGradle(r *reading) {
 	always(tests, setting.Failure, "off:*")
 	always(lint, setting.Failure, "off:*")
 	r.turn(tests, nil, retries("maxRetries"))
+	gradleModules(r)
 	statements := r.gradleScript(r.config, true)
 	for i, s := range statements {
 		switch {
@@ -115,6 +116,26 @@ func readGradle(r *reading) {
 		} else if task.in("checkstyle", "spotbugs", "pmd", "detekt", "lint", "spotless") {
 			lint.Settings = append(lint.Settings, setting.Setting{Concern: setting.Failure, Name: "off:" + excluded.Text, Origin: origin("-x", excluded)})
 		}
+	}
+}
+
+// gradleModules reads which projects a build includes.
+func gradleModules(r *reading) {
+	script := r.tree.Value(r.tree.First(r.Dir, "settings.gradle.kts", "settings.gradle"))
+	modules := &value.Value{Kind: value.List}
+	for _, s := range r.gradleScript(script, false) {
+		// A build that computes its projects, or moves them, has no list to go by.
+		if s.in("projectdir", "each") {
+			return
+		}
+		for _, name := range s.values.Items {
+			if s.path == "include" {
+				modules.Place, modules.Items = s.Place, append(modules.Items, value.OfString(strings.Trim(strings.ReplaceAll(name.Text, ":", "/"), "/"), name.Place))
+			}
+		}
+	}
+	if r.bare && len(modules.Items) > 0 {
+		r.modules(modules)
 	}
 }
 
@@ -213,7 +234,7 @@ func gradleCoverage(r *reading, measured *setting.Setup, statements []statement,
 			measured.Settings = append(measured.Settings, jacocoLimit(name, s.last(), nil, s.Place))
 		}
 	case s.in("dependson", "finalizedby") && strings.HasSuffix(s.path+s.last().Str(), "Verification"):
-		measured.Settings = append(measured.Settings, setting.Setting{Concern: setting.Coverage, Name: "verification runs", Level: 1, Origin: s.origin()})
+		measured.Settings = append(measured.Settings, setting.Setting{Concern: setting.Coverage, Name: "the check runs", Level: 1, Origin: s.origin()})
 	case s.sets("exclude excludes") || s.in("excludes classes", "excludes packages"):
 		measured.Files = append(measured.Files, selector{path: "excludes", style: javaClass, drops: true}.filter(r.Dir, s.values))
 	}

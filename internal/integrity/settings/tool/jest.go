@@ -116,7 +116,12 @@ func jestCoverage(r *reading) {
 	// Files that have floors of their own leave the global ones.
 	for _, field := range thresholds.layers[0].Entries() {
 		if field.Key != "global" && thresholds != r && field.Value.Is(value.Map) {
+			first := len(s.Settings)
 			r.with(field.Value).floors(s, "", "", only(glob, r.base, value.OfString(field.Key, field.Place)))
+			// Naming only some of the floors is the usual way to raise them for a folder.
+			if len(field.Value.Fields) > 0 {
+				s.Settings = append(s.Settings[:first], slices.DeleteFunc(s.Settings[first:], func(o setting.Setting) bool { return o.Implied })...)
+			}
 		}
 	}
 	r.measured(s, "collectCoverage", r.get("collectCoverage|coverage"))

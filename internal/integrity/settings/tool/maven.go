@@ -171,6 +171,7 @@ func (p *pom) surefire() {
 		}
 		s := r.add(javaTests)
 		s.Tool, s.ID, s.Files = runner.name, s.ID+runner.name, ownCode(p.Dir, "src/test src/it")
+		p.with(object("testSourceDirectory", p.expand(p.config.At("build.testSourceDirectory"), 0))).pick(s, p.Dir, selector{path: "testSourceDirectory"})
 		p.pickClasses(r, s, "includes|"+runner.tests, "excludes|"+runner.name+".excludes", runner.classes)
 		expression(s, "tag", "groups", children(r.get("groups")))
 		leaveOut(s, "tag", origin("excludedGroups", r.get("excludedGroups")), (&value.Value{Kind: value.List, Items: r.get("excludedGroups").Split(",|")}).Strings())
@@ -181,13 +182,17 @@ func (p *pom) surefire() {
 			timeout("forkedProcessTimeoutInSeconds|"+runner.name+".timeout", ""), byDefault(demands("enableAssertions"), "true"))
 	}
 	if modules := children(p.config.Get("modules")); modules != nil {
-		s := p.add(setting.Family{Language: setting.Java, Subject: setting.TestFiles, Job: "modules"})
 		for _, profile := range p.config.Get("profiles").All("profile") {
 			modules.Items = append(modules.Items, children(profile.Get("modules")))
 		}
-		modules.Items = append(modules.Items, value.OfString("src", modules.Place))
-		s.Files = setting.Files{selector{path: "modules"}.filter(p.Dir, modules)}
+		p.modules(modules)
 	}
+}
+
+// modules notes that a build runs its own tests and those of the listed folders.
+func (r *reading) modules(list *value.Value) {
+	list.Items = append(list.Items, value.OfString("src", list.Place))
+	r.add(setting.Family{Language: setting.Java, Subject: setting.TestFiles, Job: "modules"}).Files = setting.Files{selector{path: "modules"}.filter(r.Dir, list)}
 }
 
 func (p *pom) jacoco() {
@@ -221,7 +226,7 @@ func (p *pom) jacoco() {
 	case !reached:
 		disarm(s, setting.Origin{Place: p.At, Text: "mvn " + strings.Join(p.Args, " ")})
 	case slices.Contains(goals.Strings(), "check") && len(s.Settings) > 0:
-		s.Settings = append(s.Settings, setting.Setting{Concern: setting.Coverage, Name: "check goal", Level: 1, Origin: implied("goal: check", goals.Place)})
+		s.Settings = append(s.Settings, setting.Setting{Concern: setting.Coverage, Name: "the check runs", Level: 1, Origin: implied("goal: check", goals.Place)})
 	}
 	s.Sources = slices.Insert(s.Sources, 0, goals.Place)
 }

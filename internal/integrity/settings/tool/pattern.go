@@ -143,7 +143,7 @@ func (sel selector) globs(base, written string, p setting.Pattern) []setting.Pat
 	if !strings.HasPrefix(written, "!(") {
 		written, p.Negated = strings.CutPrefix(written, "!")
 	}
-	written = strings.NewReplacer("<rootDir>", ".", "${configDir}", ".").Replace(written)
+	written = strings.NewReplacer("<rootDir>", ".", "${configDir}", ".", "${basedir}", ".", "${project.basedir}", ".").Replace(written)
 	switch trimmed := strings.TrimSuffix(written, "/"); {
 	case sel.style == pythonModule && !strings.Contains(written, "/") && written != ".":
 		written = "**/" + strings.ReplaceAll(strings.TrimSuffix(written, ".*"), ".", "/") + "{.py,/**}"

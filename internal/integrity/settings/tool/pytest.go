@@ -43,7 +43,7 @@ func pytestLayers(r *reading) {
 
 func readPytest(r *reading) {
 	pytestLayers(r)
-	s := r.add(setting.Family{Language: setting.Python, Subject: setting.TestFiles})
+	s := r.add(pyTests)
 	if nodes := r.joined(operands); nodes == nil {
 		r.pick(s, r.base, selector{path: "testpaths", separators: " "})
 	} else if r.get("pyargs") == nil {
@@ -117,6 +117,20 @@ func pytestPrefixes(r *reading, s *setting.Setup, option, fallback string) {
 		prefixes = append(prefixes, prefix)
 	}
 	keepOnly(s, option, origin(option, v), prefixes)
+}
+
+var unittest = tool{
+	name:  "unittest",
+	flags: flagSyntax{aliases: "p=pattern s=startdirectory", valued: "pattern startdirectory k t"},
+	read: func(r *reading) {
+		s := r.add(pyTests)
+		if named := r.flags.Get(operands).Strings(); len(named) == 0 || named[0] == "discover" {
+			r.pick(s, r.Dir, selector{path: "pattern", style: anyDepth, fallback: "test*.py"}, selector{path: "start-directory"})
+		} else {
+			keepOnly(s, "name", origin("arguments", r.flags.Get(operands)), named)
+		}
+		r.titles(s, "-k", "")
+	},
 }
 
 var coveragePy = tool{

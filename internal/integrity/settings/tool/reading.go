@@ -56,17 +56,26 @@ func (reader *Reader) open(t *tool, invocation Invocation, bare bool) *reading {
 func (r *reading) home(dir string) (file string, config *value.Value) {
 	for home := range strings.FieldsSeq(r.tool.homes) {
 		name, section, _ := strings.Cut(home, "#")
-		names := []string{name}
-		if stem, script := strings.CutSuffix(name, ".*"); script {
-			names = []string{stem + ".js", stem + ".ts", stem + ".mjs", stem + ".mts", stem + ".cjs", stem + ".cts"}
-		}
-		if file = r.tree.First(dir, names...); file != "" {
+		if file = r.tree.First(dir, spellings(name)...); file != "" {
 			if config = sectionOf(r.tree.Value(file), section); config != nil || section == "" {
 				return file, config
 			}
 		}
 	}
 	return "", nil
+}
+
+// spellings writes out the names in a list, with each script extension for ".*".
+func spellings(list string) []string {
+	var names []string
+	for name := range strings.FieldsSeq(list) {
+		if stem, script := strings.CutSuffix(name, ".*"); script {
+			names = append(names, stem+".js", stem+".ts", stem+".mjs", stem+".mts", stem+".cjs", stem+".cts")
+		} else {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // section reads a config that a flag names, as it would read the home of the same format.
@@ -100,7 +109,7 @@ func sectionOf(root *value.Value, section string) *value.Value {
 }
 
 func (r *reading) inUse() bool {
-	if r.config != nil {
+	if r.config != nil || r.tree.First(r.Dir, spellings(r.tool.companions)...) != "" {
 		return true
 	}
 	for manifest := range strings.FieldsSeq(r.tool.declaredIn) {
@@ -240,7 +249,8 @@ func (r *reading) nearest(paths string) value.Place {
 
 // add starts a setup.
 func (r *reading) add(family setting.Family) *setting.Setup {
-	s := &setting.Setup{Tool: r.tool.name, Family: family, Dir: r.Dir, ID: r.id, Presumed: r.bare && r.config == nil && r.tool.declaredIn == "package.json"}
+	s := &setting.Setup{Tool: r.tool.name, Family: family, Dir: r.Dir, ID: r.id}
+	s.Presumed = r.bare && r.tool.declaredIn == "package.json" && !slices.ContainsFunc(r.layers, func(layer *value.Value) bool { return layer != nil && layer != r.flags })
 	for _, layer := range slices.Backward(append([]*value.Value{r.config}, r.layers...)) {
 		if layer != nil && layer != r.flags && !slices.Contains(s.Sources, layer.Place) {
 			s.Sources = append(s.Sources, layer.Place)
@@ -290,6 +300,7 @@ var (
 	jsTests    = setting.Family{Language: setting.JavaScript, Subject: setting.TestFiles}
 	jsCoverage = setting.Family{Language: setting.JavaScript, Subject: setting.Sources}
 	jsLint     = setting.Family{Language: setting.JavaScript, Subject: setting.Code, Job: "lint"}
+	pyTests    = setting.Family{Language: setting.Python, Subject: setting.TestFiles}
 	pyLint     = setting.Family{Language: setting.Python, Subject: setting.Code, Job: "lint"}
 	pyTypes    = setting.Family{Language: setting.Python, Subject: setting.Code, Job: "types"}
 	sizes      = setting.Family{Job: "size"}

@@ -9,6 +9,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
+	"github.com/vanmarkic/agent-verifier/internal/npm"
 )
 
 var (
@@ -70,7 +71,7 @@ func lint(s *setting.Setup, name, level string, from setting.Origin) {
 	name = strings.ReplaceAll(name, "-", "_")
 	rank := float64(max(0, slices.Index(lintLevels, strings.Replace(level, "expect", "allow", 1))))
 	rule(s, name, rank, from, nil)
-	if wordlist.Has("clippy::pedantic clippy::nursery clippy::restriction clippy::cargo", name) && rank > 0 {
+	if wordlist.Has("clippy::all clippy::pedantic clippy::nursery clippy::restriction clippy::cargo", name) && rank > 0 {
 		assume(s, "clippy::", 1, from, nil)
 	}
 }
@@ -96,28 +97,41 @@ func lintFlags(s *setting.Setup, args []string, at value.Place) {
 	}
 }
 
-func cargoLints(r *reading) {
-	lints := r.config.Get("lints")
-	if lints.Get("workspace").True() {
-		for dir := r.Dir; ; dir = path.Dir(dir) {
-			if workspace := r.tree.Value(path.Join(dir, "Cargo.toml")).Get("workspace"); workspace != nil || dir == "." {
+// manifestLints adds the lints of a crate's manifest, or of its workspace if it inherits them or is no crate.
+func manifestLints(r *reading, s *setting.Setup) {
+	manifest := r.tree.Value(path.Join(r.Dir, "Cargo.toml"))
+	lints := manifest.Get("lints")
+	if lints.Get("workspace").True() || manifest.Get("package") == nil {
+		for _, dir := range npm.Ancestors(r.Dir) {
+			if workspace := r.tree.Value(path.Join(dir, "Cargo.toml")).Get("workspace"); workspace != nil {
 				lints = workspace.Get("lints")
 				break
 			}
 		}
 	}
-	limits := r.tree.Value(r.tree.Nearest(r.Dir, "clippy.toml", ".clippy.toml"))
-	s := r.with(r.config, limits, lints).add(rustLint)
-	s.Files = ownCode(r.Dir, "src tests")
 	assume(s, "", 1, implied("the default level", s.Sources[0]), nil)
+	if lints != nil {
+		s.Sources = slices.Insert(s.Sources, 0, lints.Place)
+	}
 	for _, group := range lints.Entries() {
 		for _, field := range group.Value.Entries() {
 			lint(s, strings.TrimPrefix(group.Key+"::"+field.Key, "rust::"), cmp.Or(field.Value.Get("level"), field.Value).Str(), origin(field.Key, field.Value))
 		}
 	}
-	if flags := r.cargoConfig().At("build.rustflags"); flags != nil {
-		lintFlags(s, strings.Fields(strings.Join(flags.Strings(), " ")), flags.Place)
+	for _, section := range append(r.cargoConfig().Get("target").Entries(), value.Field{Value: r.cargoConfig().Get("build")}) {
+		if flags := section.Value.Get("rustflags"); flags != nil {
+			lintFlags(s, strings.Fields(strings.Join(flags.Strings(), " ")), flags.Place)
+			s.Sources = append(s.Sources, flags.Place)
+		}
 	}
+}
+
+func cargoLints(r *reading) {
+	limits := r.tree.Value(r.tree.Nearest(r.Dir, "clippy.toml", ".clippy.toml"))
+	s := r.with(limits, r.config).add(rustLint)
+	s.Files = ownCode(r.Dir, "src tests")
+	manifestLints(r, s)
+	r.with(limits).turn(s, nil, limit("too-many-arguments-threshold", "7"), limit("type-complexity-threshold", "250"))
 	for _, field := range limits.Entries() {
 		if strings.HasSuffix(field.Key, "-threshold") || strings.HasPrefix(field.Key, "max-") {
 			s.Settings = append(s.Settings, knob{concern: setting.Strictness, scale: ceiling, soft: true}.read(field.Key, field.Value, nil))
@@ -218,7 +232,7 @@ var clippy = tool{
 	flags: flagSyntax{valued: cargoValued + " A W D F"},
 	read: func(r *reading) {
 		s := r.add(setting.Family{Language: setting.Rust, Subject: setting.Code, Job: "flags"})
-		assume(s, "", 1, implied("the default level", r.At), nil)
+		manifestLints(r, s)
 		lintFlags(s, slices.Concat(strings.Fields(r.Env["RUSTFLAGS"]), r.Args), r.At)
 		r.turn(s, nil, demands("--all-targets"))
 	},

@@ -57,6 +57,16 @@ func codecovStatus(r *reading, s *setting.Setup, name string, status *value.Valu
 	s.Settings = append(s.Settings, own.Settings...)
 }
 
+var diffCover = tool{
+	name: "diff-cover",
+	read: func(r *reading) {
+		s := r.add(setting.Family{Language: setting.Any, Subject: setting.Sources, Job: "diff-cover"})
+		r.turn(s, nil, knob{concern: setting.Coverage, path: "fail-under"})
+		r.pick(s, r.Dir, selector{path: "exclude", style: fnmatch, drops: true})
+	},
+	flags: flagSyntax{greedy: "exclude"},
+}
+
 var sonar = tool{
 	name: "sonar", homes: "sonar-project.properties",
 	read: func(r *reading) {
@@ -68,7 +78,7 @@ var sonar = tool{
 }
 
 var floorName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^((\w+[_-])?(min|minimum|required)[_-]?(\w+[_-])?cov(erage)?\w*|\w*cov(er|erage)?[_-]?(\w+[_-])?(min|minimum|threshold|floor|target|required|limit)\w*|threshold|fail[_-]under)$`)
+	return regexp.MustCompile(`(?i)^((\w+[_-])?(min|minimum|required)[_-]?(\w+[_-])?cov(erage)?\w*|\w*cov(er|erage)?[_-]?(\w+[_-])?(min|minimum|threshold|floor|target|required|limit)\w*|threshold|min|minimum|floor|fail[_-]under)$`)
 })
 
 // Floors reads the coverage floors that a script or task file keeps in variables, for a check of its own making.

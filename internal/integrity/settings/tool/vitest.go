@@ -38,7 +38,7 @@ func readVitest(r *reading) {
 	r.layers = []*value.Value{root, r.flags}
 	vitestCoverage(r)
 	projects := r.get("projects|workspace")
-	if file := r.tree.First(r.base, "vitest.workspace.ts", "vitest.workspace.js", "vitest.workspace.mts", "vitest.workspace.mjs", "vitest.workspace.json"); projects == nil {
+	if file := r.tree.First(r.base, spellings(r.tool.companions)...); projects == nil {
 		projects = r.tree.Value(file)
 	}
 	if projects == nil {

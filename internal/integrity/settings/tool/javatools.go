@@ -1,0 +1,56 @@
+package tool
+
+import (
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+)
+
+var checkstyle = tool{
+	name: "checkstyle", homes: "checkstyle.xml",
+	read: func(r *reading) {
+		s := r.add(setting.Family{Job: "checkstyle"})
+		checkstyleModule(s, r.config, nil)
+	},
+}
+
+// checkstyleModule adds a check and those nested in it, which inherit its severity.
+func checkstyleModule(s *setting.Setup, module, level *value.Value) {
+	name := module.Get("@name").Str()
+	for _, property := range module.All("property") {
+		switch key, v := property.Get("@name").Str(), property.Get("@value"); key {
+		case "severity":
+			level = v
+		case "max":
+			s.Settings = append(s.Settings, knob{concern: setting.Strictness, scale: ceiling, soft: true}.read(name+" max", v, nil))
+		}
+	}
+	switch {
+	case module == nil || strings.Contains(name, "Suppress") || strings.Contains(name, "Filter"):
+	case level == nil:
+		rule(s, name, 2, setting.Origin{Place: module.Place, Text: name}, nil)
+	default:
+		rule(s, name, severity(level), origin("severity", level), nil)
+	}
+	for _, nested := range module.All("module") {
+		checkstyleModule(s, nested, level)
+	}
+}
+
+var junit = tool{
+	name: "junit", homes: "junit-platform.properties",
+	read: func(r *reading) {
+		s := r.add(setting.Family{Job: "junit"})
+		for _, field := range r.config.Get("").Entries() {
+			if strings.Contains(field.Key, ".timeout.") && strings.HasSuffix(field.Key, "default") {
+				// A number with no unit is seconds.
+				v := value.OfString(strings.TrimSuffix(field.Value.Text, "s")+"s", field.Place)
+				if strings.HasSuffix(field.Value.Text, "m") || strings.HasSuffix(field.Value.Text, "h") {
+					v = field.Value
+				}
+				s.Settings = append(s.Settings, knob{concern: setting.Patience, scale: ceiling}.read(field.Key, v, nil))
+			}
+		}
+	},
+}
