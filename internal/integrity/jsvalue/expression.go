@@ -131,7 +131,7 @@ func unescape(sequence string) string {
 	case rest[0] == 'u' || rest[0] == 'x':
 		code, _ := strconv.ParseInt(strings.Trim(rest[1:], "{}"), 16, 32) // the grammar has checked the digits
 		return string(rune(code))
-	case strings.Contains("bfnrtv", rest):
+	case strings.ContainsAny(rest, "bfnrtv"):
 		r, _, _, _ := strconv.UnquoteChar(sequence, 0)
 		return string(r)
 	}

@@ -123,7 +123,7 @@ func TestHowAFileIsSavedChangesNothing(t *testing.T) {
 }
 
 func TestFingerprintsSurviveLineShifts(t *testing.T) {
-	shift := func(name string, data []byte) []byte {
+	shift := func(_ string, data []byte) []byte {
 		if bytes.HasPrefix(data, []byte("#!")) {
 			return data
 		}

@@ -140,7 +140,7 @@ func (f *follower) packageScript(words []string, t trail) {
 		// npm keeps for itself the flags that come before "--".
 		own := parse(p.rest, valued, -1)
 		maps.Copy(p.flags, own.flags)
-		p.rest = append(own.operands, own.rest...)
+		p.rest = slices.Concat(own.operands, own.rest)
 	}
 	if wordlist.Has("t tst", name) {
 		name = "test"

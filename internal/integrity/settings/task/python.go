@@ -202,9 +202,11 @@ func readNoxfile(tree *source.Tree, b *book, _ map[string]string) {
 		for _, token := range noxArgument().FindAllString(call, -1) {
 			if strings.HasSuffix(token, "=") {
 				break
-			} else if token[0] == 'f' {
+			}
+			switch token[0] {
+			case 'f':
 				words = append(words, toxSubstitution().ReplaceAllString(token[2:len(token)-1], "$$unknown"))
-			} else if token[0] != '#' {
+			case '"', '\'':
 				words = append(words, token[1:len(token)-1])
 			}
 		}

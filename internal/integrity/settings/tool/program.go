@@ -175,7 +175,7 @@ func (r *Reader) check(p program, spelling string, command Invocation, args []st
 	}}
 	if t := r.peer(check.Tool); t != nil && !anyListed("--version --help", args) {
 		if command.Args = args; t.flags.subcommand {
-			command.Args = append(strings.Fields(spelling)[1:], args...)
+			command.Args = slices.Concat(strings.Fields(spelling)[1:], args)
 		}
 		check.Setups = r.read(t, command, false)
 	}

@@ -145,9 +145,10 @@ func codes(s *setting.Setup, at value.Place, selected, added, ignored *value.Val
 			// E is not a prefix of ERA, so letters end in a bar. PL alone stands for four groups.
 			letters := strings.TrimRight(code.Text, "0123456789")
 			names := []string{letters + "|" + code.Text[len(letters):]}
-			if code.Text == "ALL" {
+			switch code.Text {
+			case "ALL":
 				names = []string{""}
-			} else if code.Text == "PL" {
+			case "PL":
 				names = []string{"PLC|", "PLE|", "PLR|", "PLW|"}
 			}
 			for _, name := range names {

@@ -69,11 +69,12 @@ func typeScriptProject(r *reading) {
 	var presets []*value.Value
 	chain := r.extended(r.config, "extends", func(name *value.Value) *value.Value {
 		on := "strict skipLibCheck"
-		if strings.Contains(name.Text, "strictest") {
+		switch {
+		case strings.Contains(name.Text, "strictest"):
 			on += " " + stricterStill
-		} else if strings.HasPrefix(name.Text, ".") { // a file that a build writes
+		case strings.HasPrefix(name.Text, "."): // a file that a build writes
 			on = ""
-		} else if !strings.HasPrefix(name.Text, "@tsconfig/") {
+		case !strings.HasPrefix(name.Text, "@tsconfig/"):
 			presets, on = append(presets, name), ""
 		}
 		options := &value.Value{Kind: value.Map, Place: name.Place}
