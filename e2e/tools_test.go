@@ -53,7 +53,7 @@ func usePython(t testing.TB) {
 		}
 		venv := cached(t, "python-tools", func(dir string) {
 			runTool(t, dir, "python3", "-m", "venv", ".")
-			runTool(t, dir, filepath.Join(dir, "bin", "pip"), "install", "--quiet", "pytest", "pytest-cov", "ruff", "mypy")
+			runTool(t, dir, filepath.Join(dir, "bin", "pip"), "install", "--quiet", "pytest", "pytest-cov", "ruff", "mypy", "setuptools>=70")
 		})
 		t.Setenv("PATH", filepath.Join(venv, "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
 		return

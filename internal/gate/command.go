@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime/debug"
 	"slices"
@@ -82,13 +81,9 @@ func (r *commandRun) run(ctx context.Context) (err error) {
 		Coverage:      r.Plan.Selected(report.CoverageGate) && slices.Contains(r.Plan.Gate(report.CoverageGate).DependsOn, r.command.Name),
 		ForceCoverage: r.Config.Coverage.Demanded,
 		GoOn:          r.mayBeOldDebt,
-		Secrets:       slices.Clone(r.Secrets), Preview: max(r.Preview, minEvidence),
+		Secrets:       r.Secrets, Preview: max(r.Preview, minEvidence),
 	}
-	for _, name := range r.command.Env {
-		if value, ok := os.LookupEnv(name); ok {
-			r.job.Env, r.job.Secrets = append(r.job.Env, name+"="+value), append(r.job.Secrets, value)
-		}
-	}
+	r.job.PassEnv()
 	if r.refuse() {
 		return nil
 	}

@@ -49,8 +49,12 @@ func TestCommands(t *testing.T) {
 		"a pass and exit 1":    {`"commands": {"unit": {"run": "cp pass.xml out.xml; false", "results": "out.xml"}}`, "unit failed|TEST_FAILED unit exited with 1"},
 		"no results":           {`"commands": {"unit": {"run": "true", "results": "out.xml"}}`, "unit failed|out.xml was not written"},
 		"stale results":        {`"commands": {"unit": {"run": "true", "results": "out-stale.xml"}}`, "unit failed|out-stale.xml is stale"},
-		"no test":              {`"commands": {"unit": {"run": "cp none.xml out.xml", "results": "out.xml"}}`, "unit failed|NO_TESTS_RAN unit ran no test"},
-		"linked results":       {`"commands": {"unit": {"run": "ln -s pass.xml out.xml", "results": "out.xml"}}`, "unit failed|out.xml cannot be read"},
+		"a result file for each class": {
+			`"commands": {"unit": {"run": "cp pass.xml out-a.xml; cp pass.xml out-b.xml", "results": "out-*.xml"}}`, "unit passed|tests: 2 passed",
+		},
+		"a folder of results": {`"commands": {"unit": {"run": "mkdir out; cp pass.xml fail.xml out", "results": "out"}}`, "unit failed|tests: 1 passed, 1 failed"},
+		"no test":             {`"commands": {"unit": {"run": "cp none.xml out.xml", "results": "out.xml"}}`, "unit failed|NO_TESTS_RAN unit ran no test"},
+		"linked results":      {`"commands": {"unit": {"run": "ln -s pass.xml out.xml", "results": "out.xml"}}`, "unit failed|out.xml cannot be read"},
 		"results past the limit": {
 			`"commands": {"unit": {"run": "dd if=/dev/null of=out.xml bs=1048576 seek=257", "results": "out.xml"}}`, "unit error|LIMIT_EXCEEDED|256 MiB",
 		},

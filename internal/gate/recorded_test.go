@@ -20,6 +20,7 @@ func replay(t *testing.T, sample gatetest.Sample) gate.Result {
 		}
 	}
 	request := gatetest.Request(t, repo, sample.Only()...)
+	repo.Write(gittest.Files{".venv/bin/coverage": "#!/bin/sh\n"})
 	request.Space = sample.Replay(t, request.Space)
 	return gate.Run(t.Context(), request)
 }

@@ -1,6 +1,7 @@
 package preset
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"path"
@@ -100,6 +101,15 @@ func (p nodeProject) script(names ...string) string {
 	return strings.Join(lines, " && ")
 }
 
+// only is script, for a script that starts tools of one role and nothing else.
+func (p nodeProject) only(role script.Role, names ...string) string {
+	run := p.script(names...)
+	if slices.ContainsFunc(script.Expand(p.files, ".", run), func(s script.Step) bool { return !s.Plain || s.Calls[0].Role != role }) {
+		return ""
+	}
+	return run
+}
+
 // inMembers runs a script in each member that has it, those that the change adds too.
 func (p nodeProject) inMembers(name string) string {
 	switch {
@@ -123,9 +133,11 @@ func (p nodeProject) importsBuiltMembers() bool {
 func (p nodeProject) format() {
 	run := p.script("format:check", "check:format", "check-format", "format-check", "fmt:check", "prettier:check", "lint:format", "lint:prettier")
 	// A script that would rewrite files is usable if it is only a formatter that we can turn to checking.
-	if rewrite := p.script("format", "fmt", "prettier"); run == "" && rewrite != "" {
-		if !slices.ContainsFunc(script.Expand(p.files, ".", rewrite), func(s script.Step) bool { return !s.Plain || s.Calls[0].Role != script.Formats }) {
-			run = rewrite
+	run = cmp.Or(run, p.only(script.Formats, "format", "fmt", "prettier"))
+	// The lint script may be where the project says which files are formatted.
+	for _, step := range script.Expand(p.files, ".", p.script("lint")) {
+		if run == "" && step.Plain && step.Dir == "." && step.Calls[0].Role == script.Formats {
+			run = step.Line
 		}
 	}
 	switch {
@@ -153,6 +165,7 @@ func (p nodeProject) lint() {
 
 func (p nodeProject) typecheck() {
 	run := p.script("typecheck", "type-check", "check-types", "check:types", "types:check", "test:types", "lint:types")
+	run = cmp.Or(run, p.only(script.Types, "check", "types", "tsc"))
 	steps := script.Expand(p.files, ".", run)
 	// Generators leave "tsc --noEmit" on a config that only references others, where it checks nothing.
 	hollow := len(steps) == 1 && steps[0].Plain && steps[0].Calls[0].EmptyProject(p.files) != ""
@@ -166,7 +179,8 @@ func (p nodeProject) typecheck() {
 			lines = append(lines, inEach([]string{pkg.Dir}, line)...)
 		}
 	}
-	if len(lines) == 0 {
+	// A root config that lists files or projects speaks for the whole workspace. One that does not is only a base.
+	if own, _ := npm.ReadTSConfig(p.files, "tsconfig.json"); len(lines) == 0 || own.Include != nil || len(own.References) > 0 {
 		lines = p.compile(p.root)
 	}
 	if len(lines) > 0 {

@@ -17,6 +17,8 @@ func fillPython(d *draft) error {
 	tools := []string{"pytest"}
 	if project.Uses("pytest-cov") || project.Says("--cov") {
 		tools = append(tools, "pytest-cov")
+	} else if project.Uses("coverage") {
+		tools = append(tools, "coverage")
 	}
 
 	switch {

@@ -73,14 +73,13 @@ func (r *Reader) Line(line string) {
 			return
 		}
 	}
-	margin := line[0] != ' ' && line[0] != '\t' && !excerpt().MatchString(line)
-	if margin {
-		r.heading, r.open = line, false
-	}
-	if margin && r.ListsFiles {
+	switch {
+	case r.ListsFiles:
 		r.add(Diagnostic{Kind: Unformatted, Name: line, Output: []string{line}})
-	} else {
+	case line[0] == ' ' || line[0] == '\t' || excerpt().MatchString(line):
 		r.extend(line)
+	default:
+		r.heading, r.open = line, false
 	}
 }
 
@@ -103,6 +102,8 @@ func (r *Reader) take(f format, match []string, line string) {
 	switch f.part {
 	case ignored:
 		r.open = false
+	case detail:
+		r.extend(line)
 	case underFile:
 		d.Name, d.Output = r.heading, []string{r.heading, line}
 		r.add(d)

@@ -14,6 +14,8 @@ const (
 	place
 	// underFile holds all but the file, which is the heading above it.
 	underFile
+	// detail says more of the diagnostic above it.
+	detail
 	// ignored is a summary, which would otherwise read as a diagnostic.
 	ignored
 )
@@ -55,10 +57,12 @@ var formats = sync.OnceValue(func() []format {
 		{hint: "Required test coverage", kind: BelowFloor, pattern: re(`^FAIL (?P<message>Required test coverage .*)`)},
 
 		// Prettier, Ruff, Black, rustfmt, gofmt -d.
-		{hint: "[warn] ", part: ignored, pattern: re(`^\[warn\] (Code style issues|Ignored unknown|.* is deprecated)`)},
+		{hint: "[warn] ", part: ignored, pattern: re(`^\[warn\] (Code style issues (were )?found in |Ignored unknown option |\S+ is deprecated\.$)`)},
 		{hint: "[warn] ", kind: Unformatted, pattern: re(`^\[warn\] (?P<file>.+)`)},
-		{hint: "[error] ", kind: Unformatted, pattern: re(`^\[error\] ` + file + `: (?P<message>\w*Error: .*?)(?: \((?P<line>\d+):(?P<column>\d+)\))?$`)},
-		{hint: "[error] ", pattern: re(`^\[error\] (?P<message>[A-Z].*)`)},
+		{hint: "[error]", part: detail, pattern: re(`^\[error\]($|  | > )`)},
+		{hint: "[error] ", kind: Unformatted, pattern: re(`^\[error\] ` + file + `: (?P<message>.*?)(?: \((?P<line>\d+):(?P<column>\d+)\))?$`)},
+		{hint: "[error] ", pattern: re(`^\[error\] (?P<message>.*)`)},
+		{hint: "Error occurred", part: ignored, pattern: re(`^Error occurred when checking code style`)},
 		{hint: "ould reformat", kind: Unformatted, pattern: re(`^[Ww]ould reformat:? (?P<file>.+)`)},
 		{hint: "unformatted: ", kind: Unformatted, pattern: re(`^unformatted: `)},
 		{hint: "Diff in ", kind: Unformatted, pattern: re(`^Diff in (?P<file>.+?)(?::| at line )(?P<line>\d+):`)},

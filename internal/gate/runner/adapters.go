@@ -12,6 +12,8 @@ import (
 type adapter struct {
 	tool string
 	ask  func(*request)
+	// cover, if set, asks for coverage from a provider.
+	cover func(r *request, provider string)
 	// provider, if set, returns what would measure coverage for a call.
 	provider func(files fs.FS, call script.Call) Provider
 	// streams is set when results come on the output, which a pipe would take away.
@@ -22,17 +24,17 @@ type adapter struct {
 
 func adapters() []adapter {
 	return []adapter{
-		{tool: "vitest", ask: askVitest, provider: vitestProvider, fits: vitestRunsTests},
-		{tool: "jest", ask: askJest, provider: builtIn},
-		{tool: "react-scripts test", ask: askJest, provider: builtIn},
-		{tool: "mocha", ask: askMocha, provider: wrapperProvider},
-		{tool: "node --test", ask: askNodeTest, provider: nodeTestProvider},
-		{tool: "tsx --test", ask: askNodeTest, provider: wrapperProvider},
+		{tool: "vitest", ask: askVitest, cover: coverVitest, provider: vitestProvider, fits: vitestRunsTests},
+		{tool: "jest", ask: askJest, cover: coverJest, provider: builtIn},
+		{tool: "react-scripts test", ask: askJest, cover: coverJest, provider: builtIn},
+		{tool: "mocha", ask: askMocha, cover: coverByWrapper, provider: wrapperProvider},
+		{tool: "node --test", ask: askNodeTest, cover: coverNodeTest, provider: nodeTestProvider},
+		{tool: "tsx --test", ask: askNodeTest, cover: coverNodeTest, provider: wrapperProvider},
 		{tool: "ng test", ask: askAngular, provider: angularProvider, fits: knownAngularRunner},
-		{tool: "go test", ask: askGo, provider: builtIn, streams: true},
-		{tool: "pytest", ask: askPytest, provider: pytestProvider},
-		{tool: "cargo test", ask: askCargo, provider: cargoProvider, streams: true},
-		{tool: "cargo llvm-cov", ask: askCargo, provider: builtIn, streams: true, fits: llvmCovRunsTests},
+		{tool: "go test", ask: askGo, cover: coverGo, provider: builtIn, streams: true},
+		{tool: "pytest", ask: askPytest, cover: coverPytest, provider: pytestProvider},
+		{tool: "cargo test", ask: askCargo, cover: coverCargo, provider: cargoProvider, streams: true},
+		{tool: "cargo llvm-cov", ask: askCargo, cover: coverCargo, provider: builtIn, streams: true, fits: llvmCovRunsTests},
 
 		{tool: "prettier", ask: onlyCheck},
 		{tool: "eslint", ask: onlyCheck},

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -35,13 +36,16 @@ func askCargo(r *request) {
 		}
 		return append(words, "--", "--exact", strings.Join(t.Titles, "::"))
 	}
-	if _, ok := r.measure(); ok && r.call.Name == "cargo test" {
+}
+
+func coverCargo(r *request, _ string) {
+	if r.call.Name == "cargo test" {
 		r.unmeasured(Undeclared, cargoProvider(nil, r.call).Absence(r.call))
-	} else if ok {
-		r.call = r.call.Without("--lcov", "--json", "--html", "--text", "--cobertura", "--codecov").WithoutValued("--output-path").
-			Append("--lcov", "--output-path="+r.file("lcov.info"))
-		r.coverageFile = r.await(r.file("lcov.info"))
+		return
 	}
+	r.call = r.call.Without("--lcov", "--json", "--html", "--text", "--cobertura", "--codecov").WithoutValued("--output-path").
+		Append("--lcov", "--output-path="+r.file("lcov.info"))
+	r.coverageFile = r.await(r.file("lcov.info"))
 }
 
 // leaveNoCargoFiles keeps Cargo from adding what git would list: a target folder
@@ -58,7 +62,7 @@ func leaveNoCargoFiles(r *request) {
 	}
 	lock := filepath.Join(r.space.Root(), r.call.Dir, "Cargo.lock")
 	if _, err := os.Lstat(lock); errors.Is(err, fs.ErrNotExist) && !ignored("Cargo.lock") {
-		r.after = func() {
+		r.after = func(context.Context) {
 			if root, err := os.OpenRoot(r.space.Root()); err == nil {
 				_ = root.Remove(filepath.Join(r.call.Dir, "Cargo.lock")) // Cargo may have failed before writing it.
 				_ = root.Close()

@@ -30,11 +30,12 @@ func askGo(r *request) {
 		}
 		return r.command(append(flagsOf(r.original, "-tags"), "-run", strings.Join(levels, "/"), strings.TrimSuffix(where, "/."))...)
 	}
-	if _, ok := r.measure(); ok {
-		profile := cmp.Or(r.call.Value("-coverprofile"), r.file("cover.out"))
-		r.call = r.call.Prepend("-coverpkg=./...", "-coverprofile="+profile)
-		r.coverageFile = r.await(profile)
-	}
+}
+
+func coverGo(r *request, _ string) {
+	profile := cmp.Or(r.call.Value("-coverprofile"), r.file("cover.out"))
+	r.call = r.call.Prepend("-coverpkg=./...", "-coverprofile="+profile)
+	r.coverageFile = r.await(profile)
 }
 
 // goEvents reads the output of go test -json.
@@ -47,7 +48,8 @@ type goEvents struct {
 }
 
 type goPackage struct {
-	tests map[string]*Test
+	tests  map[string]*Test
+	passed map[string]bool
 	// output is what the package printed outside its tests; ending, its last action.
 	output, ending, failedBuild string
 }
@@ -68,7 +70,7 @@ func (g *goEvents) line(line string) string {
 	}
 	p := g.packages[e.Package]
 	if p == nil {
-		p = &goPackage{tests: map[string]*Test{}}
+		p = &goPackage{tests: map[string]*Test{}, passed: map[string]bool{}}
 		g.packages[e.Package] = p
 	}
 	if e.Test == "" || strings.HasPrefix(e.Test, "Benchmark") {
@@ -80,19 +82,22 @@ func (g *goEvents) line(line string) string {
 	test := p.tests[e.Test]
 	if test == nil {
 		test = &Test{Titles: strings.Split(e.Test, "/"), Status: Unfinished}
-		if g.count++; g.count <= MaxTests {
-			p.tests[e.Test] = test
+		if g.count++; g.count > MaxTests {
+			return e.Output
 		}
+		p.tests[e.Test] = test
 	}
 	framing := strings.HasPrefix(e.Output, "=== ") || strings.HasPrefix(strings.TrimSpace(e.Output), "--- FAIL: ")
+	// When a test exits the process with 0, the go command's own "pass" is put down to that test: only this line counts.
+	passed := strings.Contains(e.Output, "--- PASS: "+e.Test+" (")
+	p.passed[e.Test] = p.passed[e.Test] || passed
 	switch {
-	case test.Status == Failed && e.Action != "output": // One failure in several runs stands.
+	case test.Status == Failed && (e.Action != "output" || passed): // One failure in several runs stands.
 	case e.Action == "run":
 		test.Status = Unfinished
 	case e.Action == "fail":
 		test.Status = Failed
-	// When a test exits the process with 0, the go command's own "pass" is put down to that test.
-	case test.Status != Failed && strings.Contains(e.Output, "--- PASS: "+e.Test+" ("):
+	case passed:
 		test.Status, test.Message = Passed, ""
 	case e.Action == "skip":
 		test.Status, test.Message = Skipped, ""
@@ -129,7 +134,7 @@ func (g *goEvents) results() (Results, error) {
 				test.Message = top.Message
 			}
 			test.File, test.Line = declared[test.Titles[0]].File, declared[test.Titles[0]].Line
-			test.Message = message(test.Message)
+			test.Message, test.Flaky = message(test.Message), test.Status == Failed && p.passed[key]
 			test.Assertion = test.Status == Failed && !strings.Contains(test.Message, "panic: ")
 			explained = explained || test.Status == Failed || test.Status == Unfinished
 			results.Tests = append(results.Tests, test)

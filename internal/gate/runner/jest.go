@@ -19,11 +19,12 @@ func askJest(r *request) {
 	r.rerun = func(t Test) []string {
 		return r.command(append(flagsOf(r.original, "--config", "-c"), "--runTestsByPath", r.relative(t), "-t", titlePattern(t))...)
 	}
-	if _, ok := r.measure(); ok {
-		r.call = r.call.Without("--coverage", "--collectCoverage", "--no-coverage").WithoutValued("--coverageDirectory").
-			Append("--coverage", "--coverageReporters=json", "--coverageDirectory="+r.file("coverage"))
-		r.coverageFile = r.await(r.file("coverage/coverage-final.json"))
-	}
+}
+
+func coverJest(r *request, _ string) {
+	r.call = r.call.Without("--coverage", "--collectCoverage", "--no-coverage").WithoutValued("--coverageDirectory").
+		Append("--coverage", "--coverageReporters=json", "--coverageDirectory="+r.file("coverage"))
+	r.coverageFile = r.await(r.file("coverage/coverage-final.json"))
 }
 
 // titlePattern matches one test's full name, as JavaScript runners join it.

@@ -14,9 +14,6 @@ func askMocha(r *request) {
 	r.rerun = func(t Test) []string {
 		return r.command(append(slices.Clone(r.original.Args), "--grep", titlePattern(t))...)
 	}
-	if provider, ok := r.measure(); ok {
-		measureByWrapper(r, provider)
-	}
 }
 
 func wrapperAt(call script.Call) int {
@@ -31,7 +28,7 @@ func wrapperProvider(files fs.FS, call script.Call) Provider {
 	return npmProvider(files, call.Dir, "c8", "nyc")
 }
 
-func measureByWrapper(r *request, wrapper string) {
+func coverByWrapper(r *request, wrapper string) {
 	flags := []string{"--reporter=json", "--report-dir=" + r.file("coverage")}
 	at := wrapperAt(r.call)
 	if at < 0 {

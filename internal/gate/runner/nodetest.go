@@ -32,12 +32,22 @@ func askNodeTest(r *request) {
 	r.rerun = func(t Test) []string {
 		return r.command(append(flagsOf(r.original, "--import", "--require"), r.relative(t))...)
 	}
-	if provider, ok := r.measure(); ok && provider != "" {
-		measureByWrapper(r, provider)
-	} else if ok {
-		r.call = r.call.Prepend("--experimental-test-coverage", "--test-reporter=lcov", "--test-reporter-destination="+r.file("lcov.info"))
-		r.coverageFile = r.await(r.file("lcov.info"))
+}
+
+func coverNodeTest(r *request, provider string) {
+	if provider != "" {
+		coverByWrapper(r, provider)
+		return
 	}
+	// Each reporter needs a destination as soon as there are two.
+	if !r.call.Has("--test-reporter") {
+		r.call = r.call.Prepend("--test-reporter=spec")
+	}
+	if !r.call.Has("--test-reporter-destination") {
+		r.call = r.call.Prepend("--test-reporter-destination=stdout")
+	}
+	r.call = r.call.Prepend("--experimental-test-coverage", "--test-reporter=lcov", "--test-reporter-destination="+r.file("lcov.info"))
+	r.coverageFile = r.await(r.file("lcov.info"))
 }
 
 // fileURL spells a path so that Node imports it on Windows too.

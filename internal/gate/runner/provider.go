@@ -62,6 +62,12 @@ func (r *request) measure() (string, bool) {
 	if !r.Coverage || r.Command.Coverage != "" {
 		return "", false
 	}
+	// A project may run its tests twice, and be able to measure only one of the runs.
+	if r.original.Has("--no-coverage", "--no-cov") && slices.ContainsFunc(Runners(r.Files, r.Steps), func(c script.Call) bool {
+		return c.Dir == r.call.Dir && !c.Has("--no-coverage", "--no-cov")
+	}) {
+		return "", false
+	}
 	p := ProviderOf(r.Files, r.original)
 	installed := p.installed(r.space.Root(), r.Files, r.call.Dir)
 	switch {
@@ -79,6 +85,10 @@ func (r *request) measure() (string, bool) {
 func (p Provider) Found(ctx context.Context, root string, files fs.FS, call script.Call) bool {
 	switch call.Name {
 	case "pytest":
+		if p.Name == "coverage" {
+			_, found := Find(root, call.Dir, p.Name)
+			return found
+		}
 		plugins, _ := version(ctx, root, call, "-VV")
 		return strings.Contains(plugins, "pytest-cov") || strings.Contains(plugins, "pytest_cov")
 	case "cargo test":

@@ -10,15 +10,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vanmarkic/agent-verifier/internal/gate/diagnostic"
 	"github.com/vanmarkic/agent-verifier/internal/gate/locate"
-	"github.com/vanmarkic/agent-verifier/internal/gate/script"
-	"github.com/vanmarkic/agent-verifier/internal/python"
 )
-
-func pytestProvider(files fs.FS, call script.Call) Provider {
-	project := python.Read(files, call.Dir)
-	return Provider{Name: "pytest-cov", Declared: call.Has("--cov") || project.Uses("pytest-cov") || project.Says("--cov")}
-}
 
 func askPytest(r *request) {
 	results := cmp.Or(r.call.Value("--junitxml", "--junit-xml"), r.file("results.xml"))
@@ -33,10 +27,9 @@ func askPytest(r *request) {
 		return slices.Concat(assignment, r.command(strings.Join(append([]string{r.relative(t)}, t.Titles...), "::")))
 	}
 	// After pytest.exit, the result file lists the tests so far as if they were all.
-	stopped, noPlugin := false, false
+	stopped := false
 	r.stream = func(line string) string {
-		stopped = stopped || strings.HasPrefix(line, "!") && strings.Contains(line, "_pytest.outcomes.Exit")
-		noPlugin = noPlugin || strings.Contains(line, "error: unrecognized arguments:") && strings.Contains(line, " --cov")
+		stopped = stopped || strings.HasPrefix(diagnostic.Plain(line), "!") && strings.Contains(line, "_pytest.outcomes.Exit")
 		return line + "\n"
 	}
 	fromFile := r.results
@@ -46,26 +39,6 @@ func askPytest(r *request) {
 			found.Gaps = append(found.Gaps, "pytest.exit ended the run before its tests did")
 		}
 		return found, err
-	}
-	if _, ok := r.measure(); !ok {
-		return
-	}
-	// A floor in the project's coverage settings binds only the runs that the project itself measures.
-	if !r.call.Has("--cov") && !python.Read(r.Files, r.call.Dir).Says("--cov") {
-		r.call = r.call.Append("--cov", "--cov-fail-under=0")
-	}
-	r.call = r.call.Append("--cov-report=xml:" + r.file("coverage.xml"))
-	r.env = append(r.env, "COVERAGE_FILE="+r.file("raw"))
-	r.coverageFile = r.await(r.file("coverage.xml"))
-	// Only pytest knows which plugins its interpreter has.
-	r.retry = func(Ran) bool {
-		if noPlugin && pytestProvider(r.Files, r.original).Declared {
-			r.unmeasured(NotInstalled, "pytest-cov is not installed")
-		} else if noPlugin {
-			r.unmeasured(Undeclared, Provider{Name: "pytest-cov"}.Absence(r.original))
-		}
-		r.Coverage = r.Coverage && !noPlugin
-		return noPlugin
 	}
 }
 

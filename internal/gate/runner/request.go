@@ -1,11 +1,11 @@
 package runner
 
 import (
+	"context"
 	"embed"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -39,9 +39,9 @@ type request struct {
 	coverageFile *awaited
 	// rerun returns the command that runs one test again.
 	rerun func(Test) []string
-	// retry, if set, may ask for the step to be run again. after tidies up.
+	// retry, if set, may ask for the step to be run again. after runs once the step has.
 	retry func(Ran) bool
-	after func()
+	after func(context.Context)
 }
 
 // ask returns the step as it will run, and a request for each call that we have something to ask of.
@@ -50,33 +50,30 @@ func (x *execution) ask(step script.Step) (script.Step, []*request, error) {
 	written := step
 	for i, call := range written.Calls {
 		tool, ok := adapterFor(x.Files, written, call)
-		if !ok || !x.asks(call) {
+		if !ok || call.Role != script.Tests && !x.Command.FromPreset {
 			continue
 		}
 		r := &request{execution: x, call: Once(call), original: Once(call), tree: x.tree(call.Dir)}
-		if r.out, r.err = x.space.TempDir(); r.err == nil {
+		if r.out, r.err = x.space.TempDir(); r.err != nil {
+			return step, nil, r.err
+		}
+		// A config that names the result file has set the runner's reporters itself.
+		if call.Role != script.Tests || x.Command.Results == "" {
 			tool.ask(r)
+		}
+		if tool.cover != nil {
+			if provider, ok := r.measure(); ok {
+				tool.cover(r, provider)
+			}
 		}
 		if r.err != nil {
 			return step, nil, r.err
-		}
-		if x.Command.Results != "" {
-			r.results = nil
 		}
 		step = step.With(i, r.call)
 		step.Env = append(step.Env, r.env...)
 		requests = append(requests, r)
 	}
 	return step, requests, nil
-}
-
-// asks reports whether a call is ours to add to. A config that names the
-// result file has set the runner's reporters itself.
-func (x *execution) asks(call script.Call) bool {
-	if call.Role == script.Tests {
-		return x.Command.Results == ""
-	}
-	return x.Command.FromPreset
 }
 
 // file returns the path of a file in the answer's folder.
@@ -103,61 +100,26 @@ func writeNew(name, text string) error {
 	return errors.Join(err, file.Chmod(0o644), file.Close())
 }
 
-// awaited is a file that a command is to write.
-type awaited struct {
-	// shown names it in a message.
-	path, shown string
-	before      fs.FileInfo
-}
-
-// await notes how a file stands before the command runs. A relative name is in the tool's folder.
-func (r *request) await(name string) *awaited {
-	a := &awaited{path: name, shown: filepath.Base(name)}
-	if !filepath.IsAbs(name) {
-		a.path, a.shown = filepath.Join(r.space.Root(), r.tree.Dir, name), name
-	}
-	a.before, _ = os.Lstat(a.path)
-	return a
-}
-
-func (a *awaited) open(space sandbox.Space, limit int64) (fs.File, error) {
-	file, err := space.Open(a.path, limit)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("%s was not written", a.shown)
-	case errors.Is(err, sandbox.ErrTooLarge):
-		return nil, fmt.Errorf("%s is over the limit of %d MiB: %w", a.shown, limit>>20, sandbox.ErrTooLarge)
-	case err != nil:
-		return nil, fmt.Errorf("%s cannot be read: %w", a.shown, err)
-	}
-	if now, err := file.Stat(); err == nil && a.before != nil && now.ModTime().Equal(a.before.ModTime()) && now.Size() == a.before.Size() {
-		_ = file.Close()
-		return nil, fmt.Errorf("%s is stale: this run did not write it", a.shown)
-	}
-	return file, nil
-}
-
 // reader reads one format of result file.
 type reader func(data []byte, tree *locate.Tree) (Results, error)
 
 // readFile says that the results will be in a file.
 func (r *request) readFile(name string, read reader) {
 	awaited := r.await(name)
-	r.results = func() (Results, error) {
-		file, err := awaited.open(r.space, MaxResults)
+	r.results = func() (all Results, err error) {
+		err = awaited.each(r.space, MaxResults, func(file io.Reader) error {
+			data, err := io.ReadAll(file)
+			if err == nil {
+				var results Results
+				results, err = read(change.Text(data), r.tree)
+				all.add(results)
+			}
+			return err
+		})
 		if err != nil {
-			return Results{}, fmt.Errorf("the result file %w", err)
+			err = fmt.Errorf("the result file %w", err)
 		}
-		defer file.Close()
-		data, err := io.ReadAll(file)
-		if err != nil {
-			return Results{}, err
-		}
-		results, err := read(change.Text(data), r.tree)
-		if err != nil {
-			err = fmt.Errorf("the result file %s cannot be read: %w", awaited.shown, err)
-		}
-		return results, err
+		return all, err
 	}
 }
 
@@ -194,14 +156,12 @@ func (x *execution) collectCoverage(r *request) {
 	if r.coverageFile == nil {
 		return
 	}
-	file, err := r.coverageFile.open(x.space, coverage.MaxSize)
-	var data coverage.Data
-	if err == nil {
-		defer file.Close()
-		if data, err = coverage.Read(file, r.tree.File); err != nil {
-			err = fmt.Errorf("%s cannot be read: %w", r.coverageFile.shown, err)
-		}
-	}
+	data := coverage.Data{}
+	err := r.coverageFile.each(x.space, coverage.MaxSize, func(file io.Reader) error {
+		more, err := coverage.Read(file, r.tree.File)
+		data.Merge(more)
+		return err
+	})
 	if errors.Is(err, sandbox.ErrTooLarge) {
 		x.outcome.TooLarge = err
 	}

@@ -47,6 +47,8 @@ type Test struct {
 	Message string
 	// Assertion is set when the test failed by an assertion, not by an error on the way to one.
 	Assertion bool
+	// Flaky is set when a failed test also passed in the same run, as under go test -count.
+	Flaky bool
 	// Rerun is a command that runs this test again, in Dir. It is set for a test that did not pass or skip.
 	Rerun []string
 	Dir   string
@@ -100,7 +102,8 @@ func LineIn(message, file string) int {
 }
 
 func message(parts ...string) string {
-	text := strings.TrimSpace(diagnostic.Plain(strings.Join(parts, "\n")))
+	// pytest spells out the escape character, which XML forbids.
+	text := strings.TrimSpace(diagnostic.Plain(strings.ReplaceAll(strings.Join(parts, "\n"), "#x1B[", "\x1b[")))
 	if len(text) > MaxMessage {
 		// Python puts the cause last, the others first.
 		text = strings.ToValidUTF8(text[:MaxMessage/2]+"\n…\n"+text[len(text)-MaxMessage/2:], "")

@@ -4,7 +4,9 @@ import (
 	"context"
 	"io"
 	"io/fs"
+	"os"
 	"path"
+	"slices"
 	"time"
 
 	"github.com/vanmarkic/agent-verifier/internal/config"
@@ -44,6 +46,15 @@ type Job struct {
 
 // Dir returns the folder in which the command starts, relative to the repository's root.
 func (j Job) Dir() string { return path.Join(".", j.Folder, j.Command.Cwd) }
+
+// PassEnv gives the job the variables that its command names, and masks their values.
+func (j *Job) PassEnv() {
+	for _, name := range j.Command.Env {
+		if value, ok := os.LookupEnv(name); ok {
+			j.Env, j.Secrets = append(slices.Clip(j.Env), name+"="+value), append(slices.Clip(j.Secrets), value)
+		}
+	}
+}
 
 // Outcome is what came of a Job.
 type Outcome struct {
@@ -132,6 +143,7 @@ func Run(ctx context.Context, space sandbox.Space, job Job) Outcome {
 		}
 	}
 	x.outcome.add(x.collect(declared))
+	x.noteUnknownRunners()
 	x.outcome.sort()
 	return x.outcome
 }
@@ -146,6 +158,19 @@ func (x *execution) declaredFiles() *request {
 		r.coverageFile = r.await(x.Command.Coverage)
 	}
 	return r
+}
+
+// noteUnknownRunners records the members of a workspace whose tests ran under a runner that we cannot ask.
+func (x *execution) noteUnknownRunners() {
+	if !x.Coverage || x.Command.Coverage != "" {
+		return
+	}
+	known := Runners(x.Files, x.Steps)
+	for _, step := range x.Steps {
+		if step.Dir != x.Dir() && !slices.ContainsFunc(known, func(c script.Call) bool { return c.Dir == step.Dir }) {
+			x.outcome.Unmeasured = append(x.outcome.Unmeasured, Unmeasured{Dir: step.Dir, Cause: Undeclared, Why: "the test runner of " + step.Dir + " is not one that we recognise"})
+		}
+	}
 }
 
 func (x *execution) tree(dir string) *locate.Tree {

@@ -58,7 +58,7 @@ func (x *execution) step(ctx context.Context, step script.Step) Ran {
 			return x.step(ctx, step)
 		}
 		if r.after != nil {
-			r.after()
+			r.after(ctx)
 		}
 		ran.Results.add(x.collect(r))
 	}

@@ -31,10 +31,9 @@ func askVitest(r *request) {
 	r.rerun = func(t Test) []string {
 		return r.command(slices.Concat([]string{"run"}, flagsOf(r.original, "--config", "-c", "--root"), []string{r.relative(t), "-t", titlePattern(t)})...)
 	}
-	provider, ok := r.measure()
-	if !ok {
-		return
-	}
+}
+
+func coverVitest(r *request, provider string) {
 	r.call = r.call.Without("--coverage", "--no-coverage", "--coverage.enabled").WithoutValued("--coverage.reportsDirectory").
 		Append("--coverage.enabled", "--coverage.reporter=json", "--coverage.reportsDirectory="+r.file("coverage"))
 	if strings.HasSuffix(provider, "istanbul") && !r.call.Has("--coverage.provider") {

@@ -45,8 +45,8 @@ var managers = []manager{
 	},
 	{
 		name: "yarn", verbs: []string{"run", "foreach"},
-		everywhere: []string{"workspaces"}, filter: []string{"workspace"}, dir: []string{"--cwd"},
-		inert: []string{"--silent", "-s", "-A", "--all", "-p", "--parallel", "-t", "--topological", "--topological-dev", "-v", "--verbose", "-i", "-pt", "-Ap", "-At", "-Apt"},
+		everywhere: []string{"workspaces"}, filter: []string{"workspace", "--include"}, dir: []string{"--cwd"},
+		inert: []string{"--silent", "-s", "-A", "--all", "-p", "--parallel", "-t", "--topological", "--topological-dev", "-v", "--verbose", "-i", "-pt", "-Ap", "-At", "-Apt", "-vtp"},
 	},
 	{name: "bun", verbs: []string{"run"}, needsVerb: true},
 	{name: "node", verbs: []string{"--run"}, needsVerb: true, ownsFlags: true},

@@ -99,18 +99,29 @@ func Program(word string) string {
 // identify finds a known tool among the words of one command. It returns the
 // index of the program, and that of the first argument after its subcommand.
 func identify(words []string) (tool Tool, program, args int, ok bool) {
+	launcher := Program(words[0])
 	for i, word := range words {
-		// "node scripts/jest.js" is the project's own program, whatever its name.
-		own := i > 0 && strings.ContainsAny(word, `/\.`) && word != "py.test" &&
-			!strings.Contains(word, "node_modules") && !strings.Contains(word, "bin/") && !strings.Contains(word, "@")
-		if tool, n, ok := match(words[i:]); ok && !own {
+		// "node scripts/jest.js" is the project's own program, whatever its name, and what follows is its own business.
+		if i > 0 && ownScript(word) {
+			if !strings.HasPrefix(words[i-1], "-") {
+				break
+			}
+			continue
+		}
+		// npm keeps the flags that follow a program for itself, unless "--" came first.
+		if tool, n, ok := match(words[i:]); ok && (launcher != "npm" || slices.Contains(words[:i], "--")) {
 			return tool, i, i + n, true
 		}
-		if !slices.Contains(launchers, Program(words[0])) || slices.Contains(installing, word) {
+		runsScript := word == "--run" || word == "run" && slices.Contains([]string{"npm", "pnpm", "yarn"}, launcher)
+		if !slices.Contains(launchers, launcher) || slices.Contains(installing, word) || runsScript {
 			break
 		}
 	}
 	return Tool{}, 0, 0, false
+}
+
+func ownScript(word string) bool {
+	return slices.Contains([]string{".js", ".mjs", ".cjs", ".ts", ".py", ".sh"}, path.Ext(word)) && !strings.Contains(word, "node_modules")
 }
 
 // match returns the tool that words start with, and how many of them name it.
@@ -128,7 +139,8 @@ func match(words []string) (Tool, int, bool) {
 		switch {
 		case subcommand == "":
 			return tool, 1, true
-		case at == 1, at == 2 && strings.HasPrefix(words[1], "+"), at > 0 && subcommand == "--test":
+		// Cargo's toolchain, and Node's own flags, may come before the subcommand.
+		case at == 1, at == 2 && strings.HasPrefix(words[1], "+"), at > 1 && subcommand == "--test" && strings.HasPrefix(words[1], "-"):
 			return tool, at + 1, true
 		}
 	}
