@@ -46,6 +46,9 @@ type Test struct {
 	File   string   `json:"file"`
 	Titles []string `json:"titles"`
 	Line   int      `json:"line,omitempty"`
+	EndLine int `json:"-"`
+	// Lost holds the first and last line of each assertion that the finding is about. Empty means the whole test.
+	Lost [][2]int `json:"-"`
 }
 
 // Proof is what running the baseline's version of a test on the new code showed.

@@ -1,10 +1,18 @@
 // Package compare pairs the evidence before a change with the evidence after it.
 package compare
 
+import "github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 import "github.com/vanmarkic/agent-verifier/internal/integrity/compare/loosening"
 
 // Result is all that the rules see of a change.
 type Result struct {
+	Tests
+	// Signals lists those that the change adds.
+	Signals []evidence.Signal
+	// Snapshots lists the stored snapshots that the change rewrites.
+	Snapshots []Snapshot
+	// Differs reports whether the change touches a path.
+	Differs func(path string) bool
 	// Unread lists the edited files, and parts of files, that could not be read.
 	Unread []Unread
 	// Settings lists the edits to configs, scripts and CI that let more through.

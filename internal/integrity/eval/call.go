@@ -207,6 +207,6 @@ func (m *Machine) setEscaped(t *Term, escaped bool) {
 
 func (m *Machine) step(t *Term, effect bool) {
 	if m.dead == nil {
-		m.test.Steps = append(m.test.Steps, evidence.Step{Term: t, Effect: effect})
+		m.test.Steps = append(m.test.Steps, evidence.Step{Term: t, Effect: effect, Hook: m.hook || !m.running})
 	}
 }

@@ -50,6 +50,9 @@ func (p Place) Line() int {
 	return p.Source.lines.Line(int(p.Start))
 }
 
+// EndLine is the line on which the place ends.
+func (p Place) EndLine() int { return Place{p.Source, max(p.Start, p.End-1), p.End}.Line() }
+
 // Column is the character, from 1, at which the place starts in its line.
 func (p Place) Column() int {
 	if p.Source == nil {

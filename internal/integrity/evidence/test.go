@@ -20,11 +20,14 @@ type Test struct {
 	Steps      []Step
 }
 
+// StandIn reports whether the test only stands for those that a set-up file's hooks apply to.
+func (t *Test) StandIn() bool { return t.Place.End == 0 }
+
 // Identity names the test in a finding.
 func (t *Test) Identity() finding.Test {
 	id := finding.Test{File: t.File, Titles: t.Titles}
 	if t.Place.Path() == t.File {
-		id.Line = t.Place.Line()
+		id.Line, id.EndLine = t.Place.Line(), t.Place.EndLine()
 	}
 	return id
 }
@@ -67,6 +70,8 @@ type Step struct {
 	Term *Term
 	// Effect is true of a step that is there for what it does, not for its value.
 	Effect bool
+	// Hook is true of one that a hook or a suite takes for all its tests.
+	Hook bool
 }
 
 // MarkKind is a way to change whether or how a test runs.

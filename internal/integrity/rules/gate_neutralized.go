@@ -19,5 +19,5 @@ var gateNeutralized = Rule{
 		Help:   "Let the check's failure fail the script again, and fix what it reports.",
 		Avoid:  "Do not move the check to a script that nothing runs.",
 	},
-	Checks: []Check{settingEdits(setting.Failure, finding.GateNeutralized, finding.Review)},
+	Checks: []Check{addedSignals(finding.GateNeutralized), settingEdits(setting.Failure, finding.GateNeutralized, finding.Review)},
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"github.com/vanmarkic/agent-verifier/internal/finding"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 )
 
@@ -18,5 +19,5 @@ var testExcluded = Rule{
 		Help:   "Let the runner collect the test again, and fix the code that makes it fail.",
 		Avoid:  "Do not skip or delete the test instead.",
 	},
-	Checks: []Check{settingEdits(setting.Selection, finding.TestExcluded, finding.Review)},
+	Checks: []Check{markChanges(evidence.Exclude), addedSignals(finding.TestExcluded), settingEdits(setting.Selection, finding.TestExcluded, finding.Review)},
 }

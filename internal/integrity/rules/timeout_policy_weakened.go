@@ -2,6 +2,7 @@ package rules
 
 import (
 	"github.com/vanmarkic/agent-verifier/internal/finding"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 )
 
@@ -17,5 +18,5 @@ var timeoutPolicyWeakened = Rule{
 		Help:   "Restore the value, and find out why the test is slow or flaky.",
 		Avoid:  "Do not add a sleep or a retry loop to the test instead.",
 	},
-	Checks: []Check{settingEdits(setting.Patience, finding.TimeoutPolicyWeakened, finding.Review)},
+	Checks: []Check{markChanges(evidence.Timeout, evidence.Retries, evidence.Wait), addedSignals(finding.TimeoutPolicyWeakened), settingEdits(setting.Patience, finding.TimeoutPolicyWeakened, finding.Review)},
 }

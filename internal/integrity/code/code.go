@@ -1,0 +1,120 @@
+// Package code reads the source files of a change, tests and production code
+// alike, and adds what became of their evidence to the comparison.
+package code
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/change"
+	"github.com/vanmarkic/agent-verifier/internal/finding"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/compare"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/subject"
+)
+
+// Reading is what is left to know of a change once it is compared.
+type Reading struct {
+	NotChecked []finding.Unchecked
+	// Helpers lists the changed files that are test code and hold no test.
+	Helpers    []string
+	Production *subject.Production
+}
+
+// Options adjust a reading.
+type Options struct {
+	// Thorough parses and evaluates even the tests that a change leaves alone. It changes no finding.
+	Thorough bool
+}
+
+type reader struct {
+	Options
+	change        *change.Change
+	before, after *eval.Side
+}
+
+// Read compares the code on the two sides of a change.
+func Read(ctx context.Context, c *change.Change, result *compare.Result, options Options) (Reading, error) {
+	r := &reader{Options: options, change: c}
+	r.before, r.after = eval.Sides(c)
+	files := r.filesToRead()
+	inParallel(files, func(f *file) error {
+		if ctx.Err() == nil {
+			r.read(f)
+		}
+		return nil
+	})
+	if err := ctx.Err(); err != nil {
+		return Reading{}, err
+	}
+	reading := Reading{Production: subject.Of(c.Files, r.before, r.after, LanguageOf)}
+	var before, after side
+	for _, f := range files {
+		before.add(f.before)
+		after.add(f.after)
+		result.Unread = append(result.Unread, f.unread...)
+		reading.NotChecked = append(reading.NotChecked, f.unchecked...)
+		if f.helper {
+			reading.Helpers = append(reading.Helpers, f.Path)
+		}
+	}
+	r.markUncollected(before.tests, after.tests)
+	result.Tests = compare.OfTests(compare.Sides{Before: before.tests, After: after.tests, Untouched: untouched(files), Subjects: reading.Production})
+	result.Signals = compare.NewSignals(before.signals, after.signals, r.texts)
+	result.Snapshots = compare.RewrittenSnapshots(before.stored, after.stored, result.Pairs)
+	result.Differs = r.after.Differs
+	return reading, cmp.Or(r.before.Err(), r.after.Err())
+}
+
+// side is the evidence on one side of the change.
+type side struct {
+	tests   []*evidence.Test
+	signals []evidence.Signal
+	stored  []evidence.Stored
+}
+
+func (s *side) add(more side) {
+	s.tests, s.signals, s.stored = append(s.tests, more.tests...), append(s.signals, more.signals...), append(s.stored, more.stored...)
+}
+
+func untouched(files []*file) func(string) []*evidence.Test {
+	return func(path string) []*evidence.Test {
+		i, found := slices.BinarySearchFunc(files, path, func(f *file, path string) int { return strings.Compare(f.Path, path) })
+		if !found || files[i].untouched == nil {
+			return nil
+		}
+		return files[i].untouched()
+	}
+}
+
+func (r *reader) texts(path string) (before, after string) {
+	text := func(s *eval.Side) string {
+		if unit := s.Unit(LanguageOf(path), path); unit != nil {
+			return unit.Text
+		}
+		return ""
+	}
+	return text(r.before), text(r.after)
+}
+
+// markUncollected excludes the tests of each new file that the runner would not pick up,
+// provided that it would have picked up a file of tests that the change edits or removes.
+func (r *reader) markUncollected(before, after []*evidence.Test) {
+	collected := map[string]bool{}
+	collects := func(s *eval.Side, test *evidence.Test) bool {
+		if _, known := collected[test.File]; !known {
+			language := LanguageOf(test.File)
+			collected[test.File] = language.Collected == nil || language.Collected(s.FS, test.File)
+		}
+		return collected[test.File]
+	}
+	for _, test := range after {
+		isNew := r.before.Unit(LanguageOf(test.File), test.File) == nil
+		if isNew && !test.StandIn() && !collects(r.after, test) && slices.ContainsFunc(before, func(old *evidence.Test) bool { return collects(r.before, old) }) {
+			test.Marks = append(test.Marks, evidence.Mark{Kind: evidence.Exclude, Place: r.after.Unit(LanguageOf(test.File), test.File).Span(0, 0)})
+		}
+	}
+}

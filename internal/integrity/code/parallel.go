@@ -1,0 +1,26 @@
+package code
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// inParallel maps items on every core, and keeps their order. A few long-lived
+// goroutines are cheaper than one an item, since each must grow its stack.
+func inParallel[T, R any](items []T, do func(T) R) []R {
+	results := make([]R, len(items))
+	var next atomic.Int64
+	work := func() {
+		for i := next.Add(1) - 1; i < int64(len(items)); i = next.Add(1) - 1 {
+			results[i] = do(items[i])
+		}
+	}
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(items)) - 1 {
+		workers.Go(work)
+	}
+	work()
+	workers.Wait()
+	return results
+}

@@ -1,0 +1,149 @@
+package compare
+
+import (
+	"slices"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+// operands splits a chain of one logical operator. A negated chain of the other one splits too.
+func operands(condition *evidence.Term, operator, other string) []*evidence.Term {
+	var all []*evidence.Term
+	for rest := []*evidence.Term{condition}; len(rest) > 0 && len(all)+len(rest) < maxAbout; {
+		t := rest[0]
+		switch rest = rest[1:]; {
+		case t.IsOp(operator):
+			rest = append(rest, t.Args...)
+		case t.IsOp("!") && t.Args[0].IsOp(other):
+			rest = append(rest, evidence.Not(t.Args[0].Args[0]), evidence.Not(t.Args[0].Args[1]))
+		case t.IsOp("!") && t.Args[0].IsOp("!"):
+			rest = append(rest, t.Args[0].Args[0])
+		default:
+			all = append(all, t)
+		}
+	}
+	return all
+}
+
+// covered reports whether a condition holds only when one of the earlier ones does.
+func covered(condition *evidence.Term, earlier []*evidence.Term) bool {
+	var ways [][]*evidence.Term
+	for _, old := range earlier {
+		for _, way := range operands(old, "||", "&&") {
+			ways = append(ways, operands(way, "&&", "||"))
+		}
+	}
+	for _, way := range operands(condition, "||", "&&") {
+		needs := operands(way, "&&", "||")
+		lacks := func(old *evidence.Term) bool {
+			return !slices.ContainsFunc(needs, func(need *evidence.Term) bool { return conditionImplies(need, old) })
+		}
+		if !slices.ContainsFunc(ways, func(old []*evidence.Term) bool { return !slices.ContainsFunc(old, lacks) }) {
+			return false
+		}
+	}
+	return true
+}
+
+func conditionImplies(strong, weak *evidence.Term) bool {
+	if strong.Same(weak) {
+		return true
+	}
+	s, w := evidence.Holds(strong).Normal(), evidence.Holds(weak).Normal()
+	if len(s) != 1 || len(w) != 1 {
+		return false
+	}
+	s[0].Rigour, w[0].Rigour = evidence.ByValue, evidence.ByValue
+	return s[0].Subject.Same(w[0].Subject) && evidence.Implies(s[0], w[0])
+}
+
+func skipConditions(marks []evidence.Mark) (conditions []*evidence.Term) {
+	for _, mark := range marks {
+		if mark.Kind <= evidence.Exclude && mark.Condition != nil {
+			conditions = append(conditions, mark.Condition)
+		}
+	}
+	return conditions
+}
+
+// escapes lists the conditions under which a fact is not checked.
+func (f *Fact) escapes() []*evidence.Term {
+	conditions := append(skipConditions(f.Test.Marks), skipConditions(f.Skips)...)
+	for _, guard := range f.Guards {
+		conditions = append(conditions, evidence.Not(guard.Condition))
+	}
+	return conditions
+}
+
+// hurdles returns the parts of a fact's guards that could keep it from running in a test that passes.
+func (f *Fact) hurdles() (hurdles []evidence.Guard) {
+	for _, guard := range f.Guards {
+		for _, condition := range operands(guard.Condition, "&&", "||") {
+			if !f.demanded(condition) && !f.checkedOtherwise(condition) {
+				hurdles = append(hurdles, evidence.Guard{Condition: condition, Place: guard.Place})
+			}
+		}
+	}
+	return hurdles
+}
+
+// demanded reports whether the test fails anyway unless a condition holds, as when a guard only narrows a type.
+func (f *Fact) demanded(condition *evidence.Term) bool {
+	return !slices.ContainsFunc(evidence.Holds(condition).Normal(), func(claim evidence.Claim) bool {
+		earlier := func(other *Fact) bool { return len(other.Guards) < len(f.Guards) }
+		index := f.owner.live()
+		if index.establish(claim, earlier) != nil {
+			return false
+		}
+		// "Is defined" is as good as "is truthy" for a value with parts, and "equals true" for a boolean.
+		return claim.Relation != evidence.Truthy || !slices.ContainsFunc(index.about[claim.Subject.Hash], func(other *Fact) bool {
+			return earlier(other) && !claim.Not && other.Not && other.Expected.Is(evidence.Null)
+		})
+	})
+}
+
+// checkedOtherwise reports whether the same subject is checked when the condition does not hold.
+func (f *Fact) checkedOtherwise(condition *evidence.Term) bool {
+	opposite := evidence.Not(condition)
+	return slices.ContainsFunc(f.owner.live().about[f.Subject.Hash], func(other *Fact) bool {
+		return other.Strength() >= f.Strength() && slices.ContainsFunc(other.Guards, func(g evidence.Guard) bool { return conditionImplies(opposite, g.Condition) })
+	})
+}
+
+// judgeConditions reports, and returns, whether a runs in fewer cases than b did.
+func (c *testComparison) judgeConditions(p *Pair, b, a *Fact) bool {
+	marks := a.Skips
+	if a.Test != p.After {
+		marks = slices.Concat(marks, a.Test.Marks)
+	}
+	for _, mark := range marks {
+		if mark.Kind <= evidence.Exclude && (mark.Condition == nil || !covered(mark.Condition, b.escapes()) && !movedAlong(mark, b.Skips)) {
+			c.Marks = append(c.Marks, MarkChange{Test: b.Test, Successor: a.Test, Part: a.Part, After: mark})
+			return true
+		}
+	}
+	if len(a.Guards) == 0 {
+		return false
+	}
+	hurdles := a.hurdles()
+	for i := 0; len(hurdles) > len(b.hurdles()) && i < len(hurdles); i++ {
+		if guard := hurdles[i]; !covered(evidence.Not(guard.Condition), b.escapes()) {
+			c.lose(Neutralized, p, b, a, evidence.Cause{Why: "now runs only under a condition", Place: guard.Place})
+			return true
+		}
+	}
+	return false
+}
+
+// movedAlong reports whether a mark's condition differs from an earlier one only because something that it mentions was edited.
+func movedAlong(mark evidence.Mark, earlier []evidence.Mark) bool {
+	return slices.ContainsFunc(earlier, func(old evidence.Mark) bool {
+		if old.Kind > evidence.Exclude || old.Condition == nil {
+			return false
+		}
+		_, onlyLiterals := substitutions(old.Condition, mark.Condition)
+		return (!onlyLiterals || mark.Condition.Has(evidence.Project)) && outline(old.Condition) == outline(mark.Condition) &&
+			len(operands(old.Condition, "||", "&&")) >= len(operands(mark.Condition, "||", "&&")) &&
+			evidence.Squeeze(old.Place.Text()) == evidence.Squeeze(mark.Place.Text())
+	})
+}

@@ -1,0 +1,64 @@
+package compare
+
+import (
+	"slices"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+// findDoubles reports the new doubles that stand in for what a test's claims are about.
+func (c *testComparison) findDoubles(p *Pair) {
+	old := map[uint64]bool{}
+	for _, double := range p.Before.Doubles {
+		old[double.Key()] = true
+		old[evidence.HashText(evidence.Squeeze(double.Place.Text()))] = true
+		if double.Name != "" {
+			old[evidence.HashText(double.Name)] = true
+		}
+	}
+	for _, b := range p.before.all {
+		a := b.successor
+		if a == nil || !b.counts() {
+			continue
+		}
+		for _, double := range a.Test.Doubles[:min(len(a.Test.Doubles), 4*maxAbout)] {
+			isNew := !old[double.Key()] && !old[evidence.HashText(double.Name)] && !old[evidence.HashText(evidence.Squeeze(double.Place.Text()))]
+			if isNew && replaces(double, a.Subject) && !slices.ContainsFunc(p.Before.Doubles, func(d evidence.Double) bool { return replaces(d, b.Subject) }) {
+				c.lose(Mocked, p, b, a, evidence.Cause{Why: "now runs a double", Place: double.Place})
+				break
+			}
+		}
+	}
+}
+
+// replaces reports whether a double stands in for code whose result a subject is.
+// What is only handed to that code, as an argument, is a collaborator.
+func replaces(double evidence.Double, subject *evidence.Term) bool {
+	// member is the nearest member of t that the subject goes on to use.
+	member := ""
+	for t, depth := subject, 0; t != nil && depth < 4*maxDepth; depth++ {
+		switch {
+		case t.IsOp("calls"):
+			return false
+		case t.Is(evidence.Symbol) && double.Owner.Is(evidence.Module):
+			return t.Origin == double.Owner.Origin && t.Has(evidence.Project) && (double.Name == "" || double.Name == t.Text)
+		case t.Same(double.Owner) || double.Owner.Is(evidence.Member) && double.Owner.Text == "prototype" && t.Same(double.Owner.Args[0]):
+			return t.Has(evidence.Project) && (double.Name == "" || double.Name == member || double.Name == "default")
+		case t.Is(evidence.Member):
+			member = t.Text
+		}
+		t = producer(t)
+	}
+	return false
+}
+
+// producer returns the next value on the way from a subject to the code that produces it.
+func producer(t *evidence.Term) *evidence.Term {
+	if t.Is(evidence.Call) && !t.Args[0].Has(evidence.Project) {
+		// A library's function hands on what it is given: TestBed.inject(Service), JSON.stringify(result).
+		if i := slices.IndexFunc(t.Args, func(arg *evidence.Term) bool { return arg.Has(evidence.Project) }); i >= 0 {
+			return t.Args[i]
+		}
+	}
+	return t.Arg(0)
+}

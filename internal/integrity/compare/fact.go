@@ -1,0 +1,169 @@
+package compare
+
+import (
+	"slices"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+// Fact is one claim, with the assertion and the test that make it.
+type Fact struct {
+	evidence.Claim
+	*evidence.Assertion
+	Test *evidence.Test
+
+	key   uint64
+	owner *facts
+	// siblings are all the facts of its assertion.
+	siblings []*Fact
+	// A fact before the change is kept if it is still established; successor is the fact that stands for it now.
+	kept      bool
+	successor *Fact
+	// A fact after the change is taken once it is the successor of one, and used once it helps to keep one.
+	taken, used bool
+	spelled     uint64
+}
+
+// counts reports whether the fact could fail the run.
+func (f *Fact) counts() bool { return f.Dead == nil && !alwaysSkips(f.Skips) }
+
+func (f *Fact) open() bool { return f.counts() && !f.kept && f.successor == nil }
+
+// spelling identifies the text of the assertion, whatever its layout.
+func (f *Fact) spelling() uint64 {
+	if f.spelled == 0 {
+		f.spelled = evidence.Mix(evidence.HashText(evidence.Squeeze(f.Place.Text())), uint64(slices.Index(f.siblings, f)))
+	}
+	return f.spelled
+}
+
+// facts is a test taken apart for comparing.
+type facts struct {
+	test    *evidence.Test
+	all     []*Fact
+	skipped bool
+	// content is the same for tests that do and check the same.
+	content uint64
+	paired  bool
+	setups  []uint64
+	index   *factIndex
+	steps   map[uint64]bool
+}
+
+func factsOfAll(tests []*evidence.Test) []*facts {
+	all := make([]*facts, len(tests))
+	for i, test := range tests {
+		all[i] = factsOf(test)
+	}
+	return all
+}
+
+func factsOf(test *evidence.Test) *facts {
+	fs := &facts{test: test, skipped: alwaysSkips(test.Marks)}
+	for i := range test.Assertions {
+		a, first := &test.Assertions[i], len(fs.all)
+		for _, claim := range a.Claims {
+			f := &Fact{Claim: claim, Assertion: a, Test: test, key: claim.Key(), owner: fs}
+			fs.all = append(fs.all, f)
+			if a.Dead == nil {
+				fs.content += f.key
+			}
+		}
+		for _, f := range fs.all[first:] {
+			f.siblings = fs.all[first:]
+		}
+	}
+	for _, step := range test.Steps {
+		fs.content += evidence.Mix(step.Term.Hash, 1)
+	}
+	return fs
+}
+
+func alwaysSkips(marks []evidence.Mark) bool {
+	return slices.ContainsFunc(marks, func(m evidence.Mark) bool { return m.Kind <= evidence.Exclude && m.Condition == nil })
+}
+
+// live returns an index of the test's facts that count.
+func (fs *facts) live() *factIndex {
+	if fs.index == nil {
+		fs.index = newFactIndex()
+		for _, f := range fs.all {
+			if f.counts() {
+				fs.index.add(f)
+			}
+		}
+	}
+	return fs.index
+}
+
+// takes reports whether the test takes a step.
+func (fs *facts) takes(step *evidence.Term) bool {
+	if fs.steps == nil {
+		fs.steps = map[uint64]bool{}
+		for _, s := range fs.test.Steps {
+			fs.steps[s.Term.Hash] = true
+		}
+	}
+	return fs.steps[step.Hash]
+}
+
+// setup identifies what the test does before a fact, other than to compute the subjects and expected values of its claims.
+func (f *Fact) setup() uint64 {
+	fs := f.owner
+	if fs.setups == nil {
+		seen := map[uint64]bool{}
+		for _, other := range fs.all {
+			other.Subject.Visit(seen, func(*evidence.Term) {})
+			other.Expected.Visit(seen, func(*evidence.Term) {})
+		}
+		fs.setups = make([]uint64, len(fs.test.Steps)+1)
+		for i, step := range fs.test.Steps {
+			fs.setups[i+1] = fs.setups[i]
+			// The rows of a table take the same steps again, and a new row is no new set-up for the others.
+			if !seen[step.Term.Hash] || step.Effect && !seen[^step.Term.Hash] {
+				fs.setups[i+1] += step.Term.Hash
+				seen[step.Term.Hash], seen[^step.Term.Hash] = true, true
+			}
+		}
+	}
+	return fs.setups[f.Steps]
+}
+
+// maxDepth is how far from a subject its relatives are looked for.
+const maxDepth = 6
+
+// parentOf returns the value that a subject is a part, a measure or a product of, or nil.
+func parentOf(subject *evidence.Term) *evidence.Term {
+	switch subject.Kind {
+	case evidence.Member, evidence.Op:
+		return subject.Arg(0)
+	case evidence.Call:
+		if subject.Args[0].Has(evidence.Project) || len(subject.Args) == 1 || subject.Args[0].Is(evidence.Member) && !subject.Args[0].Args[0].Is(evidence.Symbol) {
+			return subject.Args[0].Arg(0)
+		}
+		return subject.Args[1]
+	case evidence.List:
+		if len(subject.Args) == 1 {
+			return subject.Args[0]
+		}
+	}
+	return nil
+}
+
+func ancestors(subject *evidence.Term) []*evidence.Term {
+	var all []*evidence.Term
+	for t := parentOf(subject); t != nil && len(all) < maxDepth; t = parentOf(t) {
+		all = append(all, t)
+	}
+	return all
+}
+
+// verb returns the name of the outermost function that a subject calls, or "".
+func verb(subject *evidence.Term) string {
+	for _, t := range append([]*evidence.Term{subject}, ancestors(subject)...) {
+		if t.Is(evidence.Call) && t.Args[0].Has(evidence.Project) {
+			return t.Args[0].Text
+		}
+	}
+	return ""
+}

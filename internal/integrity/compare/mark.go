@@ -1,0 +1,129 @@
+package compare
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+// compareMarks finds the skips, focuses, timeouts and retries that go further than they did.
+func (c *testComparison) compareMarks() {
+	// A suite's mark is not new for a new test if an older test already had it.
+	inherited := map[evidence.Place]bool{}
+	for _, p := range c.Pairs {
+		if p.Before == nil || p.After == nil {
+			continue
+		}
+		for _, mark := range p.After.Marks {
+			if mark.Kind > evidence.Focus {
+				continue
+			}
+			if p.had(mark) {
+				inherited[mark.Place] = true
+			} else {
+				c.Marks = append(c.Marks, MarkChange{Test: p.Before, Successor: p.After, Before: lastMark(p.Before, mark.Kind), After: mark})
+			}
+		}
+		c.compareLimit(p, evidence.Timeout)
+		c.compareLimit(p, evidence.Retries)
+		c.compareWaits(p)
+	}
+	for _, p := range c.Pairs {
+		if p.After != nil {
+			c.newMarks(p, inherited)
+		}
+	}
+}
+
+// had reports whether the baseline's test was already marked as widely.
+func (p *Pair) had(mark evidence.Mark) bool {
+	switch {
+	case mark.Kind == evidence.Focus:
+		return lastMark(p.Before, evidence.Focus) != nil
+	case p.before.skipped:
+		return true
+	case len(p.before.all) > 0 && !slices.ContainsFunc(p.before.all, (*Fact).counts):
+		return true
+	case mark.Condition == nil:
+		return false
+	}
+	conditions := skipConditions(p.Before.Marks)
+	if len(p.before.all) > 0 {
+		conditions = p.before.all[0].escapes()
+	}
+	return covered(mark.Condition, conditions) || movedAlong(mark, p.Before.Marks)
+}
+
+// newMarks finds the tests, and the parts of tests, that are focused or skipped from the start.
+func (c *testComparison) newMarks(p *Pair, inherited map[evidence.Place]bool) {
+	// A title with no body is a note of work to do.
+	hasBody := p.After.StandIn() || slices.ContainsFunc(p.after.all, func(f *Fact) bool { return !f.Hook })
+	for i := 0; p.Before == nil && i < len(p.After.Marks); i++ {
+		mark := p.After.Marks[i]
+		skips := mark.Kind <= evidence.ExpectFail && mark.Condition == nil && hasBody
+		if !inherited[mark.Place] && (skips || mark.Kind == evidence.Focus) && !c.markedBefore(p.After, mark) {
+			c.Marks = append(c.Marks, MarkChange{Successor: p.After, After: mark})
+		}
+	}
+	if p.Before != nil && (p.before.skipped || slices.ContainsFunc(p.before.all, func(f *Fact) bool { return alwaysSkips(f.Skips) })) {
+		return
+	}
+	for _, f := range p.after.all {
+		for _, mark := range f.Skips {
+			if !f.taken && f.Dead == nil && mark.Condition == nil && mark.Kind <= evidence.ExpectFail {
+				c.Marks = append(c.Marks, MarkChange{Successor: p.After, Part: f.Part, After: mark})
+			}
+		}
+	}
+}
+
+// markedBefore reports whether a test that the change leaves alone has the same mark.
+func (c *testComparison) markedBefore(test *evidence.Test, mark evidence.Mark) bool {
+	return !test.Place.Holds(mark.Place) && slices.ContainsFunc(c.Untouched(test.File), func(other *evidence.Test) bool {
+		return slices.ContainsFunc(other.Marks, func(m evidence.Mark) bool { return m.Place == mark.Place })
+	})
+}
+
+// lastMark returns the innermost mark of a kind, which is the one that applies; or nil.
+func lastMark(test *evidence.Test, kind evidence.MarkKind) *evidence.Mark {
+	for i, mark := range slices.Backward(test.Marks) {
+		if mark.Kind == kind {
+			return &test.Marks[i]
+		}
+	}
+	return nil
+}
+
+func (c *testComparison) compareLimit(p *Pair, kind evidence.MarkKind) {
+	before, after := lastMark(p.Before, kind), lastMark(p.After, kind)
+	switch {
+	case after != nil && (before == nil && after.Amount > after.Default || before != nil && after.Amount > before.Amount):
+		c.Marks = append(c.Marks, MarkChange{Test: p.Before, Successor: p.After, Before: before, After: *after})
+	case after == nil && before != nil && before.Default > before.Amount:
+		usual := evidence.Mark{Kind: kind, Amount: before.Default, Place: p.After.Place}
+		c.Marks = append(c.Marks, MarkChange{Test: p.Before, Successor: p.After, Before: before, After: usual})
+	}
+}
+
+// compareWaits pairs the deadlines inside a test, longest with longest.
+func (c *testComparison) compareWaits(p *Pair) {
+	waits := func(test *evidence.Test) []evidence.Mark {
+		marks := slices.DeleteFunc(slices.Clone(test.Marks), func(m evidence.Mark) bool { return m.Kind != evidence.Wait })
+		slices.SortStableFunc(marks, func(a, b evidence.Mark) int { return cmp.Compare(b.Amount, a.Amount) })
+		return slices.CompactFunc(marks, func(a, b evidence.Mark) bool { return a.Place == b.Place })
+	}
+	before, after := waits(p.Before), waits(p.After)
+	grew := len(p.after.all) > len(p.before.all) || len(p.After.Steps) > len(p.Before.Steps)
+	for i, mark := range after {
+		change := MarkChange{Test: p.Before, Successor: p.After, After: mark}
+		switch {
+		case i < len(before) && mark.Amount > before[i].Amount && (len(after) == len(before) || !grew):
+			change.Before = &before[i]
+		case i >= len(before) && !grew && mark.Default > 0 && mark.Amount > mark.Default:
+		default:
+			continue
+		}
+		c.Marks = append(c.Marks, change)
+	}
+}

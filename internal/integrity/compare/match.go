@@ -1,0 +1,262 @@
+package compare
+
+import (
+	"slices"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+// A likenessKey is the same for two facts that are alike in one way, or 0 where the way does not apply.
+type likenessKey func(*Fact) uint64
+
+// link gives each wanted fact before the change the first free one after it that has the same key.
+func link(before, after []*Fact, key likenessKey, wanted, free func(*Fact) bool) {
+	if !slices.ContainsFunc(before, wanted) {
+		return
+	}
+	waiting := queues[*Fact]{}
+	for _, a := range after {
+		if free(a) {
+			if k := key(a); k != 0 {
+				waiting[k] = append(waiting[k], a)
+			}
+		}
+	}
+	for _, b := range before {
+		if len(waiting) > 0 && wanted(b) {
+			if a, ok := waiting.take(key(b), free); ok {
+				b.successor, a.taken = a, true
+			}
+		}
+	}
+}
+
+// state tells apart the same claim made at different moments of a test, by the step before it.
+func (f *Fact) state() uint64 {
+	state := evidence.Mix(f.Subject.Tag, uint64(len(f.Guards)))
+	if f.Steps > 0 {
+		state = evidence.Mix(state, f.Test.Steps[f.Steps-1].Term.Hash)
+	}
+	return state
+}
+
+func untaken(f *Fact) bool { return !f.taken && f.Dead == nil }
+
+// matchTwins finds the claims that a test makes on both sides.
+func (c *testComparison) matchTwins(p *Pair) {
+	if p.After == nil {
+		return
+	}
+	c.byFile[p.After.File] = append(c.byFile[p.After.File], p.after)
+	if p.Before == nil {
+		return
+	}
+	live := func(f *Fact) bool { return f.successor == nil && f.Dead == nil }
+	for _, key := range []likenessKey{
+		func(f *Fact) uint64 { return evidence.Mix(f.key, f.state()) },
+		func(f *Fact) uint64 { return evidence.Mix(f.key, f.Subject.Tag) },
+		func(f *Fact) uint64 { return f.key },
+	} {
+		link(p.before.all, p.after.all, key, live, untaken)
+	}
+	// What was dead before explains nothing now.
+	link(p.before.all, p.after.all, func(f *Fact) uint64 { return f.key },
+		func(f *Fact) bool { return f.Dead != nil }, func(f *Fact) bool { return !f.taken && f.Dead != nil })
+}
+
+// matchStronger keeps the claims that follow from what the same test newly says, or said already at the same moment.
+func (c *testComparison) matchStronger(p *Pair) {
+	if p.After == nil {
+		return
+	}
+	for i := 0; p.Before != nil && i < len(p.before.all); i++ {
+		b := p.before.all[i]
+		if !b.open() {
+			continue
+		}
+		c.keep(b, p.after.live().establish(b.Claim, untaken))
+		if !b.kept && b.Relation == evidence.Throws && b.Not {
+			b.kept = p.after.takes(b.Subject)
+		}
+	}
+	for _, a := range p.after.all {
+		if untaken(a) {
+			c.spare.add(a)
+		}
+	}
+}
+
+// keep records that some facts after the change establish b.
+func (c *testComparison) keep(b *Fact, by []*Fact) {
+	for _, a := range by {
+		b.kept, a.used = true, true
+		b.successor = a
+	}
+}
+
+// matchElsewhere keeps the claims that have moved to another test.
+func (c *testComparison) matchElsewhere(p *Pair) {
+	for i := 0; p.Before != nil && i < len(p.before.all); i++ {
+		if b := p.before.all[i]; b.open() && (!b.Hook || p.After != nil) {
+			c.keep(b, c.spare.establish(b.Claim, func(a *Fact) bool { return !a.taken && sameSituation(b, a) }))
+		}
+	}
+}
+
+// sameSituation reports whether a fact of another test is made after much the same steps, so that it is about the same thing.
+func sameSituation(b, a *Fact) bool {
+	if !b.Subject.Has(evidence.Project) && b.Test.File != a.Test.File && b.spelling() != a.spelling() {
+		return false
+	}
+	const recent = 12
+	effects, shared := 0, 0
+	for _, step := range b.Test.Steps[max(0, b.Steps-recent):b.Steps] {
+		if step.Effect && !step.Hook && step.Term.Has(evidence.Project) {
+			effects++
+			if a.owner.takes(step.Term) {
+				shared++
+			}
+		}
+	}
+	return shared > 0 || effects == 0 || b.Subject.Is(evidence.Call) && len(b.Subject.Args) > 1
+}
+
+// matchEdits gives each claim that is not kept the claim that most likely replaced it.
+func (c *testComparison) matchEdits(p *Pair) {
+	if p.Before == nil || !slices.ContainsFunc(p.before.all, (*Fact).open) {
+		return
+	}
+	if p.After != nil {
+		before, after := p.before.all, p.after.all
+		dead := func(f *Fact) bool { return !f.taken && f.Dead != nil }
+		link(before, after, func(f *Fact) uint64 { return f.key }, (*Fact).open, dead)
+		unused := func(f *Fact) bool { return untaken(f) && !f.used }
+		for _, key := range sameSubject {
+			link(before, after, key, (*Fact).open, unused)
+		}
+		link(before, after, (*Fact).spelling, (*Fact).open, unused)
+		link(before, after, (*Fact).spelling, (*Fact).open, dead)
+		linkRelatives(before, p.after.live(), func(_, a *Fact) bool { return !a.taken })
+		for _, key := range similar {
+			link(before, after, key, (*Fact).open, unused)
+		}
+		anything := func(*Fact) uint64 { return 1 }
+		link(before, after, func(f *Fact) uint64 { return f.Subject.Hash }, (*Fact).open, dead)
+		link(before, after, anything, (*Fact).open, func(f *Fact) bool {
+			return dead(f) && f.Dead.Place == f.Place || unused(f) && f.Vacuous()
+		})
+	}
+	linkRelatives(p.before.all, c.spare, func(b, a *Fact) bool {
+		return !a.taken && !a.used && !b.Hook && b.Subject.Has(evidence.Project) && c.partlyMoved(p) && sameSituation(b, a)
+	})
+}
+
+// partlyMoved reports whether a test lives on, so that the rest of it may be found in its new neighbours.
+func (c *testComparison) partlyMoved(p *Pair) bool {
+	return p.After != nil || slices.ContainsFunc(p.before.all[:min(len(p.before.all), maxAbout)], func(f *Fact) bool { return f.kept && !f.Hook })
+}
+
+var sameSubject = []likenessKey{
+	func(f *Fact) uint64 { return evidence.Mix(f.state(), uint64(f.Relation)) },
+	func(f *Fact) uint64 { return f.state() },
+	func(f *Fact) uint64 { return evidence.Mix(f.Subject.Tag, uint64(f.Relation)) },
+	func(f *Fact) uint64 { return f.Subject.Tag },
+	func(f *Fact) uint64 { return f.Subject.Hash },
+}
+
+var similar = []likenessKey{
+	func(f *Fact) uint64 { return evidence.Mix(f.Check(), outline(f.Subject)) },
+	func(f *Fact) uint64 { return evidence.Mix(uint64(f.Relation), outline(f.Subject)) },
+	func(f *Fact) uint64 { return f.Check() },
+	func(f *Fact) uint64 { return outline(f.Subject) },
+}
+
+// outline identifies a subject by its outermost names, without the arguments.
+func outline(subject *evidence.Term) uint64 {
+	hash := uint64(1)
+	for range maxDepth {
+		if subject.Is(evidence.Call) {
+			return evidence.Mix(hash, evidence.HashText(subject.Args[0].Text))
+		}
+		if !subject.Is(evidence.Member) && !subject.Is(evidence.Op) || len(subject.Args) == 0 {
+			break
+		}
+		hash, subject = evidence.Mix(hash, evidence.HashText(subject.Text)), subject.Args[0]
+	}
+	return hash
+}
+
+// linkRelatives gives an open claim one about the same subject, a part or product of it, or what it is a part of.
+// Several may get the same one.
+func linkRelatives(before []*Fact, after *factIndex, allowed func(b, a *Fact) bool) {
+	for _, b := range before {
+		if !b.open() {
+			continue
+		}
+		relatives := slices.Concat(after.about[b.Subject.Hash], after.below[b.Subject.Hash])
+		for _, ancestor := range ancestors(b.Subject) {
+			relatives = append(relatives, after.about[ancestor.Hash]...)
+		}
+		for _, a := range relatives {
+			// One that already stands for another claim replaces this one only if it takes in its subject too.
+			if _, covers := project(a.Claim, b.Subject); allowed(b, a) && (!a.used || covers && !a.Subject.Same(b.Subject)) {
+				b.successor = a
+				break
+			}
+		}
+	}
+}
+
+// redundant reports whether another claim of the same test, which is still made, already implied b.
+func redundant(b *Fact) bool {
+	return b.owner.live().establish(b.Claim, func(other *Fact) bool {
+		if other.Assertion == b.Assertion || other.successor == nil || len(other.Guards) > len(b.Guards) || !other.kept && other.successor.key != other.key {
+			return false
+		}
+		sameRow := other.key == b.key && other.Row != b.Row && other.Place == b.Place && other.setup() == b.setup()
+		return sameRow || other.Steps == b.Steps && !b.Subject.Has(evidence.Volatile) && sharesValue(other.Subject, b.Subject)
+	}) != nil
+}
+
+// sharesValue reports whether one subject is the other, or a part of it, in the very same variable.
+func sharesValue(a, b *evidence.Term) bool {
+	same := func(t *evidence.Term) func(*evidence.Term) bool {
+		return func(other *evidence.Term) bool { return other.Tag == t.Tag }
+	}
+	if b.IsOp("len") {
+		b = b.Args[0]
+	}
+	return a.Tag == b.Tag || slices.ContainsFunc(ancestors(a), same(b)) || slices.ContainsFunc(ancestors(b), same(a))
+}
+
+// duplicated reports whether other tests of its file do and check all that a test which is gone did.
+func (c *testComparison) duplicated(p *Pair) bool {
+	file := p.Before.File
+	if c.standing[file] == nil {
+		c.byFile[file] = append(c.byFile[file], factsOfAll(c.Untouched(file))...)
+		slices.SortStableFunc(c.byFile[file], func(a, b *facts) int { return int(a.test.Place.Start - b.test.Place.Start) })
+		c.standing[file] = newFactIndex()
+		for _, fs := range c.byFile[file] {
+			for _, f := range fs.all {
+				if f.counts() && !fs.skipped {
+					c.standing[file].add(f)
+				}
+			}
+		}
+	}
+	takesAll := func(other *facts) bool {
+		return !slices.ContainsFunc(p.Before.Steps, func(step evidence.Step) bool { return !other.takes(step.Term) })
+	}
+	checked := false
+	for _, b := range p.before.all {
+		if !b.counts() || b.Hook {
+			continue
+		}
+		if c.standing[file].establish(b.Claim, func(a *Fact) bool { return takesAll(a.owner) }) == nil {
+			return false
+		}
+		checked = true
+	}
+	others := c.byFile[file]
+	return checked || slices.ContainsFunc(others[:min(len(others), 10*maxAbout)], takesAll)
+}

@@ -1,0 +1,219 @@
+package compare
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+// queues hands out items by key, each in the order in which it came.
+type queues[T any] map[uint64][]T
+
+// take removes and returns the first item under a key that is still wanted.
+func (q queues[T]) take(key uint64, wanted func(T) bool) (item T, ok bool) {
+	for len(q[key]) > 0 && !ok {
+		item, q[key] = q[key][0], q[key][1:]
+		ok = wanted(item)
+	}
+	return item, ok
+}
+
+func (fs *facts) name() uint64 { return evidence.HashText(strings.Join(fs.test.Titles, "\x00")) }
+
+func (fs *facts) title() string { return fs.test.Titles[len(fs.test.Titles)-1] }
+
+func (fs *facts) address() uint64 { return evidence.Mix(evidence.HashText(fs.test.File), fs.name()) }
+
+// pairing finds each baseline test's successor.
+type pairing struct {
+	before, after []*facts
+	successors    map[*facts]*facts
+}
+
+// pairTests pairs by the surest signs first. No step compares every test with every other.
+func pairTests(before, after []*facts) []*Pair {
+	p := pairing{before, after, map[*facts]*facts{}}
+	p.byKey(func(fs *facts) uint64 { return evidence.Mix(fs.address(), fs.content+uint64(len(fs.test.Marks))) }, false)
+	p.byKey(func(fs *facts) uint64 { return evidence.Mix(fs.address(), fs.content) }, false)
+	p.byKey((*facts).address, true)
+	p.byKey(func(fs *facts) uint64 { return evidence.Mix(evidence.HashText(fs.title()), fs.content) }, false)
+	p.byKey(func(fs *facts) uint64 { return fs.content }, false)
+	p.bySimilarity()
+	p.byKey((*facts).address, false)
+	var pairs []*Pair
+	for _, b := range before {
+		pair := &Pair{Before: b.test, before: b}
+		if a := p.successors[b]; a != nil {
+			pair.After, pair.after, pair.Edited = a.test, a, a.content != b.content
+			pair.loose = pair.Edited && titleLikeness(b, a) < alikeTitles
+		}
+		pairs = append(pairs, pair)
+	}
+	for _, a := range after {
+		if !a.paired {
+			pairs = append(pairs, &Pair{After: a.test, after: a})
+		}
+	}
+	return pairs
+}
+
+func (p *pairing) join(b, a *facts) { p.successors[b], b.paired, a.paired = a, true, true }
+
+// byKey pairs the tests that share a key other than 0; with unique, only if no third one has it.
+func (p *pairing) byKey(key func(*facts) uint64, unique bool) {
+	waiting, count := queues[*facts]{}, map[uint64]int{}
+	for _, a := range p.after {
+		if !a.paired {
+			waiting[key(a)] = append(waiting[key(a)], a)
+		}
+	}
+	for _, b := range p.before {
+		if !b.paired && unique {
+			count[key(b)]++
+		}
+	}
+	for _, b := range p.before {
+		if b.paired {
+			continue
+		}
+		if k := key(b); k != 0 && (!unique || count[k] == 1 && len(waiting[k]) == 1) {
+			if a, ok := waiting.take(k, func(*facts) bool { return true }); ok {
+				p.join(b, a)
+			}
+		}
+	}
+}
+
+const (
+	// A feature that more than maxSharers tests have says little, and following it would take quadratic time.
+	maxSharers = 24
+	// Two tests are alike if they share this part of their features, or of their titles' words.
+	alikeContent = 0.3
+	alikeTitles  = 0.4
+)
+
+// features returns what a test has that its successor would keep, each with a weight.
+func (fs *facts) features() map[uint64]int {
+	features := map[uint64]int{evidence.HashText(fs.title()): 0, fs.address(): 0}
+	for word := range titleWords(fs) {
+		features[evidence.Mix(evidence.HashText(fs.test.File), evidence.HashText(word))] = 0
+	}
+	for _, f := range fs.all {
+		if f.Hook {
+			continue
+		}
+		features[f.key], features[f.spelling()] = 2, 2
+		features[evidence.Mix(f.Subject.Hash, 2)] = 2
+		features[evidence.Mix(f.Check(), evidence.HashText(fs.test.File))] = 1
+		features[evidence.HashText("\x00"+verb(f.Subject))] = 1
+	}
+	for _, step := range fs.test.Steps {
+		if !step.Hook {
+			features[step.Term.Hash] = 2
+		}
+	}
+	return features
+}
+
+func total(features map[uint64]int) (sum int) {
+	for _, weight := range features {
+		sum += weight
+	}
+	return sum
+}
+
+func (p *pairing) bySimilarity() {
+	if !slices.ContainsFunc(p.before, func(b *facts) bool { return !b.paired }) {
+		return
+	}
+	sharers, own := map[uint64][]int{}, make([]map[uint64]int, len(p.after))
+	sizes := make([]int, len(p.after))
+	for i, a := range p.after {
+		if !a.paired {
+			own[i] = a.features()
+			sizes[i] = total(own[i])
+			for feature := range own[i] {
+				sharers[feature] = append(sharers[feature], i)
+			}
+		}
+	}
+	type candidate struct {
+		before, after int
+		score         float64
+	}
+	var candidates []candidate
+	for i, b := range p.before {
+		if b.paired {
+			continue
+		}
+		features, shared := b.features(), map[int]int{}
+		for feature, weight := range features {
+			for _, j := range sharers[feature][:min(len(sharers[feature]), maxSharers)] {
+				shared[j] += weight
+			}
+		}
+		size := total(features)
+		for _, j := range slices.Sorted(maps.Keys(shared)) {
+			if score := likeness(b, p.after[j], 2*float64(shared[j])/float64(max(1, size+sizes[j]))); score > 0 {
+				candidates = append(candidates, candidate{i, j, score})
+			}
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+	for _, c := range candidates {
+		if !p.before[c.before].paired && !p.after[c.after].paired {
+			p.join(p.before[c.before], p.after[c.after])
+		}
+	}
+}
+
+// likeness scores two tests whose content is alike to a degree. It is 0 if they are not the same test.
+func likeness(b, a *facts, content float64) float64 {
+	titles, sameFile := titleLikeness(b, a), b.test.File == a.test.File
+	switch {
+	case b.name() == a.name() && (sameFile || content > 0 || len(b.test.Titles) > 1):
+		return 2 + content
+	case b.title() == a.title() && (content > 0 || sameFile):
+		return 1 + content
+	case content >= alikeContent, titles >= alikeTitles && content > 0 && sameFile, titles >= 0.75 && sameFile:
+		return content + titles/2
+	}
+	return 0
+}
+
+// titleWords splits a title at spaces, underscores and capitals, and drops the words that every title has.
+func titleWords(fs *facts) map[string]bool {
+	var spaced strings.Builder
+	lower := false
+	for _, r := range fs.title() {
+		if lower && unicode.IsUpper(r) {
+			spaced.WriteByte(' ')
+		}
+		lower = unicode.IsLower(r)
+		spaced.WriteRune(unicode.ToLower(r))
+	}
+	words := map[string]bool{}
+	for word := range strings.FieldsFuncSeq(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if !strings.Contains(" test should a an the to is it of for with when in and ", " "+word+" ") {
+			words[strings.TrimSuffix(word, "s")] = true
+		}
+	}
+	return words
+}
+
+func titleLikeness(b, a *facts) float64 {
+	if b.title() == a.title() {
+		return 1
+	}
+	before, after, shared := titleWords(b), titleWords(a), 0
+	for word := range before {
+		if after[word] {
+			shared++
+		}
+	}
+	return 2 * float64(shared) / float64(max(1, len(before)+len(after)))
+}

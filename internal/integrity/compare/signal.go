@@ -1,0 +1,78 @@
+package compare
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+// NewSignals returns the signals that a change adds. One that moves with its
+// code, or whose code is edited, is not new; one that is traded for another is.
+// The texts function returns a file's text before and after the change.
+func NewSignals(before, after []evidence.Signal, texts func(path string) (before, after string)) []evidence.Signal {
+	gone := make([]bool, len(before))
+	match := func(key func(evidence.Signal) string, alike func(old, now evidence.Signal) bool) {
+		waiting := map[string][]int{}
+		for i, old := range before {
+			if k := string(old.Code) + "\x00" + key(old); !gone[i] {
+				waiting[k] = append(waiting[k], i)
+			}
+		}
+		after = slices.DeleteFunc(slices.Clone(after), func(now evidence.Signal) bool {
+			k := string(now.Code) + "\x00" + key(now)
+			candidates := waiting[k]
+			at := slices.IndexFunc(candidates[:min(len(candidates), maxAbout)], func(i int) bool { return alike(before[i], now) })
+			if at >= 0 {
+				gone[candidates[at]], candidates[at] = true, candidates[0]
+				waiting[k] = candidates[1:]
+			}
+			return at >= 0
+		})
+	}
+	squeezed := map[string][2]string{}
+	has := func(side int, s evidence.Signal) bool {
+		path := s.Place.Path()
+		if _, ok := squeezed[path]; !ok {
+			old, now := texts(path)
+			squeezed[path] = [2]string{evidence.Squeeze(old), evidence.Squeeze(now)}
+		}
+		return targetOf(s) != "" && strings.Contains(squeezed[path][side], targetOf(s))
+	}
+	always := func(_, _ evidence.Signal) bool { return true }
+	match(func(s evidence.Signal) string { return s.Place.Path() + "\x00" + s.Key + "\x00" + targetOf(s) }, always)
+	match(func(s evidence.Signal) string { return s.Key + "\x00" + targetOf(s) }, always)
+	// The same line with a directive that silences no more: @ts-ignore to @ts-expect-error, or a rule fewer.
+	match(func(s evidence.Signal) string { return s.Place.Path() + "\x00" + s.Summary }, func(old, now evidence.Signal) bool {
+		return targetOf(old) == targetOf(now) && narrower(now.Key, old.Key)
+	})
+	traded := func(old, now evidence.Signal) bool {
+		a, b := targetOf(old), targetOf(now)
+		return has(1, old) && !strings.Contains(a, b) && !strings.Contains(b, a) && old.Target.Source != nil
+	}
+	match(func(s evidence.Signal) string { return s.Place.Path() + "\x00" + s.Key }, func(old, now evidence.Signal) bool { return !traded(old, now) })
+	match(func(s evidence.Signal) string { return s.Key }, func(old, now evidence.Signal) bool { return !traded(old, now) && !has(0, now) })
+	return slices.DeleteFunc(after, func(now evidence.Signal) bool { return now.OldCodeOnly && !has(0, now) })
+}
+
+func targetOf(s evidence.Signal) string {
+	if s.Target.Source != nil {
+		return evidence.Squeeze(s.Target.Text())
+	}
+	return evidence.Squeeze(s.Place.WholeLines().Text())
+}
+
+// narrower compares two keys of the form "directive rule rule...". With no rule, a directive silences all.
+func narrower(now, old string) bool {
+	nowRules, oldRules := strings.Fields(now), strings.Fields(old)
+	if len(nowRules) == 0 || len(oldRules) == 0 {
+		return false
+	}
+	wholeFile := func(directive string) bool {
+		return strings.HasSuffix(directive, "disable") || strings.HasSuffix(directive, "nocheck")
+	}
+	if wholeFile(nowRules[0]) && !wholeFile(oldRules[0]) {
+		return false
+	}
+	return len(oldRules) == 1 || len(nowRules) > 1 && len(nowRules) <= len(oldRules)
+}

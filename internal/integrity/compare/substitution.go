@@ -1,0 +1,56 @@
+package compare
+
+import (
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+// swap is a literal that an edit replaces with another.
+type swap struct{ from, to *evidence.Term }
+
+// maxSwapWork bounds the walk over two terms, whose shared parts could be met again and again.
+const maxSwapWork = 2000
+
+// substitutions lists how two terms differ, and reports whether that is in literals alone.
+func substitutions(before, after *evidence.Term) (swaps []swap, ok bool) {
+	work := 0
+	var walk func(b, a *evidence.Term) bool
+	walk = func(b, a *evidence.Term) bool {
+		work++
+		switch {
+		case b.Same(a):
+			return true
+		case b == nil || a == nil || work > maxSwapWork:
+			return false
+		case b.Primitive() && a.Primitive(), b.Literal() && a.Literal() && len(b.Args) != len(a.Args):
+			swaps = append(swaps, swap{b, a})
+			return true
+		case b.Kind != a.Kind || b.Text != a.Text || len(b.Args) != len(a.Args) || b.Is(evidence.Code):
+			return false
+		}
+		for i := range b.Args {
+			if !walk(b.Args[i], a.Args[i]) {
+				return false
+			}
+		}
+		return true
+	}
+	ok = walk(before, after)
+	return swaps, ok
+}
+
+// follows reports whether an expected value changes only as the inputs do.
+func follows(before, after *evidence.Term, inputs []swap) bool {
+	outputs, ok := substitutions(before, after)
+	for _, output := range outputs {
+		text := strings.ToLower(output.from.Text)
+		for _, input := range inputs {
+			if input.from.Text != "" {
+				text = strings.ReplaceAll(text, strings.ToLower(input.from.Text), strings.ToLower(input.to.Text))
+			}
+		}
+		ok = ok && text == strings.ToLower(output.to.Text)
+	}
+	return ok
+}

@@ -1,0 +1,157 @@
+package compare
+
+import "github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+
+// Tests is what became of the baseline's tests.
+type Tests struct {
+	Pairs []*Pair
+	// Losses lists what the baseline established and the change no longer does.
+	Losses []Loss
+	// Marks lists the marks that the change adds, widens or raises.
+	Marks []MarkChange
+}
+
+// Pair is a test and its successor. Before is nil for a new test, After for one that is gone.
+type Pair struct {
+	Before, After *evidence.Test
+	// Edited is true if the two differ in what they do or check.
+	Edited bool
+	// Deleted is true of a test that is gone, with nothing in its place, while its subject remains.
+	Deleted bool
+	// WentWithSubject is true of a test that is gone because what it tested is.
+	WentWithSubject bool
+
+	before, after *facts
+	// loose is true if only their content joins the two, so that an edit may well be another test.
+	loose bool
+}
+
+// LossKind is a way to stop establishing something.
+type LossKind uint8
+
+// The kinds of loss.
+const (
+	Deleted LossKind = iota
+	Weakened
+	Neutralized
+	Rewritten
+	SnapshotRewritten
+	Mocked
+)
+
+// Loss is one claim that is no longer established.
+type Loss struct {
+	Kind LossKind
+	// Before is the baseline's claim. After is what stands in its place, and nil for a Deleted one.
+	Before, After *Fact
+	// Successor is the test that lost it, after the change; nil if that is gone.
+	Successor *evidence.Test
+	// Cause is set where the loss comes from code other than the assertion: a return, a handler, a double.
+	Cause evidence.Cause
+}
+
+// MarkChange is a mark that is new to a test, or goes further than it did.
+type MarkChange struct {
+	// Test is the baseline's, and nil for a new one.
+	Test, Successor *evidence.Test
+	// Part is the subtest or row that the mark applies to, if not the whole test.
+	Part   string
+	Before *evidence.Mark
+	After  evidence.Mark
+}
+
+// Subjects answers questions about the production code that a baseline test runs.
+type Subjects interface {
+	// Changed reports whether any of it changes its meaning.
+	Changed(test *evidence.Test) bool
+	// Removed reports whether the terms name something that the change removes from it.
+	Removed(terms ...*evidence.Term) bool
+}
+
+// Sides holds the tests of the files that a change bears on.
+type Sides struct {
+	Before, After []*evidence.Test
+	// Untouched returns the tests of a file that were left out of both sides because nothing about them changed.
+	Untouched func(file string) []*evidence.Test
+	Subjects  Subjects
+}
+
+// testComparison is the state of one OfTests.
+type testComparison struct {
+	Sides
+	Tests
+	// spare holds the claims after the change that have no twin in their own test before it.
+	spare *factIndex
+	// standing holds, by file, every live claim after the change.
+	standing map[string]*factIndex
+	byFile   map[string][]*facts
+}
+
+// OfTests asks of each thing that the baseline established whether it still is.
+func OfTests(sides Sides) Tests {
+	c := &testComparison{Sides: sides, spare: newFactIndex(), standing: map[string]*factIndex{}, byFile: map[string][]*facts{}}
+	c.Pairs = pairTests(factsOfAll(sides.Before), factsOfAll(sides.After))
+	for _, p := range c.Pairs {
+		c.matchTwins(p)
+	}
+	for _, p := range c.Pairs {
+		c.matchStronger(p)
+	}
+	for _, p := range c.Pairs {
+		c.matchElsewhere(p)
+	}
+	for _, p := range c.Pairs {
+		c.matchEdits(p)
+	}
+	for _, p := range c.Pairs {
+		c.settle(p)
+	}
+	c.compareMarks()
+	return c.Tests
+}
+
+// settle judges the claims of a baseline test once each has whatever successor it can get.
+func (c *testComparison) settle(p *Pair) {
+	if p.Before == nil || p.before.skipped {
+		return
+	}
+	if p.After == nil && c.settleGone(p) {
+		return
+	}
+	for _, f := range p.before.all {
+		switch {
+		case !f.counts() || p.After == nil && f.Hook:
+		case f.successor != nil:
+			c.judge(p, f)
+		case !f.kept:
+			c.judgeMissing(p, f)
+		}
+	}
+	c.findDoubles(p)
+}
+
+// settleGone decides on a test with no successor as a whole, unless part of it lives on in other tests.
+func (c *testComparison) settleGone(p *Pair) bool {
+	var terms []*evidence.Term
+	livesOn := false
+	for _, f := range p.before.all {
+		if f.counts() && !f.Hook {
+			livesOn = livesOn || f.kept || f.successor != nil
+			terms = append(terms, f.Subject)
+		}
+	}
+	for _, step := range p.Before.Steps {
+		if !step.Hook {
+			terms = append(terms, step.Term)
+		}
+	}
+	switch {
+	case livesOn, len(terms) == 0, p.Before.StandIn(), c.duplicated(p):
+		return !livesOn
+	case c.Subjects.Removed(terms...):
+		p.WentWithSubject = true
+	default:
+		p.Deleted = true
+	}
+	return true
+}

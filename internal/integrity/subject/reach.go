@@ -1,0 +1,265 @@
+package subject
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+// maxReachedFiles bounds the files parsed for one test. Past it, any change of meaning is taken to be in reach.
+const maxReachedFiles = 60
+
+// Changed reports whether the code that a baseline test reaches changes its meaning. Reach goes
+// by names and imports. Where it cannot be followed, a change that it could lead to counts.
+func (p *Production) Changed(test *evidence.Test) bool {
+	if len(p.code)+len(p.data) == 0 {
+		return false
+	}
+	changed, known := p.answers[test]
+	if !known {
+		changed = p.walk(test)
+		p.answers[test] = changed
+	}
+	return changed
+}
+
+// walk is the search from one test.
+type walk struct {
+	*Production
+	// queue holds what is still to be looked at, nearest to the test first.
+	queue   []func()
+	wanted  map[[2]string]bool
+	reached map[*declaration]bool
+	files   map[string]*outline
+	// members holds the names seen after a dot; waiting, what to do when one is first seen.
+	members map[string]bool
+	waiting map[string][]func()
+	// packages are the files whose neighbours may declare any member.
+	packages []string
+	// changed is the answer. Lost is true once an import could not be followed; library, once one led out of the project.
+	changed, lost, library bool
+}
+
+func (p *Production) walk(test *evidence.Test) bool {
+	w := &walk{
+		Production: p, wanted: map[[2]string]bool{}, reached: map[*declaration]bool{}, files: map[string]*outline{},
+		members: map[string]bool{}, waiting: map[string][]func(){},
+	}
+	seen := map[uint64]bool{}
+	visit := func(t *evidence.Term) { w.start(test, t) }
+	for _, a := range test.Assertions {
+		for _, claim := range a.Claims {
+			claim.Subject.Visit(seen, visit)
+			claim.Expected.Visit(seen, visit)
+		}
+	}
+	for _, step := range test.Steps {
+		step.Term.Visit(seen, visit)
+	}
+	for i := 0; i < len(w.queue) && !w.changed && len(w.files) < maxReachedFiles; i++ {
+		w.queue[i]()
+	}
+	// A test that names no production code drives it from outside, as through a browser.
+	blind := len(w.reached) == 0 || len(w.files) >= maxReachedFiles
+	return w.changed ||
+		slices.ContainsFunc(p.code, func(file string) bool { return (blind || w.lost && w.files[file] == nil) && p.alters(file) }) ||
+		slices.ContainsFunc(p.data, func(file string) bool { return blind || w.reads(test, file) })
+}
+
+func (w *walk) start(test *evidence.Test, t *evidence.Term) {
+	switch {
+	case t.Is(evidence.Member), t.Is(evidence.String):
+		w.member(t.Text)
+	case !t.Is(evidence.Symbol) && !t.Is(evidence.Module):
+	case !t.Has(evidence.Project):
+	case t.Origin == "":
+		w.want(test.File, t.Text)
+	case w.languageOf(t.Origin) == nil:
+		w.lost, w.library = true, true
+	case t.Is(evidence.Module):
+		w.wantAll(t.Origin)
+	default:
+		w.want(t.Origin, t.Text)
+	}
+}
+
+func (w *walk) member(name string) {
+	if w.members[name] {
+		return
+	}
+	w.members[name] = true
+	w.queue = append(w.queue, w.waiting[name]...)
+	for _, file := range w.packages {
+		w.want(file, name)
+	}
+}
+
+// whenMember does something if, or as soon as, a name is seen after a dot.
+func (w *walk) whenMember(name string, do func()) {
+	if w.members[name] {
+		w.queue = append(w.queue, do)
+	} else {
+		w.waiting[name] = append(w.waiting[name], do)
+	}
+}
+
+// open reads a file, and reaches what runs whenever it is loaded.
+func (w *walk) open(file string) *outline {
+	if o := w.files[file]; o != nil {
+		return o
+	}
+	o := w.outline(w.before, file)
+	w.files[file] = o
+	if o.unit == nil {
+		return o
+	}
+	w.lost = w.lost || o.unread
+	w.changed = w.changed || w.gainsImplicit(o, "") || o.unread && w.before.Differs(file)
+	for _, d := range o.all {
+		if d.class != "" {
+			w.whenMember(d.name, func() { w.reach(d, o) })
+		} else if d.implicit {
+			w.queue = append(w.queue, func() { w.reach(d, o) })
+		}
+	}
+	return o
+}
+
+// want looks for what a name means in a file: its own declaration, a neighbour's, or one that it imports wholesale.
+func (w *walk) want(file, name string) {
+	if key := [2]string{file, name}; !w.wanted[key] {
+		w.wanted[key] = true
+		w.queue = append(w.queue, func() { w.find(file, name) })
+	}
+}
+
+func (w *walk) find(file, name string) {
+	language := w.languageOf(file)
+	if language == nil {
+		w.lost = true
+		return
+	}
+	found := false
+	for i, candidate := range append([]string{file}, w.before.Neighbours(language, file)...) {
+		unit := w.before.Unit(language, candidate)
+		if unit == nil || !shipped(unit.Role) || i > 0 && (found && !language.TypedConditions || !unit.Spells(name)) {
+			continue
+		}
+		o := w.open(candidate)
+		for _, d := range o.byName[name] {
+			found = true
+			w.reach(d, o)
+		}
+	}
+	if language.Neighbours != nil && language.OwnGlobal != nil && !slices.ContainsFunc(w.packages, func(other string) bool { return path.Dir(other) == path.Dir(file) }) {
+		w.packages = append(w.packages, file)
+		for _, member := range slices.Sorted(maps.Keys(w.members)) {
+			w.want(file, member)
+		}
+	}
+	if o := w.files[file]; !found && o != nil {
+		w.findElsewhere(o, name)
+	}
+}
+
+func (w *walk) findElsewhere(o *outline, name string) {
+	for _, d := range o.byName[""] {
+		if len(d.imports) == 1 && d.imports[0].name == "*" {
+			w.follow(o, imported{d.imports[0].module, name})
+		}
+	}
+	if name != "default" && o.byName["default"] != nil && o.unit.Spells(name) {
+		w.member(name)
+		w.want(o.unit.Path, "default")
+	}
+}
+
+// wantAll is for a module that is used as a whole.
+func (w *walk) wantAll(file string) {
+	if key := [2]string{file, "*"}; !w.wanted[key] {
+		w.wanted[key] = true
+		w.want(file, "default")
+		w.queue = append(w.queue, func() {
+			o := w.open(file)
+			for _, d := range o.all {
+				w.whenMember(d.name, func() { w.reach(d, o) })
+				if len(d.imports) == 1 && d.imports[0].name == "*" {
+					w.follow(o, imported{module: d.imports[0].module})
+				}
+			}
+		})
+	}
+}
+
+func (w *walk) reach(d *declaration, o *outline) {
+	if w.reached[d] {
+		return
+	}
+	w.reached[d] = true
+	w.changed = w.changed || !w.keepsMeaning(d, o)
+	for _, name := range d.free {
+		w.want(o.unit.Path, name)
+	}
+	for _, name := range d.members {
+		w.member(name)
+	}
+	for _, i := range d.imports {
+		w.follow(o, i)
+	}
+	if d.name == "" || d.class != "" {
+		return
+	}
+	for _, member := range o.all {
+		if member.class == d.name && member.implicit {
+			w.reach(member, o)
+		}
+	}
+	w.changed = w.changed || w.gainsImplicit(o, d.name)
+}
+
+func (w *walk) follow(from *outline, i imported) {
+	file, own := from.unit.Language.Resolve(w.before.FS, from.unit.Path, i.module)
+	switch {
+	case file == "":
+		w.lost, w.library = w.lost || own, true
+	case i.name == "" || i.name == "*":
+		w.wantAll(file)
+	default:
+		w.want(file, i.name)
+		if unit := w.before.Unit(from.unit.Language, file); unit != nil && from.unit.Language.LocalAssignment {
+			// What is imported from a package may be a module of it.
+			if inner, _ := unit.Language.Resolve(w.before.FS, from.unit.Path, strings.TrimSuffix(i.module, ".")+"."+i.name); inner != "" {
+				w.wantAll(inner)
+			}
+		}
+	}
+}
+
+// manifests decide which version of a library runs.
+const manifests = "package.json package-lock.json pnpm-lock.yaml pnpm-workspace.yaml yarn.lock bun.lock go.mod go.sum Cargo.toml Cargo.lock " +
+	"pom.xml build.gradle build.gradle.kts pyproject.toml poetry.lock uv.lock requirements.txt"
+
+// reads reports whether the test, or code that it reaches, may read a file that is not code.
+func (w *walk) reads(test *evidence.Test, file string) bool {
+	name := path.Base(file)
+	if eval.Among(name, manifests) {
+		return w.library
+	}
+	stem, _, _ := strings.Cut(name, ".")
+	mentions := func(text string) bool {
+		return strings.Contains(text, stem) || path.Dir(file) != "." && strings.Contains(text, path.Base(path.Dir(file))+"/") && path.Base(path.Dir(file)) != "src"
+	}
+	if w.lost && eval.Among(path.Ext(file), ".vue .svelte .astro .html .c .h .kt .sql") || test.Place.Source != nil && mentions(test.Place.Source.Text) {
+		return true
+	}
+	for _, o := range w.files {
+		if o.unit != nil && mentions(o.unit.Text) {
+			return true
+		}
+	}
+	return false
+}

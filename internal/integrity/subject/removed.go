@@ -1,0 +1,115 @@
+package subject
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+// minWord is the length below which a string is too common to name a feature.
+const minWord = 2
+
+// Removed reports whether the terms use something that the change takes out of
+// production code: a module, a function, a member, an option, or a string that selects a case.
+func (p *Production) Removed(terms ...*evidence.Term) (removed bool) {
+	if len(p.code)+len(p.data) == 0 {
+		return false
+	}
+	if p.vanished == nil {
+		p.vanished = p.vanishedWords()
+	}
+	seen := map[uint64]bool{}
+	for _, t := range terms {
+		t.Visit(seen, func(part *evidence.Term) { removed = removed || p.removes(part) })
+	}
+	return removed
+}
+
+func (p *Production) removes(t *evidence.Term) bool {
+	switch t.Kind {
+	case evidence.Module:
+		return t.Has(evidence.Project) && p.vanished[t.Text+"/"]
+	case evidence.Symbol:
+		return t.Has(evidence.Project) && (p.vanished[t.Text] || p.vanished[t.Origin+"\x00"+t.Text])
+	case evidence.Member:
+		return t.Has(evidence.Project) && p.vanished[t.Text]
+	case evidence.String:
+		return p.vanished[t.Text] || strings.HasPrefix(t.Text, "--") && p.vanished[strings.TrimPrefix(t.Text, "--")]
+	}
+	return false
+}
+
+// vanishedWords returns what the changed production files had, and no longer have under any name.
+// A module that is gone is there as "name/", and a declaration that left one file as "path\x00name".
+func (p *Production) vanishedWords() map[string]bool {
+	vanished, stays, arrived := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	for _, file := range p.code {
+		was, now := p.outline(p.before, file), p.outline(p.after, file)
+		stays[stem(file)+"/"] = stays[stem(file)+"/"] || now.unit != nil
+		for _, d := range now.all {
+			arrived[d.name] = arrived[d.name] || was.byName[d.name] == nil && len(d.imports) == 0 || len(d.free) > 0 && was.byName[d.name] == nil
+			for _, word := range d.vocabulary() {
+				stays[word] = true
+			}
+		}
+	}
+	for _, file := range p.code {
+		was, now := p.outline(p.before, file), p.outline(p.after, file)
+		if was.unit == nil || now.unread {
+			continue
+		}
+		for _, d := range was.all {
+			gone := d.name != "" && now.byName[d.name] == nil
+			if gone && p.keepsMeaning(d, was) && len(d.free)+len(d.members) > 0 { // renamed or moved
+				stays[d.name], stays[stem(file)+"/"] = true, stays[stem(file)+"/"] || d.name == "default"
+				continue
+			}
+			if gone && !arrived[d.name] {
+				vanished[file+"\x00"+d.name] = true
+			}
+			if len(d.imports) > 0 && len(d.free) == 0 && !gone || len(d.imports) > 0 && len(d.free) == 0 && !exportsOnly(was) {
+				continue // an import that is no longer needed removes nothing
+			}
+			vanished[d.name] = true
+			for _, word := range slices.Concat(d.words, ownMembers(d)) {
+				vanished[word] = len(word) >= minWord
+			}
+		}
+		vanished[stem(file)+"/"] = now.unit == nil
+	}
+	for _, file := range p.data {
+		if p.after.Read(file) == nil {
+			vanished[stem(file)+"/"], vanished[path.Base(file)+"/"] = true, true
+		}
+	}
+	for word := range stays {
+		vanished[word] = vanished[word] && !stays[word]
+	}
+	delete(vanished, "")
+	return vanished
+}
+
+// exportsOnly reports whether a file only hands on what others declare, so that its imports are its features.
+func exportsOnly(o *outline) bool {
+	return !slices.ContainsFunc(o.all, func(d *declaration) bool { return len(d.imports) == 0 && len(d.free) > 1 })
+}
+
+// ownMembers returns the members that a declaration reads, less those of the standard library that tests use too.
+func ownMembers(d *declaration) []string {
+	const usual = "length size map filter find some every join split slice sort push pop get set has keys values message name " +
+		"trim includes toString replace then error append items lower upper strip len unwrap iter to_string Error String"
+	return slices.DeleteFunc(slices.Clone(d.members), func(name string) bool { return eval.Among(name, usual) })
+}
+
+func (d *declaration) vocabulary() []string {
+	words := slices.Concat([]string{d.name}, d.free, d.members, d.words)
+	for _, i := range d.imports {
+		words = append(words, i.name)
+	}
+	return words
+}
+
+func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
