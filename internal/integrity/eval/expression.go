@@ -47,7 +47,7 @@ func (m *Machine) Eval(n *tree.Node) *Term {
 	case tree.Unary:
 		return m.operate(n, m.Eval(n.Kid(0)))
 	case tree.Binary:
-		return m.binary(n)
+		return m.folded(n, m.binary(n))
 	case tree.Await:
 		return m.await(n)
 	case tree.Func, tree.Class:
@@ -75,6 +75,14 @@ func (m *Machine) operate(n *tree.Node, operands ...*Term) *Term {
 func (m *Machine) writtenAt(n *tree.Node, fresh *Term) *Term {
 	fresh.At = m.At(n)
 	return fresh
+}
+
+// folded gives a number that arithmetic yields the place of that arithmetic.
+func (m *Machine) folded(n *tree.Node, value *Term) *Term {
+	if value.Is(evidence.Number) && value.At.Source == nil {
+		return m.writtenAt(n, value.With(0))
+	}
+	return value
 }
 
 func (m *Machine) template(n *tree.Node) *Term {
