@@ -2,8 +2,8 @@ ARG GO_IMAGE=golang:1.26-bookworm
 ARG RUNTIME_IMAGE=node:24-bookworm-slim
 
 FROM ${GO_IMAGE} AS build
-ARG GOPROXY
-ARG VERSION
+ARG GOPROXY=""
+ARG VERSION=""
 ENV CGO_ENABLED=1 GOMODCACHE=/cache/modules GOCACHE=/cache/build
 WORKDIR /src
 COPY . .
