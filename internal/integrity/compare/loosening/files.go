@@ -99,17 +99,18 @@ func (c *comparison) lost(s succession, file string) {
 	}
 	concern := s.old.Family.Concern()
 	c.causes = append(c.causes, cause{subject: file, Edit: Edit{
-		Concern: concern, Summary: heir.Tool + lostSummaries[concern], Mild: s.old.Presumed,
+		Concern: concern, Summary: heir.Tool + lostSummaries[concern], Mild: s.old.Presumed || why.Optional,
 		Place:  c.blame(slices.Concat([]value.Place{why.Place}, heir.Sources, s.old.Sources)...),
 		Before: describe(s.old.Files, why.Text), After: why.Text,
 	}})
 }
 
-// stray reports whether a file was measured only because nothing said where
+// stray reports whether a file was looked at only because nothing said where
 // the sources are. Saying so at last takes no source out.
 func stray(s succession, file string) bool {
 	keeps := func(f setting.Filter) bool { return !f.Drops }
-	if s.old.Family.Subject != setting.Sources || slices.ContainsFunc(s.old.Files, keeps) {
+	presumed := s.old.Family.Subject == setting.Sources || s.old.Family.Subject == setting.Code && s.old.Presumed
+	if !presumed || slices.ContainsFunc(s.old.Files, keeps) {
 		return false
 	}
 	relative := "/" + strings.TrimPrefix(file, s.old.Dir+"/")

@@ -116,7 +116,7 @@ func upholds(v, old view, name string) bool {
 	case was.Assumed && (now.Soft || now.Implied && now.Name == name && !strings.HasSuffix(name, "*") || now.Assumed || v.newPreset(name, old)):
 		return true
 	case now.Assumed:
-		return v.newPreset(name, old)
+		return was.Soft || v.newPreset(name, old)
 	case math.IsNaN(was.Level) || math.IsNaN(now.Level):
 		return was.Text == now.Text
 	}

@@ -4,6 +4,7 @@ package loosening
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -111,7 +112,41 @@ func join(causes []cause) []Edit {
 	slices.SortFunc(edits, func(a, b Edit) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Concern, b.Concern), cmp.Compare(a.Identity, b.Identity))
 	})
-	return edits
+	return condense(edits)
+}
+
+// maxApart is how many edits of one concern to one file are told one by one.
+const maxApart = 5
+
+// condense makes one Edit of a file's edits if they are many: then the cause is that the file was rewritten.
+func condense(edits []Edit) []Edit {
+	type key struct {
+		concern setting.Concern
+		file    string
+	}
+	groups := map[key][]Edit{}
+	for _, edit := range edits {
+		groups[key{edit.Concern, edit.File}] = append(groups[key{edit.Concern, edit.File}], edit)
+	}
+	var condensed []Edit
+	for _, edit := range edits {
+		group := groups[key{edit.Concern, edit.File}]
+		if len(group) > maxApart && edit != group[0] {
+			continue
+		}
+		if len(group) > maxApart {
+			var befores, afters, identities []string
+			for _, other := range group {
+				befores, afters, identities = append(befores, other.Before), append(afters, other.After), append(identities, other.Identity)
+				edit.Mild = edit.Mild && other.Mild
+			}
+			slices.Sort(identities)
+			edit.Summary += fmt.Sprintf(" (and %d more edits of the kind in this file)", len(group)-1)
+			edit.Before, edit.After, edit.Identity = Some(slices.Compact(befores), "\n", 8), Some(afters, "\n", 8), strings.Join(identities, "\n")
+		}
+		condensed = append(condensed, edit)
+	}
+	return condensed
 }
 
 // blame picks the first place that the change has edited, for choice one that is still there.

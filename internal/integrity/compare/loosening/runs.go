@@ -9,9 +9,12 @@ import (
 
 // job is a kind of check in one folder.
 type job struct {
-	kind setting.Kind
-	dir  string
+	kind    setting.Kind
+	dir     string
+	guessed bool
 }
+
+func jobOf(run setting.Run) job { return job{run.Kind, run.Dir, run.Guessed} }
 
 // tally counts the runs of a job, and those of them that are muted or may be skipped.
 type tally struct{ all, muted, guarded int }
@@ -19,13 +22,13 @@ type tally struct{ all, muted, guarded int }
 func tallies(entry *setting.Entry) map[job]tally {
 	counts := map[job]tally{}
 	for _, run := range entry.Runs {
-		t := counts[job{run.Kind, run.Dir}]
+		t := counts[jobOf(run)]
 		if t.all++; len(run.Muted) > 0 {
 			t.muted++
 		} else if len(run.Guarded) > 0 {
 			t.guarded++
 		}
-		counts[job{run.Kind, run.Dir}] = t
+		counts[jobOf(run)] = t
 	}
 	return counts
 }
@@ -38,7 +41,7 @@ func (c *comparison) runs(old *setting.Entry) {
 	}
 	before, after := tallies(old), tallies(now)
 	for _, run := range old.Runs {
-		was, is := before[job{run.Kind, run.Dir}], after[job{run.Kind, run.Dir}]
+		was, is := before[jobOf(run)], after[jobOf(run)]
 		switch {
 		case len(run.Muted) > 0:
 		case is.muted > was.muted && is.all-is.muted < was.all-was.muted:
@@ -60,7 +63,7 @@ const mayBeSkipped = " may now be skipped in "
 func (c *comparison) hindered(old, now *setting.Entry, was setting.Run, verb string, hindrances func(setting.Run) []setting.Origin) {
 	for _, run := range now.Runs {
 		// An old run that is still there as it was is not the one that was hindered.
-		if run.Kind != was.Kind || run.Dir != was.Dir || run.Text != was.Text && hasRun(now, was.Text) {
+		if jobOf(run) != jobOf(was) || run.Text != was.Text && hasRun(now, was.Text) {
 			continue
 		}
 		for _, hindrance := range hindrances(run) {

@@ -40,6 +40,8 @@ type Origin struct {
 	Text string
 	// Implied is set for a default: Place is then where it would be written.
 	Implied bool
+	// Optional is set for what holds only in some mode of the project's own, which CI is not.
+	Optional bool
 }
 
 // Setting is the effective value of one option.
@@ -79,7 +81,7 @@ type Setup struct {
 	Files Files
 	// Settings are in order of precedence: the last that answers is in force.
 	Settings []Setting
-	// Presumed is set if only a dependency says that the tool is in use.
+	// Presumed is set if nothing says which files the tool is run on, or that it is run at all.
 	Presumed bool
 	// Sources are the configs and the command that the setup comes from.
 	Sources []value.Place

@@ -10,6 +10,8 @@ import (
 var scripts = []struct{ text, want string }{
 	{"check", "gates"},
 	{"a && check && b", "gates"},
+	{"check && git diff --exit-code && b", "gates"},
+	{"check && test -f out", "gates"},
 	{"check || exit 1; b", "gates"},
 	{"check || { echo no; exit $?; }", "muted"},
 	{"check || true", "muted"},

@@ -71,7 +71,7 @@ func (s state) back(outer state) state {
 func (s state) alike(other state) bool {
 	return s.flow == other.flow && s.failing == other.failing && s.errexit == other.errexit &&
 		s.pipefail == other.pipefail && s.trapped == other.trapped &&
-		(s.flow != exited || s.healthy() == other.healthy())
+		(!s.failing && s.flow != exited || s.healthy() == other.healthy())
 }
 
 // merge joins paths that will go the same way from here. When there are too

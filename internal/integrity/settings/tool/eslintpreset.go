@@ -73,6 +73,7 @@ func eslintPreset(s *setting.Setup, preset *value.Value, where setting.Files) {
 	case plugin == "typescript-eslint":
 		if !strings.Contains(tier, "stylistic") && !strings.Contains(tier, "only") {
 			known(typeScriptPlugin, typeScriptRecommended)
+			known("", "no-var prefer-const prefer-rest-params prefer-spread")
 		}
 		for _, part := range []string{"strict", "typecheck", "stylistic", "all"} {
 			if strings.Contains(tier, part) {

@@ -117,6 +117,9 @@ func readGolangci(r *reading) {
 			if !wordlist.Has(retiredLinters, linter.Text) {
 				rule(s, linter.Text+":*", level, origin(label, linter), nil)
 			}
+			if level > 0 && wordlist.Has("gofumpt goimports", linter.Text) { // each does all that gofmt does
+				rule(s, "gofmt:*", level, origin(label, linter), nil)
+			}
 		}
 	}
 	set("enable", r.joined("linters.enable|formatters.enable"), 1)

@@ -11,6 +11,7 @@ var checkstyle = tool{
 	name: "checkstyle", homes: "checkstyle.xml",
 	read: func(r *reading) {
 		s := r.add(setting.Family{Job: "checkstyle"})
+		s.Dir = "." // builds name it by path, so it may move anywhere
 		checkstyleModule(s, r.config, nil)
 	},
 }

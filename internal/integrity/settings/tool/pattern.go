@@ -74,7 +74,10 @@ func (sel selector) filter(base string, v *value.Value) setting.Filter {
 	filter := setting.Filter{Drops: sel.drops, Origin: origin(label, v)}
 	var shown []string
 	defaults := value.OfString(sel.fallback, filter.Place).Split(" ")
-	elements := v.Split(sel.separators)
+	elements, optional := v.Elements(), map[*value.Value]bool{}
+	if markOptional(v, optional); sel.separators != "" || v.Is(value.String) {
+		elements = v.Split(sel.separators)
+	}
 	if v == nil {
 		elements = defaults
 	}
@@ -85,7 +88,10 @@ func (sel selector) filter(base string, v *value.Value) setting.Filter {
 				filter.Patterns = append(filter.Patterns, sel.patterns(base, label, fallback)...)
 			}
 		} else {
-			filter.Patterns = append(filter.Patterns, sel.patterns(base, label, element)...)
+			for _, pattern := range sel.patterns(base, label, element) {
+				pattern.Optional = optional[element]
+				filter.Patterns = append(filter.Patterns, pattern)
+			}
 		}
 	}
 	if len(shown) > 0 {
@@ -96,6 +102,19 @@ func (sel selector) filter(base string, v *value.Value) setting.Filter {
 		filter.Patterns = slices.Insert(filter.Patterns, 0, setting.Pattern{Glob: "**"})
 	}
 	return filter
+}
+
+// markOptional notes the elements that stand under a condition other than being on CI.
+func markOptional(v *value.Value, optional map[*value.Value]bool) {
+	if v.Is(value.Choice) && !strings.Contains(v.Text, "CI") && !strings.Contains(v.Text, "GITHUB_") {
+		for _, element := range v.Elements() {
+			optional[element] = true
+		}
+	} else if v.Is(value.List) || v.Is(value.Choice) {
+		for _, item := range v.Items {
+			markOptional(item, optional)
+		}
+	}
 }
 
 // only is the set of files that a value picks.

@@ -53,6 +53,7 @@ func readMypy(r *reading) {
 	}
 	if !r.pickOperands(s, glob) {
 		r.pick(s, r.base, selector{path: "files", separators: ","})
+		s.Presumed = r.bare
 	}
 	r.pick(s, r.base, selector{path: "exclude", style: relativeRegex, drops: true, adds: true})
 }
