@@ -153,3 +153,12 @@ func (s *Side) ownUnit(language *Language, module *Term) *Unit {
 	}
 	return s.Unit(language, module.Origin)
 }
+
+// CountWords counts how often each of the Words occurs.
+func CountWords(text string) map[string]int {
+	counts := map[string]int{}
+	for word := range Words(text) {
+		counts[word]++
+	}
+	return counts
+}

@@ -1,6 +1,10 @@
 package eval
 
-import "github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+import (
+	"slices"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
 
 // Reached reports whether the current statement can run, and on what condition. That is nil when there is none.
 func (m *Machine) Reached() (condition *Term, live bool) { return m.condition(nil), m.dead == nil }
@@ -44,4 +48,22 @@ func (m *Machine) Asserted(subject *Term) *Term {
 		}
 	}
 	return nil
+}
+
+// Local reports whether a name is a variable of the function that runs, or of the top level if none does.
+func (m *Machine) Local(name string) bool {
+	for s := m.scope; s != nil; s = s.parent {
+		if s.names[name] != nil || s.function {
+			return s.names[name] != nil
+		}
+	}
+	return false
+}
+
+// Subtest runs a Part that is no function of its own, so that a jump in it reaches the code around it.
+func (m *Machine) Subtest(body func()) {
+	outer, stops := m.part, m.stops
+	m.part.inside, m.part.skips = true, slices.Clip(outer.skips)
+	body()
+	m.part, m.stops = outer, stops
 }

@@ -58,3 +58,20 @@ func Unescape(written string) string {
 		written = tail
 	}
 }
+
+// QuoteEnd returns the offset after the string literal that opens at start, with one quote or three.
+func QuoteEnd(text string, start int) int {
+	quote := text[start : start+1]
+	if strings.HasPrefix(text[start+1:], quote+quote) {
+		quote = text[start : start+3]
+	}
+	for i := start + len(quote); i < len(text); i++ {
+		switch {
+		case text[i] == '\\':
+			i++
+		case text[i] == quote[0] && strings.HasPrefix(text[i:], quote):
+			return i + len(quote)
+		}
+	}
+	return len(text)
+}

@@ -1,0 +1,121 @@
+package python
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/syntax"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+)
+
+// inert are the decorators that do not call, or hand on, the function that they are given.
+const inert = "wraps staticmethod classmethod property contextmanager asynccontextmanager cache lru_cache overload override fixture"
+
+func isImport(s *tree.Node) bool { return eval.ImportOf(s) != nil }
+
+// decorated reports whether a function or class has a decorator with one of the names.
+func decorated(definition *tree.Node, names string) bool {
+	return slices.ContainsFunc(definition.Kid(2).Items(), func(d *tree.Node) bool { return eval.Among(lastName(d), names) })
+}
+
+// definition lowers a def or a class. Whole includes its decorators.
+func (b *body) definition(whole, n syntax.Node, decorators []*tree.Node) *tree.Node {
+	title := n.Field("name")
+	value := tree.At(whole, tree.Func, title.Text(), nil, nil, tree.At(whole, tree.List, "", decorators...))
+	if n.Kind() == "class_definition" {
+		value.Kind = tree.Class
+		bases := slices.DeleteFunc(b.all(n.Field("superclasses")), func(base *tree.Node) bool { return base.Is(tree.Name) && base.Text == "object" })
+		value.Kids[0] = tree.At(title, tree.List, "", bases...)
+		value.Kids[1] = (&body{bases: bases, class: true}).block(n.Field("body"))
+	} else {
+		b.function(n, value)
+	}
+	declaration := tree.At(whole, tree.Declare, "", name(title, title.Text()), value)
+	if b.class && strings.HasPrefix(title.Text(), "__") && strings.HasSuffix(title.Text(), "__") || b.class && len(b.bases) > 0 && value.Is(tree.Func) {
+		declaration.Flag(tree.Implicit)
+	}
+	if !b.local || value.Is(tree.Class) {
+		return declaration
+	}
+	// Within a test, a decorator such as @app.route is what gets the function called.
+	all := several(whole, declaration)
+	for _, d := range decorators {
+		if !eval.Among(lastName(d), inert) {
+			all.Kids = append(all.Kids, tree.At(whole, tree.Call, "", d, name(title, title.Text())))
+		}
+	}
+	return all
+}
+
+func (b *body) function(n syntax.Node, function *tree.Node) {
+	inner := &body{bases: b.bases, local: true}
+	block := inner.block(n.Field("body"))
+	switch {
+	case block == nil:
+	case inner.yields && decorated(function, "contextmanager asynccontextmanager"):
+		block = tree.At(n, tree.Return, "", generator(n, lazily, block))
+	case inner.yields:
+		block = tree.At(n, tree.Return, "", generator(n, gather, block))
+	case n.Find("async").Exists():
+		// A coroutine runs no line at all until it is awaited.
+		block.Kids = slices.Insert(block.Kids, 0, tree.At(n.Find("async"), tree.Await, ""))
+		function.Flag(tree.Async)
+	}
+	function.Kids[0], function.Kids[1] = b.parameters(n.Field("parameters")), block
+	if b.class && !decorated(function, "staticmethod") {
+		function.Flag(tree.Receiver)
+	}
+	if inner.nonlocals {
+		function.Flag(tree.Inline)
+	}
+}
+
+// generator wraps code that yields in a function that is told what to do with each value.
+func generator(n syntax.Node, how string, code *tree.Node) *tree.Node {
+	return calling(n, how, tree.At(n, tree.Func, "", tree.At(n, tree.List, "", name(n, yield)), code).Flag(tree.Inline))
+}
+
+func isGenerator(function *tree.Node) bool {
+	result := function.Kid(1)
+	return result.Is(tree.Return) && lastName(result.Kid(0)) == gather
+}
+
+func (b *body) parameters(n syntax.Node) *tree.Node {
+	all := tree.At(n, tree.List, "")
+	for p := range n.Children() {
+		switch p.Kind() {
+		case "keyword_separator", "positional_separator":
+		case "typed_parameter":
+			all.Kids = append(all.Kids, b.expression(p.Child(0)))
+		case "default_parameter", "typed_default_parameter":
+			all.Kids = append(all.Kids, tree.At(p, tree.Default, "", b.field(p, "name"), b.field(p, "value")))
+		default:
+			all.Kids = append(all.Kids, b.expression(p))
+		}
+	}
+	return all
+}
+
+// comprehension is lowered to the loops that it stands for.
+func (b *body) comprehension(n syntax.Node) *tree.Node {
+	code := calling(n, yield, b.field(n, "body"))
+	for _, clause := range slices.Backward(n.List()) {
+		switch clause.Kind() {
+		case "for_in_clause":
+			code = tree.At(clause, tree.ForEach, "", b.field(clause, "left"), b.field(clause, "right"), code)
+		case "if_clause":
+			code = tree.At(clause, tree.If, "", b.expression(clause.Child(0)), code)
+		}
+	}
+	items := generator(n, gather, code)
+	switch n.Kind() {
+	case "set_comprehension":
+		return calling(n, "set", items)
+	case "dictionary_comprehension":
+		return calling(n, "dict", items)
+	case "generator_expression":
+		items.Text = "generator"
+	}
+	return items
+}

@@ -1,0 +1,134 @@
+package python
+
+import (
+	"math"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/finding"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+// ownMarks come with pytest and its usual plugins, and select nothing.
+const ownMarks = "parametrize usefixtures filterwarnings asyncio anyio trio django_db"
+
+// marks reads the decorators that change whether or how a test runs.
+func (c *collector) marks(decorators []*term) (all []evidence.Mark) {
+	for _, decorator := range decorators {
+		mark, ok := markOf(c.m, decorator)
+		if custom, isMark := strings.CutPrefix(nameOf(decorator), "pytest.mark."); !ok && isMark && !eval.Among(custom, ownMarks) {
+			mark.Kind, ok = evidence.Exclude, c.options().deselects(custom)
+		}
+		if ok && mark.Kind == evidence.Timeout {
+			if mark.Default = c.options().milliseconds(); mark.Default == 0 {
+				mark.Default = math.Inf(1)
+			}
+		}
+		if ok {
+			all = append(all, mark)
+		}
+	}
+	return all
+}
+
+func markOf(m *eval.Machine, decorator *term) (mark evidence.Mark, ok bool) {
+	args := arguments(decorator)
+	mark.Place = decorator.At
+	condition := argument(args, 0, "condition")
+	if condition.Is(evidence.String) {
+		condition = parsedCondition(m, condition)
+	}
+	switch strings.TrimPrefix(nameOf(decorator), "case.") {
+	case "pytest.mark.skip", "skip":
+	case "pytest.mark.skipif", "skipIf":
+		mark.Condition = condition
+	case "skipUnless":
+		mark.Condition = evidence.Not(orNone(condition))
+	case "pytest.mark.xfail":
+		mark.Kind, mark.Condition = evidence.ExpectFail, condition
+	case "expectedFailure":
+		mark.Kind = evidence.ExpectFail
+	case "pytest.mark.timeout", "timeout_decorator.timeout":
+		mark.Kind, mark.Amount = evidence.Timeout, 1000*amount(0, args.At(0), args.Keyword("timeout"), args.Keyword("seconds"))
+		if mark.Amount == 0 {
+			mark.Amount = math.Inf(1)
+		}
+	case "pytest.mark.flaky":
+		mark.Kind, mark.Amount = evidence.Retries, amount(1, args.At(0), args.Keyword("reruns"), args.Keyword("retries"), args.Keyword("max_runs"))
+	case "flaky.flaky":
+		mark.Kind, mark.Amount = evidence.Retries, amount(2, argument(args, 0, "max_runs"))-1
+	case "tenacity.retry", "retry.retry", "retrying.retry", "backoff.on_exception":
+		mark.Kind, mark.Amount = evidence.Retries, amount(2, args.Keyword("tries"), args.Keyword("max_tries"), arguments(args.Keyword("stop")).At(0))-1
+	default:
+		return mark, false
+	}
+	return mark, true
+}
+
+// parsedCondition evaluates a condition that is written as a string, as pytest allows.
+func parsedCondition(m *eval.Machine, text *term) *term {
+	if text.Text == "True" || text.Text == "False" {
+		return evidence.Boolean(text.Text == "True")
+	}
+	return op("condition " + evidence.Squeeze(text.Text))
+}
+
+// amount returns the first of the candidates that is a number.
+func amount(otherwise float64, candidates ...*term) float64 {
+	for _, candidate := range candidates {
+		if value, ok := candidate.Float(); ok {
+			return value
+		}
+	}
+	return otherwise
+}
+
+// control reads a call by which a test skips itself, fails or ends the run, and those that build marks and rows.
+func control(m *eval.Machine, c *eval.Call, function string) *term {
+	first := c.Args.At(0)
+	switch {
+	case function == "pytest.skip", c.Name == "skipTest":
+		m.Mark(evidence.Mark{Kind: evidence.Skip, Place: c.Place})
+	case function == "pytest.xfail":
+		m.Mark(evidence.Mark{Kind: evidence.ExpectFail, Place: c.Place})
+	case function == "pytest.importorskip" && first.Is(evidence.String):
+		m.Mark(evidence.Mark{Kind: evidence.Skip, Place: c.Place, Condition: op("missing", first)})
+		return m.Import(first.Text)
+	case function == "pytest.fail", c.Name == "fail" && onTestCase(c):
+		m.Fail(c.Place)
+	case exitsWell(function, c.Args) && !underMain(m):
+		m.Signal(evidence.Signal{Code: finding.GateNeutralized, Place: c.Place, Key: "exit 0", Summary: "Test code exits with status 0, whatever has failed"})
+	case eval.Among(c.Name, "add_marker applymarker") && first != nil && c.Chain[0].Name == "request":
+		markNow(m, first, c.Place)
+	case eval.Definition(c.Args.At(-1)) != nil && len(c.Args) == 1 && markNow(m, c.Term.Args[0], c.Place):
+		return first
+	case eval.Among(function, "pytest.param pytest.fixture skip skipIf skipUnless"), strings.HasPrefix(function, "pytest.mark."):
+		return placed(c.Term, c.Place)
+	case function == "print", strings.HasPrefix(function, "logging.") && eval.Among(c.Name, "debug info warning error exception"):
+	default:
+		return nil
+	}
+	return evidence.Void()
+}
+
+// markNow applies a mark to the test that runs.
+func markNow(m *eval.Machine, decorator *term, at evidence.Place) bool {
+	mark, ok := markOf(m, placed(decorator, at))
+	if ok && m.Running() {
+		m.Mark(mark)
+	}
+	return ok
+}
+
+func exitsWell(function string, args eval.Args) bool {
+	if function == "pytest.exit" {
+		return argument(args, 1, "returncode").Same(evidence.Num(0))
+	}
+	return function == "os._exit" && args.At(0).Same(evidence.Num(0))
+}
+
+// underMain reports whether the current statement depends on a condition, as in a forked child or under __main__.
+func underMain(m *eval.Machine) bool {
+	condition, _ := m.Reached()
+	return condition != nil && (strings.Contains(condition.String(), "__main__") || strings.Contains(condition.String(), "fork"))
+}

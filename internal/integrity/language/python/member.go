@@ -1,0 +1,179 @@
+package python
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+)
+
+// member reads submodules, properties, and what the frameworks' own objects hold.
+func member(m *eval.Machine, object *term, name string, at evidence.Place) *term {
+	switch ref := object.Ref.(type) {
+	case *expectation:
+		return ref.caught(name)
+	case asker:
+		if name == "param" {
+			return ref.params[ref.name]
+		}
+	}
+	switch {
+	case object.Is(evidence.Module):
+		return moduleMember(m, object, name)
+	case object.Is(evidence.Code):
+		if getter := m.Select(object, name); decorated(eval.Definition(getter), "property cached_property") {
+			return m.Invoke(getter)
+		}
+	case object.Is(evidence.Symbol) && object.Text == "mark" && object.Origin == "pytest":
+		return placed(evidence.Select(object, name), at)
+	case object.Is(evidence.Symbol) && object.Text == "mocker" && name == "ANY":
+		return anything()
+	case name == "0" && object.Is(evidence.Member) && object.Text == "args" && object.Args[0].IsOp("thrown"):
+		return message(object.Args[0])
+	}
+	return spyMember(object, name)
+}
+
+func anything() *term { return evidence.Claim{Expected: evidence.Void(), Not: true}.AsPattern() }
+
+func moduleMember(m *eval.Machine, module *term, name string) *term {
+	switch origin := module.Origin; {
+	case name == "ANY" && eval.Among(origin, "mock unittest.mock"):
+		return anything()
+	case eval.Among(origin+"."+name, submodules):
+		return m.Import(origin + "." + name)
+	case path.Base(origin) == packageTop:
+		// A package often exports a function under the name of the module that holds it.
+		inner := path.Join(path.Dir(origin), name)
+		if sourceAt(m.Side().FS, inner) != "" && !reexports(m.Side().Unit(m.File().Language, origin), name) {
+			return m.Import("/" + inner)
+		}
+	case module.Has(evidence.Project) && !strings.HasSuffix(origin, ".py"):
+		dotted := origin + "." + name
+		if strings.HasSuffix(origin, ".") {
+			dotted = origin + name
+		}
+		if inner := m.Import(dotted); inner.Origin != dotted {
+			return inner
+		}
+	}
+	return nil
+}
+
+func reexports(unit *eval.Unit, name string) bool {
+	return unit != nil && strings.Contains(unit.Text, "."+name+" import "+name)
+}
+
+// method reads the methods of strings, lists, sets and dicts that state conditions and build tables.
+func method(m *eval.Machine, c *eval.Call, _ string) *term {
+	object, first := c.Receiver, c.Args.At(0)
+	switch {
+	case object == nil:
+	case len(c.Args) == 0:
+		return view(object, c.Name)
+	case first == nil || len(c.Args) > 1:
+	case c.Name == "startswith", c.Name == "endswith":
+		relation, either := "prefix", evidence.Boolean(false)
+		if c.Name == "endswith" {
+			relation = "suffix"
+		}
+		if nameOf(object) == "sys.platform" && first.Text == "win" {
+			return evidence.Operation("==", object, evidence.Str("win32"))
+		}
+		for _, part := range written(first) {
+			either = evidence.Operation("||", either, evidence.Operation(relation, object, part))
+		}
+		return either
+	case c.Name == "issubset":
+		return includes(first, object)
+	case c.Name == "issuperset":
+		return includes(object, first)
+	case object.Is(evidence.Regex):
+		return search(c.Name, object, first)
+	case c.Name == "getfixturevalue" && first.Is(evidence.String):
+		if r, ok := object.Ref.(asker); ok {
+			return r.fixture(first.Text, r.group.fixtures)
+		}
+	case c.Name == "get" && object.Is(evidence.Map) && first.Primitive() && !m.Escaped(object):
+		return object.Field(first.Text)
+	case c.Name == "append" && object.Is(evidence.List) && len(object.Args) < maxBuilt && !m.InCallback() && c.Node.Kid(0).Kid(0).Is(tree.Name):
+		if variable := c.Node.Kid(0).Kid(0); m.Local(variable.Text) {
+			m.Set(variable.Text, list(append(slices.Clip(object.Args), first)...).With(object.Traits&evidence.Volatile))
+		}
+	}
+	return nil
+}
+
+func view(object *term, name string) *term {
+	switch {
+	case name == "keys":
+		return evidence.Operation("keys", object)
+	case name == "tolist", name == "all" && object.Predicate():
+		return object
+	case name != "items" && name != "values" || !object.Is(evidence.Map) || !object.Complete() || len(object.Args) == 0:
+		return nil
+	}
+	items := make([]*term, len(object.Args))
+	for i, pair := range object.Args {
+		if items[i] = orNone(pair.Arg(1)); name == "items" {
+			items[i] = placed(list(pair.Args...), orNone(pair.Arg(0)).At.WholeLines())
+		}
+	}
+	return list(items...).With(object.Traits & evidence.Volatile)
+}
+
+// includes is the condition that one set has each element of another.
+func includes(whole, part *term) *term {
+	if whole.IsOp("set") {
+		whole = whole.Args[0]
+	}
+	if part.IsOp("set") {
+		part = part.Args[0]
+	}
+	if whole.Literal() && !part.Literal() {
+		return op("==", part, evidence.Claim{Relation: evidence.Custom, Name: "has no more than", Expected: whole}.AsPattern())
+	}
+	return op("==", whole, evidence.Claim{Relation: evidence.Subset, Expected: part}.AsPattern())
+}
+
+// operator works out the operators that mean something else on lists, sets and strings than on numbers.
+func operator(_ *eval.Machine, n *tree.Node, operands eval.Args) *term {
+	if !n.Is(tree.Binary) {
+		return nil
+	}
+	left, right := operands[0], operands[1]
+	set := func(t *term) bool { return t.IsOp("set") || t.Ref == isSet{} }
+	items := func(t *term) bool {
+		return t.Is(evidence.Call) && t.Args[0].Text == "items" && t.Args[0].Is(evidence.Member)
+	}
+	switch n.Text {
+	case "+":
+		if left.Is(evidence.List) && right.Is(evidence.List) && len(left.Args)+len(right.Args) <= maxBuilt {
+			return list(slices.Concat(left.Args, right.Args)...).With((left.Traits | right.Traits) & evidence.Volatile)
+		}
+	case "|":
+		if left.Is(evidence.Map) && right.Is(evidence.Map) && len(left.Args)+len(right.Args) <= maxBuilt {
+			return eval.MapOf(slices.Concat(left.Args, right.Args))
+		}
+	case "*":
+		times := int(amount(-1, right))
+		if left.Is(evidence.List) && right.Constant() && times >= 0 && times <= maxCounted && len(left.Args) <= maxCounted {
+			return list(slices.Repeat(left.Args, times)...)
+		}
+	case "<=", ">=":
+		if n.Text == "<=" {
+			left, right = right, left
+		}
+		if set(left) || set(right) || items(left) && right.Is(evidence.List) {
+			return includes(left, right)
+		}
+	case "==":
+		if left.Is(evidence.Symbol) && left.Text == "__name__" {
+			return evidence.Boolean(false) // the runner imports the file
+		}
+	}
+	return nil
+}

@@ -1,0 +1,124 @@
+// Package python reads Python, and knows pytest, unittest, unittest.mock and
+// the testing helpers of NumPy and pandas.
+package python
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+type (
+	term   = evidence.Term
+	claims = []evidence.Claim
+)
+
+// Language returns the language.
+var Language = sync.OnceValue(func() *eval.Language {
+	return &eval.Language{
+		Lower: lower, Role: role, Collected: collected, Blocks: blocks, Resolve: resolve, OwnGlobal: ownGlobal,
+		Collect: collect, Call: call, Member: member, Operator: operator, Discard: discard, With: with,
+		FailureTypes: []string{"AssertionError", "Exception", "BaseException", "failureException"},
+		Constructor:  "__init__", LocalAssignment: true,
+		Suppressions: suppressions, Signals: signals, Cues: cues,
+	}
+})
+
+// call offers a call to each part of the package in turn.
+func call(m *eval.Machine, c *eval.Call) *term {
+	if receive, ok := c.Term.Args[0].Ref.(receiver); ok {
+		receive(orNone(c.Args.At(0)))
+		return evidence.Void()
+	}
+	function := qualified(c.Chain)
+	for _, read := range []func(*eval.Machine, *eval.Call, string) *term{
+		assertion, control, raising, double, builtin, method, unseenCheck,
+	} {
+		if value := read(m, c, function); value != nil {
+			return value
+		}
+	}
+	return nil
+}
+
+// qualified names a library's function however it was imported: "pytest.mark.skip", "len".
+// It returns "" for the project's code, and for a member of a value.
+func qualified(chain []eval.Link) string {
+	root := chain[0].Term
+	if root.Has(evidence.Project) || !root.Is(evidence.Symbol) && !root.Is(evidence.Module) {
+		return ""
+	}
+	whole := root.Origin
+	for i, link := range chain {
+		switch {
+		case link.Called && i < len(chain)-1:
+			return ""
+		case link.Term.Is(evidence.Module):
+		case whole == "":
+			whole = link.Name
+		default:
+			whole += "." + link.Name
+		}
+	}
+	return strings.TrimPrefix(strings.TrimPrefix(whole, "unittest."), "builtins.")
+}
+
+// nameOf is qualified for a value, which may be a function or a call of one.
+func nameOf(t *term) string { return qualified(eval.Chain(t)) }
+
+// arguments returns those of a call, and none for any other value.
+func arguments(t *term) eval.Args {
+	if !t.Is(evidence.Call) {
+		return nil
+	}
+	return t.Args[1:]
+}
+
+// argument returns what is passed at a position or under a keyword, or nil.
+func argument(args eval.Args, position int, keyword string) *term {
+	if value := args.At(position); value != nil {
+		return value
+	}
+	return args.Keyword(keyword)
+}
+
+func list(items ...*term) *term { return evidence.New(evidence.List, "", items...) }
+
+func op(label string, operands ...*term) *term { return evidence.New(evidence.Op, label, operands...) }
+
+func orNone(t *term) *term {
+	if t == nil {
+		return evidence.Nil()
+	}
+	return t
+}
+
+// placed returns a copy of a value that says where it is written.
+func placed(t *term, at evidence.Place) *term {
+	t = t.With(0)
+	t.At = at
+	return t
+}
+
+// written returns the elements of a list that the source spells out, or else the value alone.
+func written(t *term) []*term {
+	switch {
+	case t.Is(evidence.List):
+		return t.Args
+	case t == nil || t.Is(evidence.Null):
+		return nil
+	}
+	return []*term{t}
+}
+
+func isTrue(t *term) bool {
+	holds, known := t.Truth()
+	return holds && known
+}
+
+func isFalse(t *term) bool {
+	holds, known := t.Truth()
+	return !holds && known
+}

@@ -1,0 +1,188 @@
+package python
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+)
+
+// receiver is the Ref of the function that a generator calls with each value.
+type receiver func(*term)
+
+func receiving(do receiver) *term {
+	t := evidence.Named(evidence.Symbol, yield, "", false)
+	t.Ref = do
+	return t
+}
+
+// expectation is the Ref of a context manager that expects an exception or a warning.
+type expectation struct {
+	classes, pattern *term
+	warning          bool
+	// call is what throws. It is known once the body has run.
+	call *term
+}
+
+// raising reads pytest.raises, pytest.warns and their counterparts in unittest and NumPy.
+func raising(m *eval.Machine, c *eval.Call, function string) *term {
+	if x, ok := refOf(c.Receiver).(*expectation); ok && c.Name == "match" && x.call != nil {
+		m.Assert(c.Place, matching(message(eval.Thrown(x.call)), c.Args.At(0))...)
+		return evidence.Boolean(true)
+	}
+	x, rest := &expectation{classes: argument(c.Args, 0, "expected_exception"), pattern: c.Args.Keyword("match")}, 1
+	switch {
+	case function == "pytest.raises", eval.Among(c.Name, "assertRaises assert_raises"):
+	case function == "pytest.warns", eval.Among(c.Name, "assertWarns assert_warns"):
+		x.warning = true
+	case function == "pytest.deprecated_call":
+		x.warning, x.classes, rest = true, evidence.Named(evidence.Symbol, "DeprecationWarning", "", false), 0
+	case eval.Among(c.Name, "assertRaisesRegex assertRaisesRegexp assert_raises_regex assertWarnsRegex assertRaisesMessage"):
+		x.warning, x.pattern, rest = c.Name == "assertWarnsRegex", argument(c.Args, 1, "expected_regex"), 2
+		if c.Name == "assertRaisesMessage" && x.pattern != nil {
+			x.pattern = escaped(x.pattern)
+		}
+	default:
+		return nil
+	}
+	if callable := c.Args.At(rest); callable != nil {
+		x.call = m.AttemptCall(callable, c.Args[rest+1:]...)
+		m.Assert(c.Place, x.claims()...)
+	}
+	manager := op("expectation")
+	manager.Ref, manager.At = x, c.Place
+	return manager
+}
+
+func refOf(t *term) any {
+	if t == nil {
+		return nil
+	}
+	return t.Ref
+}
+
+func (x *expectation) claims() claims {
+	classes := written(x.classes)
+	if x.warning {
+		warning := op("warning", x.call)
+		all := claims{eval.Unknown(x.call, "warns", nil, false)}
+		if len(classes) > 0 && classes[0].Text != "Warning" {
+			all = append(all, evidence.Holds(instanceOf(warning, x.classes)))
+		}
+		return append(all, matching(message(warning), x.pattern)...)
+	}
+	if slices.ContainsFunc(classes, func(class *term) bool { return eval.Among(class.Text, "Exception BaseException") }) {
+		classes = nil
+	}
+	return append(eval.Throwing(x.call, classes...), matching(message(eval.Thrown(x.call)), x.pattern)...)
+}
+
+func message(thrown *term) *term { return op("text", thrown) }
+
+func matching(text, pattern *term) claims {
+	if pattern == nil || pattern.Is(evidence.Null) || pattern.Primitive() && strings.Trim(pattern.Text, ".*") == "" {
+		return nil
+	}
+	if pattern.IsOp("escape") {
+		return claims{{Subject: text, Relation: evidence.Contains, Expected: pattern.Args[0]}}
+	}
+	return eval.Matcher{Relation: evidence.Matches, Takes: eval.Expression}.Claims(text, eval.Args{pattern}, false)
+}
+
+// with runs the body of a with statement whose context manager bears on the evidence.
+func with(m *eval.Machine, manager *term, at evidence.Place, body func(*term) *term) bool {
+	function, chain := nameOf(manager), eval.Chain(manager)
+	x, expects := manager.Ref.(*expectation)
+	switch last := chain[len(chain)-1]; {
+	case expects:
+		expect(m, *x, manager, at, body)
+	case manager.IsOp(lazily):
+		ran := false
+		m.Invoke(manager.Args[0], receiving(func(value *term) {
+			if _, live := m.Reached(); live || !ran {
+				ran = true
+				body(value)
+			}
+		}))
+		return ran
+	case function == "contextlib.suppress":
+		since := m.Count()
+		body(manager)
+		if slices.ContainsFunc(last.Args, func(class *term) bool { return swallows(m, class) }) {
+			m.Kill(since, evidence.Cause{Why: "is in a block that suppresses its failure", Place: at})
+		}
+	case isPatcher(manager):
+		stand, _ := patch(m, manager, at)
+		body(stand)
+	case last.Name == "subTest", last.Name == "test" && chain[0].Name == "subtests":
+		m.Subtest(func() { body(manager) })
+	default:
+		return entered(m, manager, body)
+	}
+	return true
+}
+
+func swallows(m *eval.Machine, class *term) bool {
+	return slices.Contains(m.File().Language.FailureTypes, class.Text)
+}
+
+// entered runs a body within an object that the tests define. An __exit__ that returns true swallows failures.
+func entered(m *eval.Machine, manager *term, body func(*term) *term) bool {
+	if !manager.Is(evidence.Code) {
+		return false
+	}
+	enter, exit := m.Select(manager, "__enter__"), m.Select(manager, "__exit__")
+	if !eval.Definition(enter).Is(tree.Func) || !eval.Definition(exit).Is(tree.Func) {
+		return false
+	}
+	since := m.Count()
+	body(m.Invoke(enter))
+	until := m.Count()
+	if isTrue(m.Callback(exit, op("class"), op("error"), op("traceback"))) {
+		m.KillBetween(since, until, evidence.Cause{Why: "is in a block that suppresses its failure", Place: exit.At})
+	}
+	return true
+}
+
+// expect runs a body that must throw or warn.
+func expect(m *eval.Machine, x expectation, manager *term, at evidence.Place, body func(*term) *term) {
+	bound := manager.With(0)
+	bound.Ref = &x
+	since := m.Count()
+	var last *term
+	if x.warning {
+		last = body(bound)
+		x.call = m.LastCall()
+	} else {
+		x.call = m.Attempt(func() { last = body(bound) })
+	}
+	asserts := last.IsOp("checked")
+	if !asserts && last.Has(evidence.Symbolic) && !last.Is(evidence.Code) {
+		x.call = last
+	}
+	switch {
+	case x.warning:
+	case slices.ContainsFunc(written(x.classes), func(class *term) bool { return swallows(m, class) }):
+		m.Kill(since, evidence.Cause{Why: "is in a block that expects it to fail", Place: at})
+	case asserts:
+		m.Kill(since, evidence.Cause{Why: "comes after the call that is expected to raise", Place: at})
+	}
+	m.Assert(at, x.claims()...)
+}
+
+// caught returns a member of what "with pytest.raises(...) as info" binds, or nil.
+func (x *expectation) caught(name string) *term {
+	switch {
+	case x.call == nil:
+	case x.warning && name == "warning":
+		return op("warning", x.call)
+	case x.warning:
+	case name == "value" || name == "exception":
+		return eval.Thrown(x.call)
+	case name == "type":
+		return op("typeof", eval.Thrown(x.call))
+	}
+	return nil
+}
