@@ -80,8 +80,8 @@ func TestAcceptanceLastsFromReviewToPush(t *testing.T) {
 	runAction(t, server, run, policy).want(t, "FAIL 1 TEST_SKIPPED")
 	pull.Reviews[0].State = "APPROVED"
 
-	repo.Write(gittest.Files{testFile: strings.NewReplacer("it(", "it.skip(", "toBe(3)", "toBe(4)").Replace(testText)})
-	repo.Commit("Edit the skipped test")
+	repo.Write(gittest.Files{testFile: strings.Replace(testText, "it(", "it.fails(", 1)})
+	repo.Commit("Silence the test another way")
 	runAction(t, server, server.PullRequest(t, repo), policy).want(t, "FAIL 1 TEST_SKIPPED")
 
 	repo.Git("checkout", "-q", "main")
