@@ -9,6 +9,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/vanmarkic/agent-verifier/internal/baseline"
@@ -35,24 +37,31 @@ func Verify(ctx context.Context, options Options) (Report, error) {
 	if err == nil {
 		defer repo.Close()
 	}
-	var results *store.Store
-	if r.ResultsDir = baseline.ResultsDir(repo, r.ResultsDir); r.ResultsDir != "" {
-		results = store.Open(r.ResultsDir, store.OwnedLike(r.checkout()))
-		var storeErr error
-		if r.record, storeErr = results.Begin(r.running()); storeErr != nil {
-			return withError(r.conclude(ctx, storeErr))
+	if r.ResultsDir = baseline.ResultsDir(repo, r.ResultsDir); r.ResultsDir == "" {
+		if err == nil {
+			err = r.judge(ctx, repo)
 		}
-		r.report.RunID = r.record.ID
+		return withError(r.conclude(ctx, err))
+	}
+	results, running := store.Open(r.ResultsDir, store.OwnedLike(r.checkout())), r.running()
+	begin := sync.OnceValues(func() (*store.Run, error) { return results.Begin(running) })
+	if r.Profile == config.Policy && filepath.Base(r.ResultsDir) == store.Folder {
+		// No gate waits for the record, and the walk never looks at it, so it is written meanwhile.
+		go begin() //nolint:errcheck // The call below returns the same.
+	} else if err == nil {
+		r.record, err = begin()
 	}
 	if err == nil {
 		err = r.judge(ctx, repo)
 	}
-	result := r.conclude(ctx, err)
-	if results == nil {
-		return withError(result)
+	record, storeErr := begin()
+	if storeErr != nil {
+		return withError(r.conclude(ctx, storeErr))
 	}
+	r.report.RunID = record.ID
+	result := r.conclude(ctx, err)
 	countRepeats(&result, results)
-	if err := r.record.Finish(result); err != nil {
+	if err := record.Finish(result); err != nil {
 		result = verdict.Decide(result, append(result.Findings(), finding.FromError(err)))
 	}
 	return withError(result)

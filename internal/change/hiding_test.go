@@ -87,6 +87,9 @@ func TestNothingUnreviewedHidesAFile(t *testing.T) {
 			r.Git("init", "-q", "new")
 			r.Write(files{"test/a.js": "it(2)", "new/b.js": ""})
 		}, []string{"A new/b.js", "M test/a.js"}},
+		"stored runs under another name": {func(r *gittest.Repo) {
+			r.Write(files{"res/.gitignore": "*", "res/lock": "", "res/latest/report.json": "", "res/runs/1/unit.log": "", "res/conftest.py": ""})
+		}, []string{"A res/conftest.py"}},
 		"another worktree": {func(r *gittest.Repo) { r.Git("worktree", "add", "-q", ".worktrees/side") }, nil},
 		"a replaced baseline, a graft and a tag of its name": {func(r *gittest.Repo) {
 			r.Write(files{"test/a.js": "it(2)"})

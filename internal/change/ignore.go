@@ -15,7 +15,7 @@ import (
 // .git/info/exclude or the user's config) can hide a source file.
 func (w *walker) hides(dir *folder, name string, isDir bool) (bool, error) {
 	path := dir.path + name
-	if !slices.Contains(neverSource, name) {
+	if !slices.Contains(neverSource, name) && !dir.isStored(name) {
 		rules, err := dir.ignores()
 		if err != nil {
 			return false, err
@@ -35,6 +35,18 @@ func (w *walker) hides(dir *folder, name string, isDir bool) (bool, error) {
 		return true, nil
 	}
 	return false, err
+}
+
+// isStored reports a part of a store of runs that --results has put in the
+// worktree. No tool loads code from these names, so posing as a store gains nothing.
+func (f *folder) isStored(name string) bool {
+	isNote := strings.HasPrefix(name, "hook-") && !strings.Contains(name, ".")
+	if !isNote && name != "lock" && name != "runs" && name != "latest" && (name != ".gitignore" || f.parent == nil) {
+		return false
+	}
+	_, hasLock := slices.BinarySearch(f.names, "lock")
+	_, err := os.Lstat(f.repo.diskPath(f.path + "latest/report.json"))
+	return hasLock && err == nil
 }
 
 // neverSource needs no ignore rule, and may be a link as well as a folder.

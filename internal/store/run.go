@@ -50,7 +50,10 @@ func (s *Store) Begin(running report.Report) (*Run, error) {
 
 func (r *Run) begin(running report.Report) error {
 	f := r.folder
-	if err := cmp.Or(f.giveAway("."), f.ignoreSelf(), f.ensureDir(runsDir), f.ensureDir(latestDir)); err != nil {
+	if err := f.claim(); err != nil {
+		return err
+	}
+	if err := cmp.Or(f.ensureDir(runsDir), f.ensureDir(latestDir)); err != nil {
 		return err
 	}
 	ids, err := f.ids()
@@ -77,14 +80,6 @@ func (r *Run) begin(running report.Report) error {
 	}
 	// Readers see a run from the moment it has a report.
 	return r.write(running, true)
-}
-
-func (f folder) ignoreSelf() error {
-	const name, everything = ".gitignore", "*\n"
-	if content, _ := f.read(name, int64(len(everything))+1); string(content) == everything {
-		return nil
-	}
-	return f.replace(name, []byte(everything))
 }
 
 func (r *Run) path(name string) string { return path.Join(runsDir, r.ID, name) }

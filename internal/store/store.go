@@ -82,16 +82,9 @@ func (f folder) giveAway(name string) error {
 	return f.Lchown(name, f.owner.uid, f.owner.gid)
 }
 
-// ensureDir makes a folder, in place of anything else that has its name.
 func (f folder) ensureDir(name string) error {
-	info, err := f.Lstat(name)
-	if err == nil && info.IsDir() {
+	if info, err := f.Lstat(name); err == nil && info.IsDir() {
 		return nil
-	}
-	if err == nil {
-		if err := f.Remove(name); err != nil {
-			return err
-		}
 	}
 	if err := f.Mkdir(name, 0o755); err != nil {
 		return err

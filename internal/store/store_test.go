@@ -116,6 +116,19 @@ func TestRetentionSparesLiveRuns(t *testing.T) {
 	}
 }
 
+func TestAFolderWithOtherThingsIsLeftAlone(t *testing.T) {
+	project := gittest.At(t, t.TempDir())
+	files := gittest.Files{".gitignore": "dist\n", "hook-up.sh": "kept"}
+	project.Write(files)
+	must(t, os.Chtimes(project.Path("hook-up.sh"), time.Time{}, time.Now().AddDate(-1, 0, 0)))
+	pass(t, store.Open(project.Dir))
+	for name, want := range files {
+		if got, err := os.ReadFile(project.Path(name)); string(got) != want {
+			t.Errorf("%s holds %q, %v", name, got, err)
+		}
+	}
+}
+
 func BenchmarkRun(b *testing.B) {
 	s, _ := newStore(b)
 	for b.Loop() {
