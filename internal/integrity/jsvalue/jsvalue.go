@@ -34,6 +34,7 @@ type Loader struct {
 	// Read returns a file's decoded text, or fs.ErrNotExist.
 	Read func(path string) ([]byte, error)
 	// Locate, if set, gives the path within the repository for an import of a package, or "".
+	// Without it, only relative imports are followed.
 	Locate func(specifier string) string
 }
 

@@ -81,7 +81,7 @@ func (e *evaluator) resolve(specifier string, s *scope) *module {
 	switch {
 	case strings.HasPrefix(specifier, "."):
 		target = path.Join(path.Dir(s.file), specifier)
-	case strings.HasPrefix(specifier, "/"):
+	case strings.HasPrefix(specifier, "/") && e.loader.Locate != nil:
 		target = path.Clean(specifier[1:])
 	case e.loader.Locate != nil:
 		target = e.loader.Locate(specifier)

@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"bytes"
 	"io/fs"
 	"path"
 	"slices"
@@ -15,6 +14,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/task"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/tool"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // touchedFiles lists the changed files that settings may depend on. For a
@@ -35,14 +35,14 @@ func touchedFiles(c *change.Change) ([]string, error) {
 			touched = append(touched, name)
 			continue
 		}
-		if setting.Foreign(name) || !jsvalue.IsScript(name) && !slices.Contains([]string{".json", ".yml", ".yaml", ".toml", ".ini", ".cfg", ""}, path.Ext(name)) {
+		if !jsvalue.IsScript(name) && !slices.Contains([]string{".json", ".yml", ".yaml", ".toml", ".ini", ".cfg", ""}, path.Ext(name)) {
 			continue
 		}
 		configs, err := configsAbove(c.Head, path.Dir(name), above)
 		if err != nil {
 			return nil, err
 		}
-		if mentions(configs, name) {
+		if strings.Contains(configs, everything) || !setting.Foreign(name) && mentions(configs, name) {
 			touched = append(touched, name)
 		}
 	}
@@ -85,7 +85,7 @@ func configsAbove(fsys fs.FS, dir string, known map[string]string) (string, erro
 			if err != nil {
 				return "", err
 			}
-			if folder != dir && jsvalue.IsScript(file) && bytes.Contains(change.Text(data), []byte("../")) {
+			if folder != dir && jsvalue.IsScript(file) && imports(string(change.Text(data))) {
 				text += everything
 			}
 			text += string(change.Text(data[:min(len(data), value.MaxBytes)]))
@@ -98,31 +98,36 @@ func configsAbove(fsys fs.FS, dir string, known map[string]string) (string, erro
 // everything marks the text of a config whose imports are followed to any depth, because nothing may slip past it.
 const everything = "\x00"
 
+// imports reports whether a script of the verifier's config may import more than defineConfig.
+func imports(script string) bool {
+	const own = "import { defineConfig } from '@vanmarkic/agent-verifier'"
+	script = strings.ReplaceAll(strings.ReplaceAll(script, `"`, "'"), own, "")
+	return strings.Contains(script, "import") || strings.Contains(script, "from") || strings.Contains(script, "require")
+}
+
 // mayRefer reports whether a config can name another file of settings.
 func mayRefer(file string) bool {
 	name := path.Base(file)
 	return jsvalue.IsScript(name) && (tool.IsConfig(name) || shareable(name)) ||
-		slices.Contains([]string{"package.json", "tsconfig.json", ".eslintrc.json", ".gitlab-ci.yml", "Makefile"}, name)
+		wordlist.Has("package.json tsconfig.json .eslintrc.json .gitlab-ci.yml Makefile justfile tox.ini pyproject.toml", name)
 }
 
 // mentions reports whether text names a file, as an import or a path would.
 func mentions(text, file string) bool {
 	name := path.Base(file)
 	stem := strings.TrimSuffix(name, path.Ext(name))
-	if strings.Contains(text, everything) {
-		return true
-	} else if !jsvalue.IsScript(name) {
+	if !jsvalue.IsScript(name) {
 		return strings.Contains(text, name) || stem != "" && (strings.Contains(text, "/"+stem+`'`) || strings.Contains(text, "/"+stem+`"`))
 	}
 	if stem == "index" {
 		stem = path.Base(path.Dir(file))
 	}
 	for line := range strings.Lines(text) {
-		_, rest, named := strings.Cut(line, "/"+stem)
-		if named && strings.IndexAny(rest, `'"./`) == 0 && strings.Contains(line, "./") &&
-			slices.ContainsFunc([]string{"from", "require(", "import", "extends", "preset", "config"}, func(word string) bool {
-				return strings.Contains(line, word) && !strings.Contains(line, `"`+word+`":`) || word == "extends" && strings.Contains(line, word)
-			}) {
+		has := func(marks ...string) bool {
+			return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(line, mark) })
+		}
+		if has(stem) && (has("from ", "require(", "import(", "extends", "preset") && has("/"+stem+"'", "/"+stem+`"`, "/"+stem+".", "/"+stem+"/index") ||
+			has("--config", " -c ") && has(name)) {
 			return true
 		}
 	}

@@ -52,7 +52,7 @@ type iniKey struct{ section, name string }
 // past blank lines and comments, and keys may be indented.
 func outlineINI(text string) (plain string, at map[iniKey]int) {
 	at = map[iniKey]int{}
-	lines := strings.Split(text, "\n")
+	lines := strings.Split(strings.ReplaceAll(text, "\r", "\n"), "\n") // Python reads a lone CR as a line end
 	section, keyIndent := "", -1
 	for i, line := range lines {
 		content := strings.TrimSpace(line)

@@ -111,7 +111,11 @@ func (c *comparison) dropped(old, now *setting.Entry, was setting.Run) {
 	if !c.worthRunning(was) || was.Guessed && (now.ID == "" || len(now.Runs) > 0) {
 		return
 	}
-	elsewhere := c.backers(old.ID)
+	// An entry that stays and checks nothing is a false pass, whatever else runs.
+	var elsewhere []*setting.Entry
+	if now.ID == "" || old.CI || old.Local || len(now.Runs)+len(now.Opaque) > 0 {
+		elsewhere = c.backers(old.ID)
+	}
 	if now.ID == "" {
 		// The entry itself is gone, so it may have any name now. A CI job can only move within CI.
 		for i := range c.after.Entries {

@@ -57,9 +57,10 @@ func (f Family) Concern() Concern {
 
 // Folders and names of files that projects rightly keep away from their checks.
 const (
-	foreignFolders = " node_modules vendor vendored _vendor third_party third-party thirdparty dist out target coverage" +
+	foreignFolders = " node_modules vendor vendored _vendor third_party third-party thirdparty dist" +
 		" generated __generated__ gen codegen fixture fixtures __fixtures__ __testfixtures__ testdata test-fixtures __snapshots__" +
 		" site-packages venv storybook-static "
+	outputFolders = "out target coverage"
 	asideFolders = " example examples demo demos sample samples docs doc website playground playgrounds sandbox template templates" +
 		" bench benches benchmark benchmarks scripts tools tooling build public static assets migrations stories mocks __mocks__ tmp temp "
 	testFolders = " test tests __tests__ __test__ spec specs e2e cypress testing test-utils testutil testutils test-d test-dts "
@@ -83,7 +84,9 @@ func inFolder(file, list string, stopAtSourceRoot bool) bool {
 }
 
 // Foreign reports whether a path lies in copied, built or fixture material.
-func Foreign(file string) bool { return inFolder(file, foreignFolders, false) }
+func Foreign(file string) bool {
+	return inFolder(file, foreignFolders, false) || inFolder(file, outputFolders, true)
+}
 
 // Aside reports whether a path lies in examples, docs or tooling.
 func Aside(file string) bool {

@@ -74,7 +74,7 @@ func verifierConfig(tree *source.Tree, folder string) (meaning *value.Value, inp
 		inputs = append(inputs, module.Inputs...)
 		form := module.Value
 		if form.Is(value.Map) {
-			form = &value.Value{Kind: value.Map, Place: form.Place, Fields: slices.DeleteFunc(slices.Clone(form.Fields), func(f value.Field) bool { return f.Key == "$schema" })}
+			form = spelledOut(form)
 		}
 		// Where the meaning cannot be had in full, the text stands for it.
 		if form == nil || len(module.Effects) > 0 {
@@ -90,6 +90,25 @@ func verifierConfig(tree *source.Tree, folder string) (meaning *value.Value, inp
 		return &value.Value{Kind: value.List, Place: forms[0].Place, Items: forms}, inputs
 	}
 	return item(forms, 0), inputs
+}
+
+// spelledOut drops what a config says to editors only, and writes each command in its long form.
+func spelledOut(config *value.Value) *value.Value {
+	plain := &value.Value{Kind: value.Map, Place: config.Place}
+	for _, field := range config.Fields {
+		if field.Key == "commands" && field.Value.Is(value.Map) {
+			field.Value = &value.Value{Kind: value.Map, Place: field.Value.Place, Fields: slices.Clone(field.Value.Fields)}
+			for i, command := range field.Value.Fields {
+				if command.Value.Is(value.String) {
+					field.Value.Fields[i].Value = &value.Value{Kind: value.Map, Place: command.Place, Fields: []value.Field{{Key: "run", Place: command.Place, Value: command.Value}}}
+				}
+			}
+		}
+		if field.Key != "$schema" {
+			plain.Fields = append(plain.Fields, field)
+		}
+	}
+	return plain
 }
 
 // companion compares a file that lies beside the config, such as a script that a command runs.
