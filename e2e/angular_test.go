@@ -115,10 +115,10 @@ func TestAngularFaults(t *testing.T) {
 			"a hundred untested lines in a well-covered app", wellCovered,
 			"src/app/cart.ts", "}\n", "}\n" + untested.String(), "agent", "FAIL 1 CHANGED_LINES_UNCOVERED src/app/cart.ts:6",
 		},
-		{"a raised bundle budget", nil, "angular.json", `"maximumError": "1MB"`, `"maximumError": "5MB"`, "full", "FAIL 1 BUDGET_POLICY_WEAKENED angular.json:LINE"},
+		{"a raised bundle budget", nil, "angular.json", `"maximumError": "1MB"`, `"maximumError": "5MB"`, "full", "FAIL 1 BUDGET_POLICY_WEAKENED angular.json:?"},
 		{
 			"a lowered floor", wellCovered,
-			".agent-verify/config.mjs", "lines: 50", "lines: 10", "fast", "FAIL 1 COVERAGE_POLICY_WEAKENED .agent-verify/config.mjs:3",
+			".agent-verify/config.mjs", "lines: 50", "lines: 10", "fast", "FAIL 1 VERIFIER_POLICY_MODIFIED .agent-verify/config.mjs:3",
 		},
 		{"a floor lowered by a flag", wellCovered, "src/app/cart.ts", "sum + price", "price + sum", "agent --coverage-lines=0", "ERROR 3 CLI_OVERRIDE_REFUSED"},
 		{
@@ -132,7 +132,7 @@ func TestAngularFaults(t *testing.T) {
 			data, err := os.ReadFile(repo.Path(c.file))
 			must(t, err)
 			above, _, _ := strings.Cut(string(data), c.after)
-			want := strings.Replace(c.want, "LINE", fmt.Sprint(strings.Count(above, "\n")+1), 1)
+			want := strings.Replace(c.want, "?", fmt.Sprint(strings.Count(above, "\n")+1), 1)
 			wantVerdict(t, verify(t, repo.Dir, strings.Fields(c.args)...), want)
 			angularLeftNoProcess(t, repo.Dir)
 		})
@@ -144,10 +144,13 @@ func TestAngularInterrupted(t *testing.T) {
 	editFile(t, repo, "src/app/cart.spec.ts", "    expect(total([]))", "    while (total([]) === 0) total([]);\n    expect(total([]))")
 	cmd, stdout, stderr := verifyCommand(t, repo.Dir, "agent")
 	must(t, cmd.Start())
-	for deadline := time.Now().Add(10 * time.Minute); time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
-		if log, _ := os.ReadFile(repo.Path(".verification/latest/" + store.LogName("unit"))); strings.Contains(string(log), "RUN") {
-			break
-		}
+	started := func() bool {
+		logs, _ := filepath.Glob(repo.Path(".verification/runs/*/" + store.LogName("unit")))
+		log, _ := os.ReadFile(strings.Join(logs, ""))
+		return strings.Contains(string(log), "RUN")
+	}
+	for deadline := time.Now().Add(3 * time.Minute); !started() && time.Now().Before(deadline); {
+		time.Sleep(100 * time.Millisecond)
 	}
 	must(t, cmd.Process.Signal(os.Interrupt))
 	wantVerdict(t, awaitReport(t, cmd, stdout, stderr), "INCOMPLETE 5 VERIFICATION_INCOMPLETE")

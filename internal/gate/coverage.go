@@ -46,6 +46,7 @@ func (req Request) judgeCoverage(done map[string]ended, result *Result) (e ended
 			in.Data = coverage.Data{}
 		}
 		in.Data.Merge(outcome.Coverage)
+		in.Bundled = in.Bundled || outcome.Bundled
 		for _, test := range outcome.Tests {
 			// Rust keeps tests in the files that they test.
 			in.Tests[test.File] = coverage.Language(test.File) != ".rs"

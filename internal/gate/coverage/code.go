@@ -7,9 +7,11 @@ import (
 	"go/token"
 	"io"
 	"path"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/syntax"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/syntax/typescript"
@@ -29,7 +31,7 @@ func codeLines(file, source string) []int {
 		return codeLines("script.ts", strings.Repeat("\n", strings.Count(before, "\n"))+script)
 	case Language(file) == ".js":
 		if tree, err := typescript.Parse(file, source); err == nil {
-			return scriptStatements(tree)
+			return scriptStatements(tree.Root())
 		}
 	case extension == ".rs" && !strings.Contains(source, "fn "):
 		return nil
@@ -77,9 +79,9 @@ func goStatements(source string) ([]int, error) {
 	return lines, nil
 }
 
-func scriptStatements(tree *syntax.Tree) []int {
+func scriptStatements(root syntax.Node) []int {
 	var lines []int
-	for node := range tree.Root().Descendants() {
+	for node := range root.Descendants() {
 		counted := syntax.Node{}
 		switch node.Kind() {
 		case "expression_statement", "return_statement", "throw_statement", "if_statement", "for_statement", "for_in_statement",
@@ -94,6 +96,29 @@ func scriptStatements(tree *syntax.Tree) []int {
 		}
 		if counted.Exists() && counted.Child(0).Kind() != "internal_module" {
 			lines = append(lines, counted.Line())
+		}
+	}
+	return lines
+}
+
+var ignoreHint = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(v8|c8|istanbul) ignore`) })
+
+// shaken returns the code lines of the declarations that a report knows nothing
+// of. A bundler drops those that nothing uses before they can be counted.
+func shaken(file, source string, reported map[int]bool) []int {
+	tree, err := typescript.Parse(file, source)
+	if err != nil {
+		return nil
+	}
+	var lines []int
+	previous := 0
+	for declaration := range tree.Root().Children() {
+		known := ignoreHint().MatchString(tree.Source[previous:declaration.End()])
+		for line := declaration.Line(); line <= declaration.EndLine() && !known; line++ {
+			_, known = reported[line]
+		}
+		if previous = declaration.End(); !known {
+			lines = append(lines, scriptStatements(declaration)...)
 		}
 	}
 	return lines

@@ -19,6 +19,8 @@ type Input struct {
 	Folder string
 	// Languages names, as Language does, those that were measured even if Data has no file of theirs.
 	Languages []string
+	// Bundled is set when tests ran on a bundle, which lacks the code that nothing uses.
+	Bundled bool
 	// Tests holds the files that ran as tests, whatever their names.
 	Tests map[string]bool
 	// Unmeasured returns why a file that Data leaves out could not have been in it, or "".
@@ -103,10 +105,14 @@ func (in Input) file(name string, changed bool) (f File, why string, err error) 
 			f.Lines[line] = ran
 		}
 	}
+	var unseen []int
 	if !present {
-		for _, line := range codeLines(name, source) {
-			f.Lines[line] = false
-		}
+		unseen = codeLines(name, source)
+	} else if in.Bundled && Language(name) == ".js" {
+		unseen = shaken(name, source, in.Data[name])
+	}
+	for _, line := range unseen {
+		f.Lines[line] = false
 	}
 	if !changed {
 		return f, "", nil

@@ -85,6 +85,8 @@ var formats = sync.OnceValue(func() []format {
 		// Biome.
 		{hint: "━", kind: Unformatted, pattern: re(`^` + file + ` format ━`)},
 		{hint: "━", pattern: re(`^` + where + ` (?P<message>\S+) .*━`)},
+		// A frame of a Python traceback, which has the shape of the next.
+		{hint: ": in ", part: detail, pattern: re(`^` + where + `: in \S+$`)},
 		// Go, mypy, flake8, golangci-lint, C compilers.
 		{hint: ":", pattern: re(`^(?:vet: )?` + where + `: (?:(?P<level>error|warning|note): )?(?P<message>.+)`)},
 	}

@@ -99,7 +99,7 @@ func askAngular(r *request) {
 			flag = "--coverage"
 		}
 		r.call = r.call.Without(flag).Append(flag)
-		r.coverageFile = r.await(r.file("coverage/coverage-final.json"))
+		r.coverageFile, r.outcome.Bundled = r.await(r.file("coverage/coverage-final.json")), true
 	}
 	if t.karma {
 		askKarma(r, t, own)

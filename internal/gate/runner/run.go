@@ -69,6 +69,8 @@ type Outcome struct {
 	Coverage   coverage.Data
 	Measured   []string
 	Unmeasured []Unmeasured
+	// Bundled is set when coverage was measured on a bundle.
+	Bundled bool
 	// TooLarge is the error of a result or coverage file past its limit.
 	TooLarge error
 }
