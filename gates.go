@@ -35,6 +35,7 @@ func (r *run) runGates(ctx context.Context) (err error) {
 	})
 	r.add(result.Gates, result.Findings, result.NotChecked)
 	r.report.Tests, r.report.Coverage = result.Tests, result.Coverage
+	r.prove(ctx, space, result)
 	return r.checkDrift(ctx)
 }
 

@@ -16,7 +16,7 @@ var layers = strings.Fields(`
 	internal/integrity internal/config internal/gate
 	internal/catalog internal/verdict internal/baseline internal/render
 	internal/github internal/setup internal/doctor internal/hook
-	. internal/cli entrypoint cmd bench e2e`)
+	. internal/gate/proof/prooftest internal/cli entrypoint cmd bench e2e`)
 
 // bans holds the imports that the order of layers does not rule out.
 var bans = []struct{ from, to string }{

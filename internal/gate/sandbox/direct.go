@@ -2,7 +2,9 @@ package sandbox
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,7 +16,7 @@ import (
 // direct runs commands as the user, with the user's environment.
 type direct struct {
 	root string
-	// scratch holds all that the Space makes.
+	// scratch holds all that the Space makes, but for its copies.
 	scratch string
 	env     []string
 }
@@ -59,7 +61,7 @@ func (d *direct) Open(path string, limit int64) (fs.File, error) {
 }
 
 func (d *direct) Fork(ctx context.Context, sources Sources) (Space, error) {
-	scratch, err := os.MkdirTemp(d.scratch, "copy-")
+	scratch, err := d.freeSlot()
 	if err != nil {
 		return nil, err
 	}
@@ -71,6 +73,18 @@ func (d *direct) Fork(ctx context.Context, sources Sources) (Space, error) {
 	}
 	fork.env = slices.Concat(d.env, keepPythonPath(d.env, env))
 	return fork, nil
+}
+
+// freeSlot makes a folder for a copy, under a name that recurs from run to run.
+// Go and Jest key their caches by path: a new name each time would mean a cold build, and a cache that only grows.
+func (d *direct) freeSlot() (string, error) {
+	project := sha256.Sum256([]byte(d.root))
+	for slot := 0; ; slot++ {
+		dir := filepath.Join(filepath.Dir(d.scratch), fmt.Sprintf("agent-verify-%x-%d", project[:6], slot))
+		if err := os.Mkdir(dir, 0o700); !errors.Is(err, fs.ErrExist) {
+			return dir, err
+		}
+	}
 }
 
 func (d *direct) Close() error { return removeAll(d.scratch) }

@@ -58,6 +58,7 @@ func forkOfWorkspace(t *testing.T) (space, fork Space) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	t.Cleanup(func() { fork.Close() })
 	return space, fork
 }
 
@@ -108,11 +109,14 @@ func TestForkLeavesTheOriginalAlone(t *testing.T) {
 }
 
 func TestForkStopsWhenCancelled(t *testing.T) {
+	temp := t.TempDir()
+	t.Setenv("TMPDIR", temp)
 	space := directSpace(t, map[string]string{"a": ""})
+	before, _ := os.ReadDir(temp)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	_, err := space.Fork(ctx, Sources{Tree: fstest.MapFS{}, Original: fstest.MapFS{}})
-	if left, _ := os.ReadDir(space.(*direct).scratch); !errors.Is(err, context.Canceled) || len(left) > 0 {
+	if left, _ := os.ReadDir(temp); !errors.Is(err, context.Canceled) || len(left) != len(before) {
 		t.Errorf("%v, leaving %v", err, left)
 	}
 }
