@@ -60,7 +60,7 @@ func (r *reader) helperEdit(changed change.File) (edit helperEdit) {
 	if !holdsTestCode(unit) {
 		unit = after
 	}
-	if !holdsTestCode(unit) || unit.Role == eval.Mixed || unit.Role == eval.Tests && language.Blocks != nil && !strings.Contains(unit.Text, "\nexport ") {
+	if !holdsTestCode(unit) || unit.Role == eval.Mixed || unit.Role == eval.Tests && language.Blocks != nil && !mayEditShared(before, after, unit) {
 		return edit
 	}
 	edit.path, edit.near = changed.Path, unit.Role == eval.Tests
@@ -73,6 +73,14 @@ func (r *reader) helperEdit(changed change.File) (edit helperEdit) {
 		})
 	}
 	return edit
+}
+
+// mayEditShared reports whether a change to a file of tests may touch something that other files can use.
+func mayEditShared(before, after, unit *eval.Unit) bool {
+	if unit.Language.Neighbours == nil {
+		return strings.Contains(unit.Text, "\nexport ")
+	}
+	return before == nil || after == nil || layoutOf(before).frame != layoutOf(after).frame
 }
 
 // dependents returns the files of tests that may use what the edits change, directly or through other helpers.

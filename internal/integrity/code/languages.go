@@ -4,7 +4,9 @@ import (
 	"path"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/language/golang"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/language/javascript"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/language/rust"
 )
 
 // LanguageOf returns the language of a file, or nil.
@@ -12,6 +14,10 @@ func LanguageOf(file string) *eval.Language {
 	switch extension := path.Ext(file); {
 	case eval.Among(extension, javascript.Extensions), extension == ".json" && javascript.Language().Role(file, "") == eval.Support:
 		return javascript.Language()
+	case extension == golang.Extensions:
+		return golang.Language()
+	case extension == rust.Extensions:
+		return rust.Language()
 	}
 	return nil
 }

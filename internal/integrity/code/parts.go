@@ -1,6 +1,7 @@
 package code
 
 import (
+	"go/build/constraint"
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
@@ -26,8 +27,8 @@ func layoutOf(unit *eval.Unit) layout {
 	var frame strings.Builder
 	add := func(text string) {
 		for line := range strings.Lines(text) {
-			// A comment that could end a longer one, or a string, is part of the frame.
-			if code := strings.TrimSpace(line); code != "" && (!strings.HasPrefix(code, "//") || strings.ContainsAny(code, "`*$")) {
+			// A comment that could end a longer one, or a string, is part of the frame, and so is a build constraint.
+			if code := strings.TrimSpace(line); code != "" && (!strings.HasPrefix(code, "//") || strings.ContainsAny(code, "`*$") || constraint.IsGoBuild(code) || constraint.IsPlusBuild(code)) {
 				frame.WriteString(line)
 			}
 		}
@@ -45,7 +46,7 @@ func layoutOf(unit *eval.Unit) layout {
 // editedParts lowers both sides of a file without the tests that they share. Tests cannot affect each
 // other, so if all around them is the same, those are the same too. It returns nils if that is not certain.
 func editedParts(before, after *eval.Unit) (was, now *tree.File) {
-	if before == nil || after == nil || before.Role != eval.Tests || after.Role != eval.Tests || after.Language.Blocks == nil {
+	if before == nil || after == nil || before.Role < eval.Tests || after.Role != before.Role || after.Language.Blocks == nil {
 		return nil, nil
 	}
 	old, current := layoutOf(before), layoutOf(after)
@@ -61,7 +62,7 @@ func editedParts(before, after *eval.Unit) (was, now *tree.File) {
 	return was, now
 }
 
-// lowerWithout returns nil unless each test that it keeps turns out to be one whole call, which
+// lowerWithout returns nil unless each test that it keeps turns out to be one whole call or declaration, which
 // shows that none of them opens a comment or a string around those left out.
 func (l layout) lowerWithout(others []block) *tree.File {
 	shared := make(map[block]int, len(others))
@@ -88,7 +89,7 @@ func (l layout) lowerWithout(others []block) *tree.File {
 		return nil
 	}
 	for n := range lowered.Root.Walk() {
-		if n.Is(tree.Call) {
+		if n.Is(tree.Call) || n.Is(tree.Declare) || n.Has(tree.Quoted) {
 			delete(kept, tree.Span{Start: int(n.Start), End: int(n.End)})
 		}
 	}

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -250,6 +251,9 @@ func lossy(subject, whole *evidence.Term) bool {
 
 // judgeMissing judges a claim with nothing in its place.
 func (c *testComparison) judgeMissing(p *Pair, b *Fact) {
+	if b.Incidental || p.after != nil && checksSetup(b) && !p.after.takes(source(b.Subject)) {
+		return
+	}
 	if p.after != nil && p.after.skipped || b.Vacuous() && b.Subject.Constant() || redundant(b) || c.Subjects.Removed(b.Subject) || b.Relation == evidence.Throws && b.Not && p.After != nil {
 		return
 	}
@@ -265,6 +269,13 @@ func (c *testComparison) judgeMissing(p *Pair, b *Fact) {
 	if p.After == nil || !c.reworked(p, b) {
 		c.lose(Deleted, p, b, nil, evidence.Cause{})
 	}
+}
+
+// checksSetup reports whether a fact only says that a library's function gave no error, as Go must after each step.
+func checksSetup(f *Fact) bool {
+	call := source(f.Subject)
+	return f.Relation == evidence.Equal && !f.Not && f.Expected.Is(evidence.Null) && f.Expected.Text == "null" &&
+		call.Is(evidence.Call) && !call.Args[0].Has(evidence.Project) && path.Ext(f.Test.File) == ".go"
 }
 
 // reworked reports whether a test checks something else, as strongly, because the code under test now works another way.

@@ -23,6 +23,14 @@ func (a Args) At(i int) *Term {
 	return positional[i]
 }
 
+// Get returns the argument at i, or Void where code that would not compile leaves it out.
+func (a Args) Get(i int) *Term {
+	if i < 0 || i >= len(a) {
+		return evidence.Void()
+	}
+	return a[i]
+}
+
 // Positional returns the arguments that come before the first keyword.
 func (a Args) Positional() Args {
 	if i := slices.IndexFunc(a, func(t *Term) bool { return t.Kind == evidence.Pair }); i >= 0 {

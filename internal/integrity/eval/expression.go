@@ -55,6 +55,9 @@ func (m *Machine) Eval(n *tree.Node) *Term {
 	case tree.Import:
 		return m.Import(n.Text)
 	case tree.Other, tree.Spread, tree.Default:
+		if n.Has(tree.Quoted) {
+			return m.operate(n)
+		}
 		return m.operate(n, m.elements(n.Kids)...)
 	}
 	return m.statement(n)

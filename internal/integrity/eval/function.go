@@ -47,6 +47,10 @@ func Definition(t *Term) *tree.Node {
 	return nil
 }
 
+// ResultName names one result of a function. A language that lists them as the
+// Strings among a Func's decorators lets a check of a result go when that result does.
+func ResultName(function, position string) string { return function + "#" + position }
+
 // Params returns the parameter patterns of a function that the tests define, without its receiver.
 func Params(function *Term) []*tree.Node {
 	c := closureOf(function)

@@ -32,6 +32,9 @@ type Machine struct {
 	declared *[]evidence.Mark
 	signals  []evidence.Signal
 	fileWork int
+	// expanded holds what Expand has lowered; expansions counts its calls that have not returned.
+	expanded   map[*tree.Node]*tree.Node
+	expansions int
 
 	scope *scope
 	suite *suite

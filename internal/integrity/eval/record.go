@@ -14,6 +14,14 @@ func (m *Machine) Assert(at evidence.Place, claims ...evidence.Claim) {
 	m.assert(at, m.guards, claims)
 }
 
+// Incidental records what a test demands on its way to something else, as an unwrap does.
+func (m *Machine) Incidental(at evidence.Place, claim evidence.Claim) {
+	since := m.Count()
+	if m.Assert(at, claim); m.Count() > since {
+		m.test.Assertions[since].Incidental = true
+	}
+}
+
 func (m *Machine) assert(at evidence.Place, guards []guard, claims []evidence.Claim) {
 	a := evidence.Assertion{
 		Place: at, Caller: m.caller, Part: m.part.title, Row: m.part.row, Skips: m.part.skips,

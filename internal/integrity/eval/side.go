@@ -127,6 +127,14 @@ func (u *Unit) Declares(name string) bool {
 	return u.declared[name]
 }
 
+// LeadingName returns the name at the start of text.
+func LeadingName(text string) string {
+	if end := strings.IndexFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }); end >= 0 {
+		return text[:end]
+	}
+	return text
+}
+
 // Words yields each run of characters that could be a name.
 func Words(text string) iter.Seq[string] {
 	return strings.FieldsFuncSeq(text, func(r rune) bool {

@@ -26,6 +26,9 @@ func (m *Machine) SetField(owner *Term, name string, value *Term) { m.setField(o
 // Unit returns the file of the code that is being evaluated.
 func (m *Machine) Unit() *Unit { return m.scope.unit }
 
+// InFunction reports whether the current statement is in a function.
+func (m *Machine) InFunction() bool { return m.frame.depth > 0 }
+
 // Note keeps a value under a key until the current test ends. Dead code keeps nothing.
 func (m *Machine) Note(key string, value *Term) {
 	if m.dead == nil {

@@ -203,7 +203,7 @@ func isInstance(value, class *Term) bool {
 	case List:
 		names = []string{"array", "list", "tuple", "object"}
 	case Map:
-		names = []string{"object", "dict", "map"}
+		names = []string{"object", "dict", "map", strings.ToLower(value.Text)}
 	case Call:
 		return value.Args[0].Same(class) || rootClass(class)
 	}

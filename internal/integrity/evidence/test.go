@@ -48,6 +48,8 @@ type Assertion struct {
 	Skips []Mark
 	// Hook is true of one that a set-up or tear-down hook makes.
 	Hook bool
+	// Incidental is true of one that the test makes on its way to something else. It is not missed when it goes with its code.
+	Incidental bool
 	// Steps counts the test's steps that come before it.
 	Steps int
 }

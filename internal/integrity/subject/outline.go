@@ -53,7 +53,7 @@ func (o *outline) addAll(block *tree.Node, class string) {
 	for _, n := range block.Items() {
 		value := n.Kid(1)
 		switch {
-		case n == nil || n.Has(tree.TestOnly) && o.unit.Role == eval.Mixed, n.Is(tree.String):
+		case n == nil || n.Has(tree.TestOnly) && shipped(o.unit.Role), n.Is(tree.String):
 		case n.Is(tree.Block):
 			o.addAll(n, class)
 		case (n.Is(tree.Declare) || n.Is(tree.Assign)) && value.Is(tree.Class) && n.Kid(0).Is(tree.Name):

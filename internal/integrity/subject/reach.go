@@ -74,7 +74,7 @@ func (w *walk) start(test *evidence.Test, t *evidence.Term) {
 	switch {
 	case t.Is(evidence.Member), t.Is(evidence.String):
 		w.member(t.Text)
-	case !t.Is(evidence.Symbol) && !t.Is(evidence.Module):
+	case !t.Is(evidence.Symbol) && !t.Is(evidence.Module) && (!t.Is(evidence.Map) || t.Text == ""): // a struct literal names its type
 	case !t.Has(evidence.Project):
 	case t.Origin == "":
 		w.want(test.File, t.Text)
@@ -146,7 +146,7 @@ func (w *walk) find(file, name string) {
 	found := false
 	for i, candidate := range append([]string{file}, w.before.Neighbours(language, file)...) {
 		unit := w.before.Unit(language, candidate)
-		if unit == nil || !shipped(unit.Role) || i > 0 && (found && !language.TypedConditions || !unit.Spells(name)) {
+		if unit == nil || !shipped(unit.Role) || i > 0 && (found && !language.TypedConditions || !unit.Declares(name)) {
 			continue
 		}
 		o := w.open(candidate)

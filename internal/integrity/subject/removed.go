@@ -35,7 +35,9 @@ func (p *Production) removes(t *evidence.Term) bool {
 	case evidence.Symbol:
 		return t.Has(evidence.Project) && (p.vanished[t.Text] || p.vanished[t.Origin+"\x00"+t.Text])
 	case evidence.Member:
-		return t.Has(evidence.Project) && p.vanished[t.Text]
+		return t.Has(evidence.Project) && (p.vanished[t.Text] || t.Args[0].Is(evidence.Call) && p.vanished[eval.ResultName(t.Args[0].Args[0].Text, t.Text)])
+	case evidence.Call:
+		return t.Args[0].Has(evidence.Project) && p.vanished[eval.ResultName(t.Args[0].Text, "0")]
 	case evidence.String:
 		return p.vanished[t.Text] || strings.HasPrefix(t.Text, "--") && p.vanished[strings.TrimPrefix(t.Text, "--")]
 	}

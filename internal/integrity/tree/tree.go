@@ -70,6 +70,8 @@ const (
 	Inline
 	// Breakable is a Block that a Break leaves, like a switch.
 	Breakable
+	// Quoted is an Other whose kids are not evaluated, like a macro's arguments. Language.Operator reads them.
+	Quoted
 )
 
 // Node is one piece of code. Trees are shared between goroutines, and never changed once built.

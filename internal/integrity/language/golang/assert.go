@@ -20,7 +20,7 @@ type assertion struct {
 	subjectFirst bool
 }
 
-func (a assertion) arg(i int) *term { return arg(a.Args, a.first+i) }
+func (a assertion) arg(i int) *term { return a.Args.Get(a.first + i) }
 
 func (a assertion) pair() (subject, expected *term) {
 	if a.subjectFirst {
@@ -36,12 +36,12 @@ func assertCall(m *eval.Machine, c *eval.Call) *term {
 	origin, root := library(c), c.Chain[0]
 	asserting := origin != "" && among(packageName(origin), assertionLibraries)
 	a := assertion{Call: c, m: m, name: c.Name, subjectFirst: !strings.Contains(origin, "testify") && !containsAny(origin, "alecthomas shoenig")}
-	tester := arg(c.Args, 0)
+	tester := c.Args.Get(0)
 	switch {
 	case asserting && len(c.Chain) == 1 && among(c.Name, "New NewRelaxed"):
 		return c.Term
 	case asserting && len(c.Chain) == 2 && among(root.Name, "New NewRelaxed"):
-		tester = arg(root.Args, 0)
+		tester = root.Args.Get(0)
 	case embeds(c.Receiver, "testify/suite") || embeds(c.Receiver, "testify/require") || embeds(c.Receiver, "testify/assert"):
 		if tester, a.subjectFirst = m.Context(), false; !known(strings.TrimSuffix(c.Name, "f")) && !known(c.Name) {
 			return nil
@@ -161,10 +161,10 @@ func comparisonClaims(m *eval.Machine, comparison *term) claims {
 	}
 	args := eval.Args(comparison.Args[1:])
 	if callee.Text == "Not" {
-		return negated(comparisonClaims(m, arg(args, 0)))
+		return negated(comparisonClaims(m, args.Get(0)))
 	}
 	if _, ok := eval.Find(checkers, callee.Text); ok {
-		return checkerClaims(m, arg(args, 0), callee, from(args, 1))
+		return checkerClaims(m, args.Get(0), callee, from(args, 1))
 	}
 	a := assertion{Call: &eval.Call{Args: args, Name: callee.Text}, m: m, name: callee.Text, subjectFirst: true}
 	if a.name == "Error" {

@@ -15,7 +15,7 @@ const maxAppended = 1000
 
 // builtin reads the predeclared functions, and conversions.
 func builtin(m *eval.Machine, c *eval.Call) *term {
-	callee, first := c.Term.Args[0], arg(c.Args, 0)
+	callee, first := c.Term.Args[0], c.Args.Get(0)
 	if callee.IsOp(opType) {
 		return first
 	}
@@ -33,7 +33,7 @@ func builtin(m *eval.Machine, c *eval.Call) *term {
 			return list(slices.Concat(first.Args, from(c.Args, 1))...).With(first.Traits & evidence.Volatile)
 		}
 	case "delete":
-		if key := arg(c.Args, 1); first.Is(evidence.Map) && c.Node.Kid(1).Is(tree.Name) {
+		if key := c.Args.Get(1); first.Is(evidence.Map) && c.Node.Kid(1).Is(tree.Name) {
 			m.Set(c.Node.Kid(1).Text, eval.MapOf(slices.DeleteFunc(slices.Clone(first.Args), func(pair *term) bool { return pair.Arg(0).Same(key) })))
 		}
 	case "recover":
@@ -66,7 +66,7 @@ func background() *term { return evidence.New(evidence.Op, "context") }
 
 // standard reads the parts of the standard library, and of go-cmp, that state conditions and build values.
 func standard(m *eval.Machine, c *eval.Call) *term {
-	name, first, second := qualified(c.Term.Args[0]), arg(c.Args, 0), arg(c.Args, 1)
+	name, first, second := qualified(c.Term.Args[0]), c.Args.Get(0), c.Args.Get(1)
 	if name == "" {
 		return method(m, c)
 	}
@@ -137,20 +137,20 @@ func method(m *eval.Machine, c *eval.Call) *term {
 
 // orient returns two arguments of a comparison as its subject and its expected value. In doubt it keeps the order given.
 func orient(m *eval.Machine, c *eval.Call, subject, expected int) (*term, *term) {
-	return eval.Orient(m, arg(c.Args, subject), arg(c.Args, expected), c.Node.Kid(subject+1), c.Node.Kid(expected+1))
+	return eval.Orient(m, c.Args.Get(subject), c.Args.Get(expected), c.Node.Kid(subject+1), c.Node.Kid(expected+1))
 }
 
 // errorAs is the condition of errors.As, whose arguments start at a position. The target then holds the error.
 func errorAs(m *eval.Machine, c *eval.Call, first int) *term {
 	if pointer := c.Node.Kid(first + 2); pointer.Is(tree.Unary) && pointer.Kid(0).Is(tree.Name) {
-		m.Set(pointer.Kid(0).Text, arg(c.Args, first))
+		m.Set(pointer.Kid(0).Text, c.Args.Get(first))
 	}
-	return evidence.Operation("instanceof", arg(c.Args, first), typeOf(arg(c.Args, first+1)))
+	return evidence.Operation("instanceof", c.Args.Get(first), typeOf(c.Args.Get(first+1)))
 }
 
 // formatted joins the text of a Sprintf whose verbs are all plain, or returns nil.
 func formatted(args eval.Args) *term {
-	if !arg(args, 0).Is(evidence.String) {
+	if !args.Get(0).Is(evidence.String) {
 		return nil
 	}
 	pieces := strings.Split(args[0].Text, "%")

@@ -12,7 +12,7 @@ func checkerCall(m *eval.Machine, c *eval.Call) *term {
 	args, quicktest := c.Args, strings.Contains(library(c), "quicktest")
 	switch {
 	case quicktest && c.Name == "New":
-		return arg(args, 0)
+		return args.Get(0)
 	case !among(c.Name, "Assert Check"):
 		return nil
 	case quicktest:
@@ -21,9 +21,9 @@ func checkerCall(m *eval.Machine, c *eval.Call) *term {
 		return nil
 	}
 	if strings.Contains(library(c), "go-quicktest") {
-		m.Assert(c.Place, comparisonClaims(m, arg(args, 0))...)
+		m.Assert(c.Place, comparisonClaims(m, args.Get(0))...)
 	} else {
-		m.Assert(c.Place, checkerClaims(m, arg(args, 0), arg(args, 1), from(args, 2))...)
+		m.Assert(c.Place, checkerClaims(m, args.Get(0), args.Get(1), from(args, 2))...)
 	}
 	return evidence.Boolean(true)
 }
@@ -31,13 +31,13 @@ func checkerCall(m *eval.Machine, c *eval.Call) *term {
 func checkerClaims(m *eval.Machine, subject, checker *term, args eval.Args) claims {
 	link := eval.Chain(checker)[0]
 	if link.Name == "Not" {
-		return negated(checkerClaims(m, subject, arg(link.Args, 0), args))
+		return negated(checkerClaims(m, subject, link.Args.Get(0), args))
 	}
 	row, ok := eval.Find(checkers, link.Name)
 	if !ok {
 		return claims{eval.Unknown(subject, link.Name, args, false)}
 	}
-	expected := arg(args, 0)
+	expected := args.Get(0)
 	if row.Relation == evidence.Matches && expected.Is(evidence.String) { // these match the whole text
 		expected = evidence.New(evidence.Regex, "^"+expected.Text+"$")
 	}

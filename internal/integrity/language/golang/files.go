@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"golang.org/x/mod/modfile"
 
@@ -114,22 +113,14 @@ func neighbours(fsys fs.FS, file string) []string {
 	})
 }
 
-// leadingName returns the identifier at the start of text.
-func leadingName(text string) string {
-	if end := strings.IndexFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }); end >= 0 {
-		return text[:end]
-	}
-	return text
-}
-
-// declared lists the top-level names of a file, and the types that it gives methods to.
+// declared lists the top-level names of a file, its methods, and the types that those belong to.
 func declared(text string) (names []string) {
 	grouped := false
 	for line := range strings.Lines(text) {
 		if !grouped && line[0] <= ' ' {
 			continue
 		}
-		keyword := leadingName(line)
+		keyword := eval.LeadingName(line)
 		rest := strings.TrimSpace(line[len(keyword):])
 		switch {
 		case line[0] == ')':
@@ -137,6 +128,8 @@ func declared(text string) (names []string) {
 		case keyword == "func" && strings.HasPrefix(rest, "("):
 			receiver := rest[:max(0, strings.IndexAny(rest, ")["))]
 			names = append(names, receiver[strings.LastIndexAny(receiver, "(* ")+1:])
+			_, method, _ := strings.Cut(rest, ") ")
+			names = append(names, eval.LeadingName(method))
 		case among(keyword, "var const type") && rest == "(":
 			grouped = true
 		case among(keyword, "func var const type"), grouped && !strings.HasPrefix(line, "\t\t"):
@@ -144,7 +137,7 @@ func declared(text string) (names []string) {
 				rest = strings.TrimSpace(line)
 			}
 			for more := true; more; {
-				name := leadingName(rest)
+				name := eval.LeadingName(rest)
 				names = append(names, name)
 				rest, more = strings.CutPrefix(rest[len(name):], ", ")
 			}
@@ -161,7 +154,7 @@ func blocks(text string) []tree.Span {
 		if i < 0 {
 			break
 		}
-		name := leadingName(rest[i:])
+		name := eval.LeadingName(rest[i:])
 		if !strings.HasSuffix(rest[:i], "// ") {
 			mentions[name]++
 		}
@@ -179,7 +172,7 @@ func blocks(text string) []tree.Span {
 			start = -1
 		case strings.HasPrefix(line, "func "):
 			start = -1
-			if name := leadingName(line[len("func "):]); mentions[name] == 1 && strings.HasSuffix(line, " *testing.T) {\n") && !inCommentOrText(text[:offset], found) {
+			if name := eval.LeadingName(line[len("func "):]); mentions[name] == 1 && strings.HasSuffix(line, " *testing.T) {\n") && !inCommentOrText(text[:offset], found) {
 				start = offset
 			}
 		}

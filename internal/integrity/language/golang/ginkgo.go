@@ -61,7 +61,7 @@ func ginkgoCall(m *eval.Machine, c *eval.Call) *term {
 		head = m.At(c.Node.Kid(0))
 	}
 	name, marks := ginkgoMarks(c.Name, c.Args, head)
-	title, body := eval.Title(arg(c.Args, 0)), func(...*term) {}
+	title, body := eval.Title(c.Args.Get(0)), func(...*term) {}
 	for _, function := range c.Args {
 		if eval.Definition(function) != nil {
 			body = func(args ...*term) { m.Invoke(function, args...) }
@@ -100,7 +100,7 @@ func entries(m *eval.Machine, c *eval.Call, body func(...*term)) {
 			continue
 		}
 		_, marks := ginkgoMarks(entry.Args[0].Text, entry.Args[1:], entry.At)
-		m.Test(eval.Title(arg(entry.Args, 1)), c.Place, marks, func() { body(from(entry.Args, 2)...) })
+		m.Test(eval.Title(eval.Args(entry.Args).Get(1)), c.Place, marks, func() { body(from(entry.Args, 2)...) })
 	}
 }
 
@@ -124,9 +124,9 @@ func gomegaCall(m *eval.Machine, c *eval.Call) *term {
 	case !among(c.Name, "To ToNot NotTo Should ShouldNot"):
 		return c.Term
 	}
-	subject := arg(start.Args, 0)
+	subject := start.Args.Get(0)
 	if start.Name == "ExpectWithOffset" {
-		subject = arg(start.Args, 1)
+		subject = start.Args.Get(1)
 	}
 	if start.Name == "Eventually" {
 		deadline(m, start.Args.At(1), c.Place)
@@ -140,7 +140,7 @@ func gomegaCall(m *eval.Machine, c *eval.Call) *term {
 	if eval.Definition(subject) != nil {
 		subject = m.AttemptCall(subject, m.Context())
 	}
-	all := matcherClaims(subject, arg(c.Args, 0))
+	all := matcherClaims(subject, c.Args.Get(0))
 	if strings.Contains(c.Name, "Not") {
 		all = negated(all)
 	}
@@ -150,7 +150,7 @@ func gomegaCall(m *eval.Machine, c *eval.Call) *term {
 
 func matcherClaims(subject, matcher *term) (all claims) {
 	link := eval.Chain(matcher)[0]
-	first := arg(link.Args, 0)
+	first := link.Args.Get(0)
 	row, ok := eval.Find(gomegaMatchers, link.Name)
 	switch {
 	case link.Name == "Not":
@@ -167,7 +167,7 @@ func matcherClaims(subject, matcher *term) (all claims) {
 	case link.Name == "BeNumerically" && first.Text == "~":
 		return eval.Matcher{Relation: evidence.Near, Takes: eval.Tolerance}.Claims(subject, from(link.Args, 1), false)
 	case link.Name == "BeNumerically" && among(first.Text, "== < <= > >="):
-		return claims{evidence.Holds(evidence.Operation(first.Text, subject, arg(link.Args, 1)))}
+		return claims{evidence.Holds(evidence.Operation(first.Text, subject, link.Args.Get(1)))}
 	case ok:
 		return rowClaims(row, subject, link.Args)
 	}

@@ -74,12 +74,4 @@ func hasAnyPrefix(name, prefixes string) bool {
 
 func list(items ...*term) *term { return evidence.New(evidence.List, "", items...) }
 
-// arg returns an argument, or Void where code that would not compile leaves it out.
-func arg(args eval.Args, i int) *term {
-	if i < 0 || i >= len(args) {
-		return evidence.Void()
-	}
-	return args[i]
-}
-
 func from(args eval.Args, i int) eval.Args { return args[min(i, len(args)):] }

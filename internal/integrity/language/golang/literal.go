@@ -25,19 +25,16 @@ func typeOf(t *term) *term {
 func literal(m *eval.Machine, of, fields *term) *term {
 	class := eval.Definition(of)
 	if fields.Is(evidence.List) && len(fields.Args) > 0 {
-		fields = keyed(fields, fieldNames(structOf(m, of)))
+		fields = keyed(fields, eval.FieldNames(structOf(m, of)))
 	}
 	var value *term
 	switch {
 	case class.Is(tree.Class) && hasMethods(m, of):
-		return instance(m, of, fields)
+		return m.Fake(of, fields)
 	case len(fields.Args) == 0: // it is there to be filled
 		value = evidence.New(evidence.Call, "", of)
 	default:
-		value = fields.With(of.Traits & evidence.Project)
-		if value.Is(evidence.Map) && of.Is(evidence.Symbol) {
-			value.Text, value.Origin = of.Text, of.Origin
-		}
+		value = eval.Struct(of, fields)
 	}
 	value.At, value.Ref = fields.At, built{of}
 	return value
@@ -54,15 +51,6 @@ func keyed(values *term, names []string) *term {
 	fields := eval.MapOf(pairs)
 	fields.At = values.At
 	return fields
-}
-
-func fieldNames(class *tree.Node) (names []string) {
-	for _, member := range class.Kid(1).Items() {
-		if member.Is(tree.Declare) && !member.Kid(1).Is(tree.Func) {
-			names = append(names, member.Kid(0).Text)
-		}
-	}
-	return names
 }
 
 // structOf finds the declaration of a struct, in the tests or in production code.
@@ -121,40 +109,8 @@ func otherParts(m *eval.Machine, name string) *term {
 func hasMethods(m *eval.Machine, of *term) bool {
 	return slices.ContainsFunc(m.Ancestry(of), func(part *term) bool {
 		class := eval.Definition(part)
-		return class == nil || len(fieldNames(class)) < len(class.Kid(1).Items())
+		return class == nil || len(eval.FieldNames(class)) < len(class.Kid(1).Items())
 	})
-}
-
-// instance makes a fake, a suite or a fixture. Production code may call its methods, so what they assign to is unknown.
-func instance(m *eval.Machine, of, fields *term) *term {
-	object := m.Instance(of, fields)
-	// What a fake is does not depend on how its methods are written.
-	object.Hash = evidence.Mix(evidence.HashText("object"), fields.Hash)
-	object.At = fields.At
-	changing := map[string]bool{}
-	for _, part := range m.Ancestry(of) {
-		for n := range eval.Definition(part).Walk() {
-			if target := n.Kid(0); (n.Is(tree.Assign) || n.Is(tree.Unary) && n.Text == "&") && target.Is(tree.Member) {
-				changing[target.Text] = true
-			}
-		}
-		for _, name := range fieldNames(eval.Definition(part)) {
-			if value := m.Select(object, name); changing[name] || value.Is(evidence.Null) {
-				m.SetField(object, name, evidence.New(evidence.Member, name, object))
-			}
-		}
-	}
-	for _, pair := range fields.Args {
-		if !pair.Is(evidence.Pair) {
-			continue
-		}
-		name, value := pair.Args[0].Text, pair.Args[1]
-		if changing[name] && value.Literal() {
-			value = value.With(evidence.Volatile)
-		}
-		m.SetField(object, name, value)
-	}
-	return object
 }
 
 // member gives the value of a library's constant, and of a field that a literal leaves out.

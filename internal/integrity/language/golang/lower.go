@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/syntax"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
@@ -154,6 +155,11 @@ func (l *lowerer) declareFunction(d *ast.FuncDecl) *tree.Node {
 	function := l.function(d, d.Recv, d.Type, d.Body)
 	function.Text = d.Name.Name
 	shareCaptured(function.Kid(1))
+	results := l.at(d.Type, tree.List, "")
+	for i := range d.Type.Results.NumFields() {
+		results.Kids = append(results.Kids, l.at(d.Type, tree.String, eval.ResultName(d.Name.Name, strconv.Itoa(i))))
+	}
+	function.Kids = append(function.Kids, results)
 	if output := l.exampleOutput(d); output != nil {
 		function.Kids[1] = l.at(d.Body, tree.Block, "", l.at(d.Body, tree.Try, "", function.Kid(1), nil, nil, output))
 	}

@@ -45,9 +45,9 @@ func startedAgain(condition *term) (again bool) {
 // mainCall reads the calls that decide whether the tests run and how the process exits.
 func mainCall(m *eval.Machine, c *eval.Call) *term {
 	condition, live := m.Reached()
-	name, first := qualified(c.Term.Args[0]), arg(c.Args, 0)
+	name, first := qualified(c.Term.Args[0]), c.Args.Get(0)
 	switch {
-	case isRunner(c.Receiver) && c.Name == "Run", isRunner(first), isRunner(arg(c.Args, 1)), isRunner(first.Field("M")):
+	case isRunner(c.Receiver) && c.Name == "Run", isRunner(first), isRunner(c.Args.Get(1)), isRunner(first.Field("M")):
 		if condition == nil {
 			condition = evidence.Boolean(true)
 		}
@@ -67,7 +67,7 @@ func mainCall(m *eval.Machine, c *eval.Call) *term {
 		m.Leave("comes after runtime.Goexit", c.Place)
 	case live && name == "flag.Set" && among(first.Text, "test.run test.skip test.short test.list test.count"):
 		filter(m, c, first.Text)
-	case live && c.Name == "Set" && len(c.Chain) == 3 && qualified(c.Chain[0].Term) == "flag.Lookup" && among(arg(c.Chain[0].Args, 0).Text, "test.run test.skip test.short"):
+	case live && c.Name == "Set" && len(c.Chain) == 3 && qualified(c.Chain[0].Term) == "flag.Lookup" && among(c.Chain[0].Args.Get(0).Text, "test.run test.skip test.short"):
 		filter(m, c, c.Chain[0].Args[0].Text)
 	default:
 		return nil
@@ -83,7 +83,7 @@ func filter(m *eval.Machine, c *eval.Call, flag string) {
 }
 
 func exit(m *eval.Machine, c *eval.Call, condition *term) {
-	status, ran := arg(c.Args, 0), m.Noted(ranWhen) != nil
+	status, ran := c.Args.Get(0), m.Noted(ranWhen) != nil
 	passed := evidence.Operation("==", evidence.New(evidence.Op, "status"), evidence.Num(0))
 	zero := status.Same(evidence.Num(0)) || status.IsOp("*") && status.Mentions(evidence.Num(0))
 	switch {

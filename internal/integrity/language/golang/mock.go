@@ -16,15 +16,15 @@ func mockCall(m *eval.Machine, c *eval.Call) *term {
 		}
 		return c.Term
 	}
-	if c.Receiver == nil || !isTest(arg(c.Args, 0)) {
+	if c.Receiver == nil || !isTest(c.Args.Get(0)) {
 		return nil
 	}
-	calls := evidence.Operation("calls", evidence.New(evidence.Member, arg(c.Args, 1).Text, c.Receiver))
+	calls := evidence.Operation("calls", evidence.New(evidence.Member, c.Args.Get(1).Text, c.Receiver))
 	switch c.Name {
 	case "AssertExpectations":
 		m.Assert(c.Place, eval.Unknown(c.Receiver, "has had the calls that it expects", nil, false))
 	case "AssertNumberOfCalls":
-		m.Assert(c.Place, evidence.Claim{Subject: evidence.Len(calls), Expected: arg(c.Args, 2)})
+		m.Assert(c.Place, evidence.Claim{Subject: evidence.Len(calls), Expected: c.Args.Get(2)})
 	case "AssertCalled", "AssertNotCalled":
 		m.Assert(c.Place, evidence.Claim{Subject: calls, Relation: evidence.Contains, Expected: arguments(from(c.Args, 2)), Not: c.Name == "AssertNotCalled"})
 	default:
@@ -40,7 +40,7 @@ func discard(m *eval.Machine, value *term, at evidence.Place) {
 	}
 	chain := eval.Chain(value)
 	if last := chain[len(chain)-1]; isExpect(last) {
-		m.Unchecked(at, arg(last.Args, 0), "has no matcher")
+		m.Unchecked(at, last.Args.Get(0), "has no matcher")
 		return
 	}
 	i := slices.IndexFunc(chain, func(link eval.Link) bool { return link.Called && among(link.Name, "EXPECT On") })
@@ -51,7 +51,7 @@ func discard(m *eval.Machine, value *term, at evidence.Place) {
 	switch {
 	case chain[i].Name == "EXPECT" && i+1 < len(chain):
 		m.Assert(at, expectedCall(mock, chain[i+1].Name, chain[i+1].Args, chain[i+2:], m.File().Spells("gomock"))...)
-	case arg(args, 0).Is(evidence.String) && (m.File().Spells("AssertExpectations") || isTest(mock.Arg(1))):
+	case args.Get(0).Is(evidence.String) && (m.File().Spells("AssertExpectations") || isTest(mock.Arg(1))):
 		m.Assert(at, expectedCall(mock, args[0].Text, args[1:], chain[i+1:], false)...)
 	}
 }
@@ -81,7 +81,7 @@ func arguments(args eval.Args) *term {
 	for i, value := range all {
 		switch name := calleeName(value) + qualified(value); {
 		case name == "gomock.Eq":
-			all[i] = arg(value.Args, 1)
+			all[i] = eval.Args(value.Args).Get(1)
 		case name == "gomock.Any", strings.HasPrefix(name, "mock.Anything"), value.Same(background()):
 			all[i] = evidence.Claim{Expected: evidence.Void(), Not: true}.AsPattern()
 		}

@@ -10,7 +10,7 @@ import (
 )
 
 func operator(m *eval.Machine, n *tree.Node, operands eval.Args) *term {
-	first, second := arg(operands, 0), arg(operands, 1)
+	first, second := operands.Get(0), operands.Get(1)
 	flag := second.Text == "true"
 	switch n.Text {
 	case "==":
@@ -51,7 +51,7 @@ func operator(m *eval.Machine, n *tree.Node, operands eval.Args) *term {
 	case opRange:
 		return rangeOf(m, first, flag)
 	case opSlice:
-		return eval.Slice(first, second, arg(operands, 2))
+		return eval.Slice(first, second, operands.Get(2))
 	case opReady:
 		return ready(m, first, flag, m.At(n))
 	case opGo:

@@ -50,7 +50,7 @@ func collectSuite(m *eval.Machine, name string, class, root *tree.Node) {
 					runTest(m, runner)
 				}
 				if m.Noted(suiteMethod) != nil {
-					runMethod(m, instance(m, m.Lookup(name), eval.MapOf(nil)), method)
+					runMethod(m, m.Fake(m.Lookup(name), eval.MapOf(nil)), method)
 				}
 			})
 		}
@@ -107,7 +107,7 @@ func runMethod(m *eval.Machine, suite *term, method string) {
 func suiteCall(m *eval.Machine, c *eval.Call) *term {
 	switch {
 	case qualified(c.Term.Args[0]) == "suite.Run":
-		wanted, suite := m.Noted(suiteMethod), arg(c.Args, 1)
+		wanted, suite := m.Noted(suiteMethod), c.Args.Get(1)
 		if _, live := m.Reached(); live && wanted != nil && isObject(suite) && eval.Definition(suite.Arg(0)).Text == wanted.Args[0].Text {
 			runMethod(m, suite, wanted.Args[1].Text)
 		}

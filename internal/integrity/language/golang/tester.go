@@ -44,13 +44,13 @@ func testerCall(m *eval.Machine, c *eval.Call) *term {
 	case "Run":
 		return subtest(m, c)
 	case "Cleanup":
-		remember(m, cleanups, arg(c.Args, 0))
+		remember(m, cleanups, c.Args.Get(0))
 	case "Add":
 		row := list(c.Args...)
 		row.At = c.Place
 		remember(m, seeds, row)
 	case "Fuzz":
-		fuzz(m, arg(c.Args, 0), c.Place)
+		fuzz(m, c.Args.Get(0), c.Place)
 	case "Log", "Logf", "Helper", "Parallel":
 	case "Context":
 		return background()
@@ -61,7 +61,7 @@ func testerCall(m *eval.Machine, c *eval.Call) *term {
 }
 
 func subtest(m *eval.Machine, c *eval.Call) *term {
-	m.Part(eval.Title(arg(c.Args, 0)), nil, func() { m.Invoke(arg(c.Args, 1), m.Context()) })
+	m.Part(eval.Title(c.Args.Get(0)), nil, func() { m.Invoke(c.Args.Get(1), m.Context()) })
 	return evidence.Boolean(true)
 }
 

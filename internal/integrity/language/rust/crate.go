@@ -1,0 +1,150 @@
+package rust
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+)
+
+func isFile(fsys fs.FS, file string) bool {
+	info, err := fs.Stat(fsys, file)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// crateOf returns the folder of the nearest Cargo.toml.
+func crateOf(fsys fs.FS, file string) string {
+	dir := path.Dir(file)
+	for dir != "." && !isFile(fsys, path.Join(dir, "Cargo.toml")) {
+		dir = path.Dir(dir)
+	}
+	return dir
+}
+
+// manifest is what a Cargo.toml tells of names and features.
+type manifest struct {
+	Package, Lib    struct{ Name string }
+	Features        map[string][]string
+	Dependencies    map[string]any
+	DevDependencies map[string]any `toml:"dev-dependencies"`
+}
+
+// manifestOf reads what it can. A manifest that cargo would reject fails the build, which is not for this gate to say.
+func manifestOf(fsys fs.FS, file string) (crate manifest) {
+	text, _ := fs.ReadFile(fsys, path.Join(crateOf(fsys, file), "Cargo.toml"))
+	_ = toml.Unmarshal([]byte(strings.TrimPrefix(string(text), "\ufeff")), &crate)
+	return crate
+}
+
+// enables reports whether a feature is on by default.
+func (crate manifest) enables(feature string) bool {
+	enabled := []string{"default"}
+	for i := 0; i < len(enabled); i++ {
+		for _, other := range crate.Features[enabled[i]] {
+			if !slices.Contains(enabled, other) {
+				enabled = append(enabled, other)
+			}
+		}
+	}
+	return slices.Contains(enabled, feature)
+}
+
+// fetches reports whether a name is that of a dependency from outside the repository.
+func (crate manifest) fetches(name string) bool {
+	for _, all := range []map[string]any{crate.Dependencies, crate.DevDependencies} {
+		for _, key := range []string{name, strings.ReplaceAll(name, "_", "-")} {
+			if dependency, ok := all[key]; ok {
+				table, _ := dependency.(map[string]any)
+				return table["path"] == nil && table["workspace"] == nil
+			}
+		}
+	}
+	return false
+}
+
+// moduleFolder returns where the modules that a file declares are.
+func moduleFolder(file string) string {
+	if among(stem(file), "lib main mod") || among(path.Base(path.Dir(file)), "tests bin examples benches") && !strings.Contains(file, "src/tests/") {
+		return path.Dir(file)
+	}
+	return strings.TrimSuffix(file, Extensions)
+}
+
+// moduleFile returns the file of the module whose children are in a folder, or "".
+func moduleFile(fsys fs.FS, folder string) string {
+	for _, file := range []string{folder + Extensions, path.Join(folder, "mod.rs"), path.Join(folder, "lib.rs"), path.Join(folder, "main.rs")} {
+		if isFile(fsys, file) {
+			return file
+		}
+	}
+	return ""
+}
+
+const libraries = "std core alloc tokio serde serde_json anyhow tempfile futures rand insta rstest proptest mockall approx pretty_assertions predicates assert_cmd " + primitives
+
+// resolve finds a module's file or, for one that is inline or only handed on, that of the nearest module around it.
+func resolve(fsys fs.FS, from, module string) (file string, own bool) {
+	names := strings.Split(module, "::")
+	folder := moduleFolder(from)
+	switch {
+	case module == "self":
+		return from, true
+	case names[0] == "crate":
+		names, folder = names[1:], path.Join(crateOf(fsys, from), "src")
+		if inside := strings.TrimPrefix(from, crateOf(fsys, from)+"/"); !strings.HasPrefix(inside, "src/") {
+			folder = path.Dir(from)
+		}
+	case names[0] == "super":
+		for folder = strings.TrimSuffix(strings.TrimSuffix(from, Extensions), "/mod"); len(names) > 0 && names[0] == "super"; {
+			names, folder = names[1:], path.Dir(folder)
+		}
+	case among(names[0], libraries):
+		return "", false
+	case !isModuleName(names[0]): // the variants of an enum
+		return from, true
+	case moduleFile(fsys, path.Join(folder, names[0])) == "":
+		crate := manifestOf(fsys, from)
+		if names[0] != crate.Lib.Name && names[0] != strings.ReplaceAll(crate.Package.Name, "-", "_") {
+			return "", !crate.fetches(names[0])
+		}
+		names, folder = names[1:], path.Join(crateOf(fsys, from), "src")
+	}
+	for n := len(names); n >= 0 && file == ""; n-- {
+		file = moduleFile(fsys, path.Join(folder, path.Join(names[:n]...)))
+	}
+	return file, true
+}
+
+// maxNeighbours bounds the files of a crate that are searched for a name.
+const maxNeighbours = 1000
+
+// neighbours lists the shared test code near a file, whose macros it may use with
+// no import, and the crate's production code, any of which may add methods to a type.
+func neighbours(fsys fs.FS, file string) (files []string) {
+	for _, dir := range slices.Compact([]string{path.Dir(file), path.Dir(path.Dir(file))}) {
+		entries, _ := fs.ReadDir(fsys, dir)
+		for _, entry := range entries {
+			other := path.Join(dir, entry.Name())
+			if entry.IsDir() {
+				other = path.Join(other, "mod.rs")
+			}
+			if among(stem(entry.Name()), sharedNames) && path.Ext(other) == Extensions && other != file && role(other, "") != eval.Production {
+				files = append(files, other)
+			}
+		}
+	}
+	_ = fs.WalkDir(fsys, path.Join(crateOf(fsys, file), "src"), func(other string, entry fs.DirEntry, err error) error {
+		if len(files) > maxNeighbours {
+			return fs.SkipAll
+		}
+		if err == nil && !entry.IsDir() && path.Ext(other) == Extensions && other != file && role(other, "") == eval.Production {
+			files = append(files, other)
+		}
+		return nil
+	})
+	return files
+}

@@ -1,0 +1,87 @@
+package rust
+
+import (
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+)
+
+// hasDocTest reports whether a doc comment may hold an example that asserts.
+func hasDocTest(text string) bool {
+	return strings.Contains(text, "```") && containsAnyOf(text, "/// assert", "//! assert", "///     assert", "//!     assert", "/// # assert")
+}
+
+// docTests finds the examples in doc comments that assert something.
+func docTests(text string, comments []tree.Span) (all []*tree.Node) {
+	var open *tree.Node
+	for _, span := range comments {
+		comment := text[span.Start:span.End]
+		if !strings.HasPrefix(comment, "///") && !strings.HasPrefix(comment, "//!") {
+			continue
+		}
+		line := strings.TrimLeft(comment[3:], " \t")
+		at := &tree.Node{Kind: tree.Other, Start: int32(span.Start), End: int32(span.End)}
+		switch fence := strings.HasPrefix(line, "```"); {
+		case fence && open == nil:
+			at.Text = strings.NewReplacer(",", " ", "`", "", "\n", "").Replace(line)
+			open = &tree.Node{Kind: tree.Other, Flags: tree.Quoted | tree.TestOnly, Text: opDocTest, Kids: tokens{nil, at}, Start: at.Start}
+		case fence:
+			if open.End = at.End; strings.Contains(text[open.Start:open.End], "assert") {
+				open.Kids[0] = &tree.Node{Kind: tree.String, Text: documented(text[span.End:], comment[2] == '!'), Start: open.Start, End: open.Start}
+				all = append(all, open)
+			}
+			open = nil
+		case open != nil:
+			if line = strings.TrimPrefix(line, "# "); strings.TrimSpace(line) != "#" { // a hidden line runs all the same
+				at.Text, at.Start = line, int32(span.End-len(line))
+				open.Kids = append(open.Kids, at)
+			}
+		}
+	}
+	return all
+}
+
+// documented returns the name of the item that comes next.
+func documented(after string, module bool) string {
+	for line := range strings.Lines(after) {
+		if line = strings.TrimSpace(line); module {
+			break
+		} else if strings.HasPrefix(line, "/") || strings.HasPrefix(line, "#") {
+			continue
+		}
+		for word := range eval.Words(line) {
+			if !among(word, "pub crate super const async unsafe extern fn struct enum trait type mod static macro_rules impl") {
+				return word
+			}
+		}
+	}
+	return "the module"
+}
+
+// declareDocTest follows rustdoc: it runs an example unless a word after the fence says otherwise.
+func declareDocTest(m *eval.Machine, n *tree.Node) {
+	var marks []evidence.Mark
+	var expectation *tree.Node
+	for word := range strings.FieldsSeq(n.Kid(1).Text) {
+		switch {
+		case word == "should_panic":
+			expectation = &tree.Node{Start: n.Kid(1).Start, End: n.Kid(1).End}
+		case word != "rust" && !strings.HasPrefix(word, "edition") && word != "standalone_crate" && word != "test_harness":
+			marks = []evidence.Mark{{Kind: evidence.Skip, Place: m.At(n.Kid(1))}}
+		}
+	}
+	m.Test("example of "+n.Kid(0).Text, m.At(n), marks, func() {
+		expecting(m, expectation, func() {
+			m.Expand(n, func() *tree.Node {
+				code := newLowerer().value(n, "{", n.Kids[2:], "}")
+				if code != nil && strings.Contains(m.At(n).Text(), "fn main()") {
+					main := &tree.Node{Kind: tree.Name, Text: "main", Start: n.Start, End: n.End}
+					code.Kids = append(code.Kids, &tree.Node{Kind: tree.Call, Kids: tokens{main}, Start: n.Start, End: n.End})
+				}
+				return code
+			})
+		})
+	})
+}

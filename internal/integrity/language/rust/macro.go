@@ -1,0 +1,256 @@
+package rust
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+)
+
+const (
+	failingMacros = "panic! unreachable! todo! unimplemented! bail!"
+	silentMacros  = "println! print! eprintln! eprint! trace! debug! info! warn! error! thread_local! lazy_static! compile_error!"
+)
+
+// evaluate returns the value of code that was quoted. The key is the node that it came from.
+func evaluate(m *eval.Machine, key *tree.Node, code ...any) *term {
+	return m.Expand(key, func() *tree.Node {
+		if value := newLowerer().value(key, code...); value != nil {
+			return value
+		}
+		o := origin{whole: key}
+		o.write(code...)
+		text := &tree.Node{Kind: tree.String, Text: o.text.String(), Start: key.Start, End: key.End}
+		return &tree.Node{Kind: tree.Other, Text: "unparsed", Kids: tokens{text}, Start: key.Start, End: key.End}
+	})
+}
+
+// invocation is one call of a macro.
+type invocation struct {
+	m    *eval.Machine
+	node *tree.Node
+	name string
+	args []tokens
+}
+
+// arg evaluates an argument. A name that stands alone needs no parsing.
+func (c invocation) arg(i int) *term {
+	if i >= len(c.args) || len(c.args[i]) == 0 {
+		return evidence.Void()
+	}
+	if first := c.args[i][0]; len(c.args[i]) == 1 && first.Is(tree.Name) && isModuleName(first.Text) {
+		return c.m.Eval(first)
+	}
+	return evaluate(c.m, c.args[i][0], c.args[i])
+}
+
+// written returns the last name in an argument, which tells what it is for.
+func (c invocation) written(i int) *tree.Node {
+	if i >= len(c.args) || len(c.args[i]) == 0 {
+		return nil
+	}
+	return c.args[i][len(c.args[i])-1]
+}
+
+func macro(m *eval.Machine, n *tree.Node) *term {
+	group := n.Kid(1)
+	c := invocation{m: m, node: n, name: n.Kid(0).Text, args: split(group.Kids, ",")}
+	callee := m.Lookup(c.name)
+	if rules, defined := callee.Ref.(*tree.Node); defined {
+		if value := m.Expand(n, func() *tree.Node { return expansion(rules, n) }); !value.IsOp("unexpanded") {
+			return value
+		}
+	}
+	switch {
+	case among(c.name, silentMacros):
+		return evidence.Void()
+	case among(c.name, failingMacros):
+		m.Fail(m.At(n))
+		m.Leave("comes after a panic", m.At(n))
+		return evidence.Void()
+	case c.name == "vec!":
+		return evaluate(m, n, "[", group.Kids, "]")
+	case c.name == "cfg!":
+		return predicate(m, group.Kids)
+	case c.name == "matches!":
+		return c.matches()
+	case c.name == "format!":
+		return c.format()
+	case c.name == "concat!" && len(c.args) > 0:
+		text := evidence.Str("")
+		for i := range c.args {
+			text = evidence.Operation("+", text, c.arg(i))
+		}
+		return text
+	case c.name == "stringify!":
+		return evidence.Str(spell(group.Kids))
+	case among(c.name, "dbg! black_box! pin! indoc! expect! str! hex!"):
+		return c.literal()
+	case c.name == "json!":
+		return jsonValue(m, group.Kids)
+	case among(c.name, "proptest! quickcheck!") && marksTests("#["+spell(group.Kids)) || c.name == "quickcheck!":
+		return m.Expand(n, func() *tree.Node { return newLowerer().parse(n, withoutStrategies(group.Kids)) })
+	case c.assertion():
+		return evidence.Void()
+	}
+	return c.unknown(callee)
+}
+
+// expansion lowers what a call of a macro_rules stands for.
+func expansion(rules, call *tree.Node) *tree.Node {
+	if code, fits := expand(rules, call); fits {
+		if body := newLowerer().value(call, "{", code, "}"); body != nil {
+			return body.Flag(tree.Inline)
+		}
+	}
+	return &tree.Node{Kind: tree.Other, Text: "unexpanded"}
+}
+
+func (c invocation) literal() *term {
+	value := c.arg(0)
+	if c.name == "expect!" || c.name == "str!" {
+		for value.Is(evidence.List) && len(value.Args) == 1 {
+			value = value.Args[0]
+		}
+	}
+	if value.Is(evidence.String) && among(c.name, "indoc! expect! str!") {
+		return evidence.Str(evidence.SnapshotText(value.Text))
+	}
+	return value
+}
+
+// matches is the condition of matches!(value, pattern if guard).
+func (c invocation) matches() *term {
+	if len(c.args) < 2 || len(c.args[1]) == 0 {
+		return evidence.New(evidence.Op, "unparsed")
+	}
+	pattern := c.node.Kid(1).Kids[len(c.args[0])+1:]
+	pattern = pattern[:slices.IndexFunc(append(slices.Clip(pattern), &tree.Node{Text: ","}), func(token *tree.Node) bool { return is(token, ",") || is(token, "=>") })]
+	return c.m.Expand(c.node.Kid(1), func() *tree.Node {
+		match := newLowerer().value(c.node, "match", tokens{{Kind: tree.List, Text: "(", Kids: c.args[0], Start: c.node.Start, End: c.node.End}}, "{", pattern, "=> true , _ => false }")
+		if test := match.Kid(1).Kid(0).Kid(0); test != nil {
+			match.Kids[1] = test
+		}
+		return match
+	})
+}
+
+// format joins the text of a format!. A value that is shown in a special way is wrapped in that.
+func (c invocation) format() *term {
+	template, next := c.arg(0), 1
+	if !template.Is(evidence.String) {
+		return nil
+	}
+	var text *term
+	add := func(part *term) {
+		if text == nil {
+			text = part
+		} else {
+			text = evidence.Operation("+", text, part)
+		}
+	}
+	for rest := strings.NewReplacer("{{", "\x01", "}}", "\x02").Replace(template.Text); rest != ""; {
+		plain, after, found := strings.Cut(rest, "{")
+		if plain != "" {
+			add(evidence.Str(strings.NewReplacer("\x01", "{", "\x02", "}").Replace(plain)))
+		}
+		placeholder, after, _ := strings.Cut(after, "}")
+		if rest = after; !found {
+			break
+		}
+		name, style, _ := strings.Cut(placeholder, ":")
+		var value *term
+		if position, numbered := evidence.ParseNumber(name).Float(); name == "" {
+			value, next = c.arg(next), next+1
+		} else if numbered && position >= 0 && position < float64(len(c.args)) {
+			value = c.arg(int(position) + 1)
+		} else if i := c.keyword(name); i >= 0 {
+			value = evaluate(c.m, c.args[i][0], c.args[i][2:])
+		} else {
+			value = c.m.Lookup(name)
+		}
+		if style != "" {
+			value = evidence.New(evidence.Op, "shown as "+style, value)
+		}
+		add(value)
+	}
+	if text == nil {
+		return template
+	}
+	return text
+}
+
+// keyword returns the position of an argument of the form "name = value", or -1.
+func (c invocation) keyword(names string) int {
+	return slices.IndexFunc(c.args, func(arg tokens) bool { return len(arg) > 2 && among(arg[0].Text, names) && is(arg[1], "=") })
+}
+
+func jsonValue(m *eval.Machine, code tokens) *term {
+	switch {
+	case len(code) == 0, len(code) == 1 && is(code[0], "null"):
+		return evidence.Nil()
+	case len(code) > 1 || !code[0].Is(tree.List) || code[0].Text == "(":
+		return evaluate(m, code[0], code)
+	}
+	var items []*term
+	for _, item := range split(code[0].Kids, ",") {
+		if colon := fragmentEnd(item, ":"); code[0].Text == "{" && colon < len(item) {
+			items = append(items, evidence.New(evidence.Pair, "", jsonValue(m, item[:colon]), jsonValue(m, item[colon+1:])))
+		} else {
+			items = append(items, jsonValue(m, item))
+		}
+	}
+	if code[0].Text == "{" {
+		return eval.MapOf(items)
+	}
+	return list(items...)
+}
+
+// withoutStrategies turns proptest's "fn f(x in strategy)" into a plain function.
+func withoutStrategies(code tokens) tokens {
+	code = slices.Clone(code)
+	for i := 2; i < len(code); i++ {
+		if !is(code[i-2], "fn") {
+			continue
+		}
+		params := *code[i]
+		params.Kids = nil
+		for _, param := range split(code[i].Kids, ",") {
+			params.Kids = append(append(params.Kids, param[:fragmentEnd(param, "in :")]...), &tree.Node{Text: ": T ,", Start: params.Start, End: params.End})
+		}
+		code[i] = &params
+	}
+	return code
+}
+
+// unknown reads a macro that is out of sight as a call. Among tests, one that starts with a name is taken to define a test.
+func (c invocation) unknown(callee *term) *term {
+	values := func() (all []*term) {
+		for i := range c.args {
+			all = append(all, c.arg(i))
+		}
+		return all
+	}
+	switch at := c.m.At(c.node); {
+	case declaring(c.m) && !c.m.InFunction() && len(c.args) > 1 && len(c.args[0]) == 1 && c.args[0][0].Is(tree.Name) && isModuleName(c.args[0][0].Text):
+		c.m.Test(c.args[0][0].Text, at, nil, func() {
+			all := values()[1:]
+			for _, value := range all {
+				if eval.Definition(value) != nil {
+					c.m.Invoke(callee, all...)
+					return
+				}
+			}
+			last := len(all) - 1
+			c.m.Assert(at, eval.Unknown(evidence.New(evidence.Call, "", append([]*term{callee}, all[:max(1, last)]...)...), c.name, all[max(1, last):], false))
+		})
+		return evidence.Void()
+	case c.m.Running() && len(c.args) > 0 && (eval.SoundsLikeAssertion(c.name) || strings.HasPrefix(c.name, "check")):
+		all := values()
+		c.m.Assert(at, eval.Unknown(all[0], c.name, all[1:], false))
+		return evidence.Void()
+	}
+	return c.m.Invoke(callee, values()...)
+}
