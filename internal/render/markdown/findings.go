@@ -21,16 +21,24 @@ func (p *page) findings(r report.Report) {
 		p.section("Also failing", r.Failures[1:])
 	}
 	p.acceptance(r.Failures[:min(len(r.Failures), p.listed+1)])
-	var open, waived []finding.Finding
+	var open, waived, notes []finding.Finding
 	for _, f := range r.Warnings {
-		if f.Waived() {
+		switch {
+		case f.Waived():
 			waived = append(waived, f)
-		} else {
+		case f.Severity == finding.Info:
+			notes = append(notes, f)
+		default:
 			open = append(open, f)
 		}
 	}
 	p.section("Warnings", open)
 	p.section("Accepted or exempt", waived)
+	if len(notes) > 0 {
+		p.block("<details><summary>%s</summary>\n", text.Count(len(notes), "note"))
+		list(p, notes, func(f finding.Finding) { fmt.Fprintf(p, "- %s: %s\n", title(f), prose(f.Summary)) })
+		p.block("</details>")
+	}
 }
 
 func (p *page) primary(f finding.Finding) {

@@ -57,12 +57,13 @@ func TestSummaryShowsEachPartInOrder(t *testing.T) {
 			Proof: &finding.Proof{Outcome: finding.HidesFailure, Detail: "expected 90 to be 81"},
 		},
 		finding.Finding{Code: finding.TestDeleted, AcceptedBy: "maintainer", Fingerprint: "cc"},
+		finding.Finding{Code: finding.DependencyChanged, Summary: "adds a package"},
 	)
 	rest := page
 	for _, want := range []string{
 		"Fix first: `LINT_FAILED` at `cart.ts:3`", "npm run lint",
 		"`TEST_SKIPPED` at `cart.test.ts:11`", "hides a failure", "expected 90 to be 81", "- it(\n+ it.skip(",
-		"\n/accept bb\n", "accepted by `maintainer`", "| unit | ✅ passed | 4.2s |",
+		"\n/accept bb\n", "accepted by `maintainer`", "<summary>1 note</summary>", "adds a package", "| unit | ✅ passed | 4.2s |",
 		"2 added, 0 edited, 1 removed, 3 skipped", "79.9% (7999 of 10000, floor 80%)", "`cart.ts:4-9`", "- lint: no linter",
 	} {
 		var found bool
@@ -78,14 +79,14 @@ func everywhere(t *testing.T, s string, findings int) string {
 		Code: finding.TestSkipped, Summary: s, File: s, Before: s, After: s, Evidence: s, Help: s, Reproduce: s,
 		Proof: &finding.Proof{Detail: s},
 	}
-	exempt := f
-	exempt.Exempt = s
+	exempt, note := f, f
+	exempt.Exempt, note.Severity = s, finding.Info
 	return rendered(t, report.Report{
 		Baseline:   report.Baseline{Ref: s, Commit: "0123456789"},
 		Gates:      slices.Repeat([]report.Gate{{Name: s, Status: report.GatePassed, Reason: s}}, findings),
 		Coverage:   &report.Coverage{Uncovered: slices.Repeat([]report.Range{{File: s}}, findings)},
 		NotChecked: slices.Repeat([]finding.Unchecked{{What: s, Why: s, File: s}}, findings),
-	}, append(slices.Repeat([]finding.Finding{f}, findings), exempt)...)
+	}, append(slices.Repeat([]finding.Finding{f}, findings), exempt, note)...)
 }
 
 // elements lists the HTML tags that a page renders to, code aside.
