@@ -39,6 +39,7 @@ type invocation struct {
 
 // Main runs the command and returns its exit code.
 func Main(args []string) int {
+	collectLate()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	in := &invocation{stdout: os.Stdout, stderr: os.Stderr}

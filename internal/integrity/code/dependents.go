@@ -10,6 +10,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/subject"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
 )
 
 // filesToRead returns, by path, the changed source and snapshot files, and the tests whose helpers changed.
@@ -80,7 +81,7 @@ func mayEditShared(before, after, unit *eval.Unit) bool {
 	if unit.Language.Neighbours == nil {
 		return strings.Contains(unit.Text, "\nexport ")
 	}
-	return before == nil || after == nil || layoutOf(before).frame != layoutOf(after).frame
+	return before == nil || after == nil || layoutOf(before, tree.Span{End: len(before.Text)}).frame != layoutOf(after, tree.Span{End: len(after.Text)}).frame
 }
 
 // dependents returns the files of tests that may use what the edits change, directly or through other helpers.

@@ -86,7 +86,7 @@ func (f *file) readProduction(before, after *eval.Unit) {
 func (r *reader) readTests(f *file, before, after *eval.Unit) {
 	var was, now *tree.File
 	if !r.Thorough && !f.whole {
-		was, now = editedParts(before, after)
+		was, now = r.editedParts(before, after)
 	}
 	if now != nil {
 		f.untouched = sync.OnceValue(func() []*evidence.Test {

@@ -8,93 +8,103 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
 )
 
-// block is a test's text, and where it stands in what surrounds the tests.
+// block is the text of a test or a suite, and where it stands in what surrounds it.
 type block struct {
 	text     string
 	position int
 }
 
-// layout is a file cut into its tests and the frame around them.
+// layout is a stretch of a file, cut into its blocks and the frame around them.
 type layout struct {
-	unit   *eval.Unit
 	spans  []tree.Span
 	blocks []block
 	frame  string
 }
 
-func layoutOf(unit *eval.Unit) layout {
-	l := layout{unit: unit, spans: unit.Language.Blocks(unit.Text)}
+func layoutOf(unit *eval.Unit, within tree.Span) layout {
+	l := layout{spans: unit.Language.Blocks(unit.Text[within.Start:within.End])}
 	var frame strings.Builder
 	add := func(text string) {
 		for line := range strings.Lines(text) {
-			// A comment that could end a longer one, or a string, is part of the frame, and so is a build constraint.
-			if code := strings.TrimSpace(line); code != "" && (!strings.HasPrefix(code, "//") || strings.ContainsAny(code, "`*$") || constraint.IsGoBuild(code) || constraint.IsPlusBuild(code)) {
-				frame.WriteString(line)
+			if counts(strings.TrimSpace(line)) {
+				frame.WriteString(strings.TrimSuffix(line, "\n"))
+				frame.WriteByte('\n')
 			}
 		}
 	}
-	end := 0
-	for _, span := range l.spans {
+	end := within.Start
+	l.blocks = make([]block, len(l.spans))
+	for i := range l.spans {
+		span := &l.spans[i]
+		span.Start, span.End = span.Start+within.Start, span.End+within.Start
 		add(unit.Text[end:span.Start])
-		l.blocks, end = append(l.blocks, block{unit.Text[span.Start:span.End], frame.Len()}), span.End
+		l.blocks[i], end = block{unit.Text[span.Start:span.End], frame.Len()}, span.End
 	}
-	add(unit.Text[end:])
+	add(unit.Text[end:within.End])
 	l.frame = frame.String()
 	return l
 }
 
+// counts is false of an empty line and of a comment, unless that could end a longer one or a string, or is a build constraint.
+func counts(line string) bool {
+	return line != "" && (!strings.HasPrefix(line, "//") || strings.ContainsAny(line, "`*$") || constraint.IsGoBuild(line) || constraint.IsPlusBuild(line))
+}
+
 // editedParts lowers both sides of a file without the tests that they share. Tests cannot affect each
 // other, so if all around them is the same, those are the same too. It returns nils if that is not certain.
-func editedParts(before, after *eval.Unit) (was, now *tree.File) {
+func (r *reader) editedParts(before, after *eval.Unit) (was, now *tree.File) {
 	if before == nil || after == nil || before.Role < eval.Tests || after.Role != before.Role || after.Language.Blocks == nil {
 		return nil, nil
 	}
-	old, current := layoutOf(before), layoutOf(after)
-	if old.frame != current.frame || len(old.blocks) == 0 {
+	old, current := newExcerpt(before), newExcerpt(after)
+	if !cutShared(old, current, tree.Span{Start: old.header, End: len(before.Text)}, tree.Span{Start: current.header, End: len(after.Text)}) ||
+		len(current.cut) == 0 {
 		return nil, nil
 	}
-	if was = old.lowerWithout(current.blocks); was != nil {
-		now = current.lowerWithout(old.blocks)
+	if was = old.lower(); was != nil {
+		now = current.lower()
 	}
-	if now == nil {
+	if now == nil || !r.importsAgree(old, current, was, now) {
 		return nil, nil
 	}
 	return was, now
 }
 
-// lowerWithout returns nil unless each test that it keeps turns out to be one whole call or declaration, which
-// shows that none of them opens a comment or a string around those left out.
-func (l layout) lowerWithout(others []block) *tree.File {
-	shared := make(map[block]int, len(others))
-	for _, b := range others {
-		shared[b]++
+// cutShared cuts the blocks that two stretches share, and goes on inside each
+// suite that both have. It reports whether their frames are the same.
+func cutShared(old, current *excerpt, was, now tree.Span) bool {
+	a, b := layoutOf(old.unit, was), layoutOf(current.unit, now)
+	if a.frame != b.frame {
+		return false
 	}
-	var spans []tree.Span
-	kept, start := map[tree.Span]bool{}, 0
-	for i, b := range l.blocks {
-		span := l.spans[i]
-		if shared[b] == 0 {
-			indent := len(b.text) - len(strings.TrimLeft(b.text, " \t"))
-			kept[tree.Span{Start: span.Start + indent, End: span.Start + len(strings.TrimRight(b.text, "; \n"))}] = true
+	keptOld, keptNow := old.cutBlocks(a, b.blocks), current.cutBlocks(b, a.blocks)
+	isGroup := current.unit.Language.IsGroup
+	if isGroup == nil {
+		return true
+	}
+	groups := map[block]tree.Span{}
+	for _, i := range keptOld {
+		if isGroup(a.blocks[i].text) {
+			ends, body := a.open(i)
+			groups[ends] = body
+		}
+	}
+	for _, i := range keptNow {
+		if !isGroup(b.blocks[i].text) {
 			continue
 		}
-		shared[b]--
-		if strings.TrimSpace(l.unit.Text[start:span.Start]) != "" {
-			spans = append(spans, tree.Span{Start: start, End: span.Start})
-		}
-		start = span.End
-	}
-	lowered, err := l.unit.Language.Lower(l.unit.Source, append(spans, tree.Span{Start: start, End: len(l.unit.Text)}))
-	if err != nil || len(lowered.Gaps) > 0 {
-		return nil
-	}
-	for n := range lowered.Root.Walk() {
-		if n.Is(tree.Call) || n.Is(tree.Declare) || n.Has(tree.Quoted) {
-			delete(kept, tree.Span{Start: int(n.Start), End: int(n.End)})
+		ends, body := b.open(i)
+		if oldBody, ok := groups[ends]; ok {
+			delete(groups, ends)
+			cutShared(old, current, oldBody, body)
 		}
 	}
-	if len(kept) > 0 {
-		return nil
-	}
-	return lowered
+	return true
+}
+
+// open splits a suite into its first and last lines, and the body between them.
+func (l layout) open(i int) (ends block, body tree.Span) {
+	text := strings.TrimSuffix(l.blocks[i].text, "\n")
+	from, to := strings.IndexByte(text, '\n')+1, strings.LastIndexByte(text, '\n')+1
+	return block{text[:from] + text[to:], l.blocks[i].position}, tree.Span{Start: l.spans[i].Start + from, End: l.spans[i].Start + to}
 }

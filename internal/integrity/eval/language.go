@@ -62,6 +62,10 @@ type Language struct {
 	// Blocks finds, without parsing, whole lines that each hold one test which no other
 	// code can refer to. Those that a change leaves alone are then not parsed at all.
 	Blocks func(text string) []tree.Span
+	// IsGroup reports whether a block is a suite, with further Blocks between its first and last lines.
+	IsGroup func(block string) bool
+	// Header is the length of the imports at the top of a file, which may then differ between the sides.
+	Header func(text string) int
 
 	// Resolve finds the file that an import means; for a package, any one of its files.
 	// Own is true of a module of the project, even if its file could not be found.

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
-	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
 )
 
 // Extensions lists the endings of source files, in the order in which an import tries them.
@@ -162,39 +161,4 @@ func sourceAt(fsys fs.FS, target string) string {
 		}
 	}
 	return ""
-}
-
-// blocks finds each test that opens at the end of one line and closes on a later one, at the same indent.
-func blocks(text string) []tree.Span {
-	var found []tree.Span
-	start, closer, previous, offset := -1, "", "", 0
-	for line := range strings.Lines(text) {
-		code := strings.TrimLeft(line, " \t")
-		indent := line[:len(line)-len(code)]
-		code = strings.TrimRight(code, "; \n")
-		switch {
-		case code == "":
-		case start >= 0 && len(indent) <= len(closer):
-			if indent == closer && code == "})" && strings.Count(text[start:offset], "`")%2 == 0 {
-				found = append(found, tree.Span{Start: start, End: offset + len(line)})
-			}
-			start = -1
-		case start < 0:
-			if _, opens := afterName(code, "it test"); opens && !strings.HasPrefix(code, "test.") && strings.HasSuffix(code, "{") && !governs(previous) {
-				start, closer = offset, indent
-			}
-		}
-		if code != "" && !strings.HasPrefix(code, "//") {
-			previous = code
-		}
-		offset += len(line)
-	}
-	return found
-}
-
-// governs reports whether a line may apply to the statement that follows it, like an if with no braces.
-func governs(line string) bool {
-	word, _, _ := strings.Cut(strings.TrimLeft(line, "} "), " ")
-	word, _, _ = strings.Cut(word, "(")
-	return !strings.HasSuffix(line, "{") && eval.Among(word, "if else for while") || line != "" && strings.ContainsAny(line[len(line)-1:], "&|?:=>,([")
 }

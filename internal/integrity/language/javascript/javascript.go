@@ -14,7 +14,7 @@ type term = evidence.Term
 // Language returns the language.
 var Language = sync.OnceValue(func() *eval.Language {
 	return &eval.Language{
-		Lower: lower, Role: role, Collected: collected, Blocks: blocks, Resolve: resolve,
+		Lower: lower, Role: role, Collected: collected, Blocks: blocks, IsGroup: isGroup, Header: header, Resolve: resolve,
 		Call: call, Member: member, Discard: discard, Constructor: "constructor",
 		Suppressions: suppressions, Signals: signals, Cues: cues,
 	}
