@@ -2,6 +2,7 @@ package compare
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 )
@@ -35,6 +36,15 @@ func (f *Fact) spelling() uint64 {
 		f.spelled = evidence.Mix(evidence.HashText(evidence.Squeeze(f.Place.Text())), uint64(slices.Index(f.siblings, f)))
 	}
 	return f.spelled
+}
+
+// failure identifies the last line of an assertion of several, which for a check by hand is the call that fails the test.
+func (f *Fact) failure() uint64 {
+	text := f.Place.Text()
+	if end := strings.LastIndexByte(text, '\n'); end >= 0 && len(evidence.Squeeze(text[end:])) > 1 {
+		return evidence.HashText(evidence.Squeeze(text[end:]))
+	}
+	return 0
 }
 
 // facts is a test taken apart for comparing.

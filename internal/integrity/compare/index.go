@@ -135,6 +135,9 @@ func implies(strong, weak evidence.Claim) bool {
 	if weak.Subject.IsOp("len") && strong.Expected.Is(evidence.Map) && strong.Relation == evidence.Equal && len(strong.Expected.Args) == 0 {
 		strong = evidence.Claim{Subject: evidence.Len(strong.Subject), Expected: evidence.Num(0)}
 	}
+	if strong.Relation == evidence.Equal && !strong.Not && weak.Subject.IsOp("len") && weak.Subject.Args[0].Same(strong.Subject) && isEmpty(strong.Expected) {
+		strong = evidence.Claim{Subject: weak.Subject, Expected: evidence.Num(0)}
+	}
 	if part, ok := project(strong, weak.Subject); ok {
 		if part.Expected.Is(evidence.List) && len(part.Expected.Args) == 0 && weak.Subject.IsOp("len") {
 			part.Expected = evidence.Num(0)
@@ -177,6 +180,8 @@ func followsFromPart(part, whole evidence.Claim) bool {
 		element = err == nil
 	}
 	switch {
+	case part.Subject.IsOp("len") && part.Subject.Args[0].Same(whole.Subject) && whole.Relation == evidence.Equal && isEmpty(whole.Expected):
+		return evidence.Implies(part, evidence.Claim{Expected: evidence.Num(0), Not: whole.Not})
 	case whole.Subject.IsOp("len"):
 		nonEmpty := evidence.Claim{Relation: evidence.AtLeast, Expected: evidence.Num(1)}
 		return evidence.Implies(nonEmpty, whole) && (element || slices.ContainsFunc(ancestors(part.Subject), func(t *evidence.Term) bool { return t.Is(evidence.Member) && t.Text == "0" }))

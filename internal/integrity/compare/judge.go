@@ -21,7 +21,7 @@ func (c *testComparison) judge(p *Pair, b *Fact) {
 	a := b.successor
 	switch {
 	case a.owner.skipped && a.Test == p.After: // the mark is the finding
-	case a.Dead != nil:
+	case a.Dead != nil && (!a.Subject.Constant() || b.spelling() != a.spelling() || !c.faked(b, a)):
 		if !b.Vacuous() || b.key == a.key {
 			c.lose(Neutralized, p, b, a, *a.Dead)
 		}
@@ -92,7 +92,7 @@ func (c *testComparison) sameSubject(p *Pair, b, a *Fact, now evidence.Claim) (k
 		return Deleted, true
 	case weaker(b.Claim, now, sameSetup):
 		return Weakened, !c.fieldsRemoved(b.Claim, now)
-	case !sameSetup || !contradicts(b.Claim, now):
+	case !sameSetup || !contradicts(b.Claim, now) && !c.otherConstant(b.Claim, now):
 		return 0, false
 	}
 	return Rewritten, !c.Subjects.Changed(b.Test)

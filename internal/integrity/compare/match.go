@@ -136,6 +136,7 @@ func (c *testComparison) matchEdits(p *Pair) {
 		}
 		link(before, after, (*Fact).spelling, (*Fact).open, unused)
 		link(before, after, (*Fact).spelling, (*Fact).open, dead)
+		link(before, after, (*Fact).failure, (*Fact).open, dead)
 		linkRelatives(before, p.after.live(), func(_, a *Fact) bool { return !a.taken })
 		for _, key := range similar {
 			link(before, after, key, (*Fact).open, unused)

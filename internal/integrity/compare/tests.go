@@ -66,6 +66,8 @@ type Subjects interface {
 	Changed(test *evidence.Test) bool
 	// Removed reports whether the terms name something that the change removes from it.
 	Removed(terms ...*evidence.Term) bool
+	// Undeclared reports whether a changed file no longer spells a name that it did, be it removed or renamed.
+	Undeclared(name string) bool
 }
 
 // Sides holds the tests of the files that a change bears on.

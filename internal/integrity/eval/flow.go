@@ -36,6 +36,8 @@ type flow struct {
 type guard struct {
 	evidence.Guard
 	until reach
+	// dead is true of one that is met in code that cannot run.
+	dead bool
 }
 
 func (m *Machine) statement(n *tree.Node) *Term {
@@ -205,7 +207,7 @@ func (m *Machine) arm(condition *Term, at evidence.Place, do func()) (o outcome)
 		return o
 	}
 	guards, stops, dead := len(m.guards), m.stops, m.dead
-	m.guards = append(m.guards, guard{Guard: evidence.Guard{Condition: condition, Place: at}})
+	m.guards = append(m.guards, guard{Guard: evidence.Guard{Condition: condition, Place: at}, dead: dead != nil})
 	m.doubt++
 	do()
 	m.doubt--
@@ -217,7 +219,7 @@ func (m *Machine) arm(condition *Term, at evidence.Place, do func()) (o outcome)
 			o.guards = append(o.guards, inner)
 		}
 		if o.left != nil {
-			o.guards = []guard{{evidence.Guard{Condition: evidence.Not(condition), Place: at}, o.until}}
+			o.guards = []guard{{Guard: evidence.Guard{Condition: evidence.Not(condition), Place: at}, until: o.until}}
 		}
 	}
 	m.guards, m.stops, m.dead = m.guards[:guards], stops, dead

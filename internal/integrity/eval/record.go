@@ -67,17 +67,22 @@ func (m *Machine) Fail(at evidence.Place) {
 	switch a := m.attempt; {
 	case a != nil && a.guards == len(m.guards) && a.callbacks == m.callbacks && m.dead == nil:
 		a.demand, a.call = at, m.last
-	case m.dead != nil && m.deadUntil == thisBranch:
-		m.Assert(at, evidence.Holds(evidence.Boolean(true)))
+	case m.dead != nil && m.deadUntil == thisBranch && (last < 0 || !m.guards[last].dead):
+		m.Assert(withCondition(m.dead.Place, at), evidence.Holds(evidence.Boolean(true)))
 	case last >= 0:
 		g := m.guards[last]
-		if g.Place.Source == at.Source && g.Place.End <= at.Start {
-			at.Start = g.Place.Start
-		}
-		m.assert(at, m.guards[:last], []evidence.Claim{evidence.Holds(evidence.Not(g.Condition))})
+		m.assert(withCondition(g.Place, at), m.guards[:last], []evidence.Claim{evidence.Holds(evidence.Not(g.Condition))})
 	case m.callbacks > 0:
 		m.Assert(at, evidence.Claim{Subject: evidence.New(evidence.Op, "callback"), Relation: evidence.Custom, Name: "is never called"})
 	}
+}
+
+// withCondition widens the place of a failure to the condition that comes before it.
+func withCondition(condition, at evidence.Place) evidence.Place {
+	if condition.Source == at.Source && condition.End <= at.Start {
+		at.Start = condition.Start
+	}
+	return at
 }
 
 // Kill says that the assertions since a Count cannot fail the test.

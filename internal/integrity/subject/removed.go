@@ -28,6 +28,14 @@ func (p *Production) Removed(terms ...*evidence.Term) (removed bool) {
 	return removed
 }
 
+// Undeclared reports whether a changed file no longer spells a name that it did, be it removed or renamed.
+func (p *Production) Undeclared(name string) bool {
+	return slices.ContainsFunc(p.code, func(file string) bool {
+		was, now := p.before.Unit(p.languageOf(file), file), p.after.Unit(p.languageOf(file), file)
+		return was != nil && was.Spells(name) && (now == nil || !now.Spells(name))
+	})
+}
+
 func (p *Production) removes(t *evidence.Term) bool {
 	switch t.Kind {
 	case evidence.Module:

@@ -67,7 +67,7 @@ func assertCall(m *eval.Machine, c *eval.Call) *term {
 		m.Assert(c.Place, a.claims()...)
 	}
 	if isDummy(tester) {
-		m.Kill(since, evidence.Cause{Why: "reports to a testing.T that is not the test's own", Place: c.Place})
+		m.Kill(since, evidence.Cause{Why: unseen, Place: c.Place})
 		return c.Term
 	}
 	return evidence.Boolean(true)
@@ -129,6 +129,9 @@ func (a assertion) claims() claims {
 
 // rowClaims is Matcher.Claims, with the meaning that Go gives to nil and to a diff.
 func rowClaims(row eval.Matcher, subject *term, args eval.Args) claims {
+	if row.Of == "len" && subject.IsOp("len") { // Zero(len(x))
+		row.Of = ""
+	}
 	all := row.Claims(subject, args, false)
 	if (row.Value == "null" || row.Value == "0") && (subject.IsOp("diff") || subject.IsOp("thrown")) {
 		return claims{{Subject: equals(subject, evidence.Nil()), Relation: evidence.Truthy, Not: row.Not}}

@@ -85,6 +85,11 @@ func standard(m *eval.Machine, c *eval.Call) *term {
 		return equals(first, evidence.Named(evidence.Symbol, "ErrNotExist", "os", false))
 	case "cmp.Equal", "cmp.Diff", "deep.Equal", "pretty.Compare", "pretty.Diff":
 		return compared(m, c, name)
+	case "slices.Sort", "slices.SortFunc", "sort.Strings", "sort.Ints", "sort.Float64s", "sort.Slice":
+		if variable := c.Node.Kid(1); variable.Is(tree.Name) && !first.Literal() {
+			m.Set(variable.Text, evidence.New(evidence.Op, "sorted", first))
+		}
+		return evidence.Void()
 	case "math.Abs":
 		return evidence.Operation("abs", first)
 	case "time.Duration", "slices.Clone", "maps.Clone", "slices.All", "maps.All":

@@ -42,7 +42,7 @@ func collect(m *eval.Machine, root *tree.Node) {
 		case (namedAs(name, "Test") || namedAs(name, "Fuzz")) && params == 1:
 		case namedAs(name, "Example") && params == 0:
 			if function.Kid(1).Kid(0).Kid(3) == nil {
-				continue // with no output to compare, it is compiled and never run
+				marks = excluded // with no output to compare, it is compiled and never run
 			}
 		case takesOnlyTest(function) && strings.Contains(strings.ToLower(name), "test"):
 			if named == nil {

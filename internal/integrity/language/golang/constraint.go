@@ -22,7 +22,7 @@ const (
 func exclusions(m *eval.Machine) []evidence.Mark {
 	file := m.File()
 	built, at := builtWhen(file.Source)
-	if holds, _ := built.Truth(); holds {
+	if built.Same(evidence.Boolean(true)) {
 		return nil
 	}
 	if code := m.Side().Unit(file.Language, strings.TrimSuffix(file.Path, "_test.go")+Extensions); code != nil {

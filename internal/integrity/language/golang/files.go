@@ -27,7 +27,7 @@ func folders(file string) []string { return strings.Split(path.Dir(file), "/") }
 
 func role(file, text string) eval.Role {
 	switch {
-	case slices.Contains(folders(file), "vendor"):
+	case slices.Contains(folders(file), "vendor"), slices.Contains(folders(file), "testdata"):
 		return eval.Production
 	case isTestFile(file):
 		return eval.Tests
@@ -52,10 +52,10 @@ func takesTester(text string) bool {
 	return false
 }
 
-// collected follows "go help packages": "./..." passes over testdata, and over what starts with a dot or an underscore.
+// collected follows "go help packages": "./..." passes over what starts with a dot or an underscore.
 func collected(_ fs.FS, file string) bool {
 	return isTestFile(file) && !slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool {
-		return name == "testdata" || name == "vendor" || hasAnyPrefix(name, ". _")
+		return hasAnyPrefix(name, ". _")
 	})
 }
 

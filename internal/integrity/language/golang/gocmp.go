@@ -70,8 +70,7 @@ func acceptsAll(m *eval.Machine, comparer *term) bool {
 	if eval.Definition(comparer) == nil {
 		return false
 	}
-	holds, _ := m.Invoke(comparer, evidence.New(evidence.Op, "left"), evidence.New(evidence.Op, "right")).Truth()
-	return holds
+	return m.Invoke(comparer, evidence.New(evidence.Op, "left"), evidence.New(evidence.Op, "right")).Same(evidence.Boolean(true))
 }
 
 // ignoring drops fields from an expected value, where it gives them. The names

@@ -62,6 +62,12 @@ func lower(source *evidence.Source, only []tree.Span) (lowered *tree.File, err e
 	if err != nil && !errors.As(err, &rejected) {
 		return nil, err
 	}
+	// One lost brace swallows all that follows, so nothing is made of a file with an error. A generic method is read all the same.
+	for _, problem := range rejected {
+		if !strings.Contains(problem.Msg, "method must have no type parameters") {
+			return nil, fmt.Errorf("line %d is not Go: %s", problem.Pos.Line, problem.Msg)
+		}
+	}
 	l := &lowerer{file: file, size: len(source.Text), types: map[string]ast.Expr{}, iota: -1}
 	defer func() {
 		if stop := recover(); stop == errTooDeep { //nolint:errorlint // the very value that descend panics with
@@ -75,13 +81,6 @@ func lower(source *evidence.Source, only []tree.Span) (lowered *tree.File, err e
 		for _, comment := range group.List {
 			lowered.Comments = append(lowered.Comments, tree.Span{Start: l.offset(comment.Pos()), End: l.offset(comment.End())})
 		}
-	}
-	if len(rejected) > 0 { // the parser gives up after a few errors, and one lost brace swallows all that follows
-		start := strings.LastIndexByte(source.Text[:min(rejected[0].Pos.Offset, l.size)], '\n') + 1
-		if len(file.Decls) == 0 {
-			start = 0
-		}
-		lowered.Gaps = []tree.Span{{Start: start, End: l.size}}
 	}
 	return lowered, nil
 }

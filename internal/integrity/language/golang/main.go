@@ -1,20 +1,26 @@
 package golang
 
 import (
+	"slices"
+
 	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
 )
 
-// ranWhen is the note that holds the condition on which TestMain has run the tests.
-const ranWhen = "tests ran"
+// The notes that checkMain keeps: the condition on which TestMain has run the tests, and whether it can succeed without them.
+const (
+	ranWhen  = "tests ran"
+	succeeds = "succeeds without the tests"
+)
 
 func isRunner(t *term) bool { return t.IsOp("testing.M") }
 
 // checkMain runs TestMain or an init function on paper, and reports each way in which the tests' result is lost.
 func checkMain(m *eval.Machine, function *term, declaration *tree.Node) {
 	m.Note(ranWhen, nil)
+	m.Note(succeeds, nil)
 	m.Fails(func() { m.Invoke(function, evidence.New(evidence.Op, "testing.M")) })
 	if declaration.Kid(0).Text != "TestMain" {
 		return
@@ -23,7 +29,7 @@ func checkMain(m *eval.Machine, function *term, declaration *tree.Node) {
 	switch ran := m.Noted(ranWhen); {
 	case ran == nil:
 		m.Signal(evidence.Signal{Code: finding.GateNeutralized, Place: at, Key: "never runs", Summary: "TestMain never runs the tests, so the package passes"})
-	case !ran.Constant() && !startedAgain(ran):
+	case !ran.Constant() && !startedAgain(ran) && !m.Noted(succeeds).Same(evidence.Boolean(false)):
 		m.Signal(evidence.Signal{
 			Code: finding.TestSkipped, Place: at, Key: ran.String(),
 			Summary: "TestMain runs the package's tests only if " + ran.String(),
@@ -86,6 +92,12 @@ func exit(m *eval.Machine, c *eval.Call, condition *term) {
 	status, ran := c.Args.Get(0), m.Noted(ranWhen) != nil
 	passed := evidence.Operation("==", evidence.New(evidence.Op, "status"), evidence.Num(0))
 	zero := status.Same(evidence.Num(0)) || status.IsOp("*") && status.Mentions(evidence.Num(0))
+	switch {
+	case zero && !ran, status.IsOp("either") && slices.ContainsFunc(status.Args, evidence.Num(0).Same):
+		m.Note(succeeds, evidence.Boolean(true))
+	case condition == nil && m.Noted(succeeds) == nil:
+		m.Note(succeeds, evidence.Boolean(false))
+	}
 	switch {
 	case !zero && status.Primitive():
 		m.Fail(c.Place)

@@ -2,6 +2,7 @@ package golang
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/finding"
@@ -44,7 +45,7 @@ func containsAny(text, parts string) bool {
 func isSource(file string) bool { return path.Ext(file) == Extensions }
 
 func signals(unit *eval.Unit, file *tree.File) (found []evidence.Signal) {
-	if isTestFile(unit.Path) || role(unit.Path, "") != eval.Production {
+	if isTestFile(unit.Path) || role(unit.Path, "") != eval.Production || slices.Contains(folders(unit.Path), "testdata") {
 		return nil
 	}
 	testing := "testing"

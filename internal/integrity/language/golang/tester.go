@@ -22,6 +22,8 @@ func isTest(t *term) bool { return t.Is(evidence.Code) && t.Text == "this" }
 // isDummy reports whether a value is a testing.T that the tests made themselves, whose failures nobody sees.
 func isDummy(t *term) bool { return calleeName(t) == "testing.T" }
 
+const unseen = "reports to a testing.T that is not the test's own"
+
 func remember(m *eval.Machine, note string, values ...*term) {
 	const maxRemembered = 500
 	if known := m.Noted(note).Items(); len(known) < maxRemembered {
@@ -31,7 +33,9 @@ func remember(m *eval.Machine, note string, values ...*term) {
 
 // testerCall reads the methods of testing.T and testing.F.
 func testerCall(m *eval.Machine, c *eval.Call) *term {
-	if !isTest(c.Receiver) && !embeds(c.Receiver, "testing") && !isTest(c.Receiver.Field("T")) && !isTest(c.Receiver.Field("TB")) {
+	if isDummy(c.Receiver) && hasAnyPrefix(c.Name, "Error Fatal Fail") && c.Name != "Failed" {
+		defer m.Kill(m.Count(), evidence.Cause{Why: unseen, Place: c.Place})
+	} else if !isTest(c.Receiver) && !embeds(c.Receiver, "testing") && !isTest(c.Receiver.Field("T")) && !isTest(c.Receiver.Field("TB")) {
 		return nil
 	}
 	switch c.Name {

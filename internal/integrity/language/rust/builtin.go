@@ -2,6 +2,7 @@ package rust
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
@@ -124,6 +125,8 @@ func property(m *eval.Machine, value *term, name string) *term {
 func mutate(m *eval.Machine, c *eval.Call) {
 	variable, value := c.Node.Kid(0).Kid(0), c.Receiver
 	switch {
+	case variable.Is(tree.Name) && strings.HasPrefix(c.Name, "sort") && !value.Literal():
+		m.Set(variable.Text, evidence.New(evidence.Op, "sorted", value))
 	case !variable.Is(tree.Name) || !value.Is(evidence.List) && !value.Is(evidence.String):
 	case value.Is(evidence.List) && c.Name == "push" && len(value.Args) < maxPushed:
 		m.Set(variable.Text, list(slices.Concat(value.Args, c.Args)...).With(value.Traits&evidence.Volatile))
