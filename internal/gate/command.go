@@ -15,6 +15,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/gate/locate"
 	"github.com/vanmarkic/agent-verifier/internal/gate/process"
 	"github.com/vanmarkic/agent-verifier/internal/gate/runner"
+	"github.com/vanmarkic/agent-verifier/internal/gate/script"
 	"github.com/vanmarkic/agent-verifier/internal/report"
 	"github.com/vanmarkic/agent-verifier/internal/store"
 )
@@ -110,6 +111,23 @@ func (r *commandRun) fail(status report.GateStatus, findings ...finding.Finding)
 		r.gate.Preview = r.preview(findings)
 	}
 	r.findings = append(r.findings, findings...)
+}
+
+// codeOf returns the code of a step's failure. A test script that also lints, or a
+// gate with a name of the project's own, fails as the tool in it does.
+func (r *commandRun) codeOf(step script.Step) finding.Code {
+	code := r.code()
+	general := code == finding.TestFailed || code == finding.CommandFailed
+	switch {
+	case !step.Plain:
+	case step.Calls[0].Role == script.Formats:
+		return finding.FormatFailed
+	case step.Calls[0].Role == script.Lints && general:
+		return finding.LintFailed
+	case step.Calls[0].Role == script.Types && general:
+		return finding.TypecheckFailed
+	}
+	return code
 }
 
 // code returns the code of this gate's failure.

@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/change"
-	"github.com/vanmarkic/agent-verifier/internal/config"
 	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/gate/process"
 	"github.com/vanmarkic/agent-verifier/internal/gate/runner"
 	"github.com/vanmarkic/agent-verifier/internal/gate/sandbox"
+	"github.com/vanmarkic/agent-verifier/internal/gate/script"
 )
 
 const oldDebtHelp = "Nothing to do for this change."
@@ -21,15 +21,15 @@ func (r *commandRun) mayBeOldDebt(ran runner.Ran) bool {
 	return explained && (!slices.ContainsFunc(found, failing) || r.comparable(ran) && !slices.ContainsFunc(found, r.onAddedLine))
 }
 
-// forgives reports whether the gate may have debt of its own: the preset chose it, and it reports each finding apart.
-func (r *commandRun) forgives() bool {
-	return r.command.FromPreset && (r.command.Name == config.Lint || r.command.Volunteered) && len(r.Change.Files) > 0
+// forgives reports whether a step may have debt: a preset chose its linter, or volunteered its check.
+func (r *commandRun) forgives(ran runner.Ran) bool {
+	return r.command.FromPreset && len(r.Change.Files) > 0 && ran.Step.Plain && (ran.Step.Calls[0].Role == script.Lints || r.command.Volunteered)
 }
 
 // comparable reports whether a step's findings are all that its tool has to say, so that they can be held against the baseline's.
 func (r *commandRun) comparable(ran runner.Ran) bool {
 	found, explained := r.diagnosed(ran)
-	return r.forgives() && explained && ran.Step.Plain && !ran.Partial && !slices.ContainsFunc(found, func(f finding.Finding) bool {
+	return r.forgives(ran) && explained && !ran.Partial && !slices.ContainsFunc(found, func(f finding.Finding) bool {
 		return failing(f) && (f.File == "" || hidesOthers(ran, f))
 	})
 }
@@ -51,7 +51,7 @@ func (r *commandRun) forgiveOldDebt(ctx context.Context, found []finding.Finding
 	doubtful := func(ran runner.Ran) bool {
 		return ran.Process.ExitCode != 0 && !r.comparable(ran) && !r.mayBeOldDebt(ran)
 	}
-	if !r.forgives() || !slices.ContainsFunc(found, maybeOld) || slices.ContainsFunc(r.outcome.Steps, doubtful) {
+	if !slices.ContainsFunc(r.outcome.Steps, r.forgives) || !slices.ContainsFunc(found, maybeOld) || slices.ContainsFunc(r.outcome.Steps, doubtful) {
 		return found
 	}
 	space, err := r.Space.Fork(ctx, sandbox.Sources{Tree: r.Change.Base, Original: r.Change.Head})
@@ -64,6 +64,7 @@ func (r *commandRun) forgiveOldDebt(ctx context.Context, found []finding.Finding
 	old := newCommandRun(request, r.command)
 	old.job = runner.Job{
 		Command: r.command, Folder: r.Config.Folder, Files: r.Change.Base, Env: r.job.Env, Secrets: r.job.Secrets,
+		Edit: func(tests script.Call) (script.Call, bool) { return tests, false },
 		GoOn: func(runner.Ran) bool { return true },
 	}
 	outcome := runner.Run(ctx, space, old.job)

@@ -143,7 +143,7 @@ func speaksForItself(step script.Step, d diagnostic.Diagnostic) bool {
 func (r *commandRun) diagnosticFinding(step script.Step, d diagnostic.Diagnostic, file string, formatter bool) finding.Finding {
 	message := r.relativise(d.Message)
 	f := finding.Finding{
-		Code: r.code(), Summary: summary(message), File: file, Evidence: r.evidence(d.Output), Reproduce: r.reproduceStep(step),
+		Code: r.codeOf(step), Summary: summary(message), File: file, Evidence: r.evidence(d.Output), Reproduce: r.reproduceStep(step),
 	}
 	if file != "" {
 		f.Line, f.Column = d.Line, d.Column

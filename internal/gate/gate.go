@@ -177,8 +177,11 @@ func (req Request) runAll(ctx context.Context, queue []schedule.Gate) map[string
 
 func (r *Result) add(e ended) {
 	for _, f := range e.findings {
-		f.Gate = e.gate.Name
-		r.Findings = append(r.Findings, f)
+		// Two gates may run one tool. Its warnings need saying once.
+		repeated := !failing(f) && slices.ContainsFunc(r.Findings, func(g finding.Finding) bool { return g.Place() == f.Place() && g.Summary == f.Summary })
+		if f.Gate = e.gate.Name; !repeated {
+			r.Findings = append(r.Findings, f)
+		}
 	}
 	r.Gates = append(r.Gates, e.gate)
 	r.NotChecked = append(r.NotChecked, e.notChecked...)

@@ -17,7 +17,7 @@ import (
 
 const (
 	passing = `<testsuite><testcase name="a"/></testsuite>`
-	failing = `<testsuite><testcase name="a" file="src/a.js" line="2"><failure message="no"/></testcase></testsuite>`
+	failed  = `<testsuite><testcase name="a" file="src/a.js" line="2"><failure message="no"/></testcase></testsuite>`
 )
 
 // configured prepares a run of shell commands on a change that adds lines 2 and 3 to src/a.js.
@@ -28,7 +28,7 @@ func configured(t *testing.T, settings string) gate.Request {
 	}
 	repo := gittest.WithBaseline(t, gittest.Files{
 		".agent-verify/config.json": `{"schemaVersion": 1, "preset": "generic", ` + settings + `}`, ".gitignore": "out*\n",
-		"src/a.js": "a();\n", "pass.xml": passing, "fail.xml": failing, "none.xml": "<testsuite/>",
+		"src/a.js": "a();\n", "pass.xml": passing, "fail.xml": failed, "none.xml": "<testsuite/>",
 		"second.info": "SF:src/a.js\nDA:1,1\nDA:2,1\nDA:3,0\nend_of_record\n", "third.info": "SF:src/a.js\nDA:2,0\nDA:3,1\nend_of_record\n",
 	})
 	repo.Write(gittest.Files{"src/a.js": "a();\nb();\nc();\n", "out-stale.xml": passing})

@@ -41,13 +41,12 @@ func (r *commandRun) judge(ctx context.Context) {
 		return
 	}
 	found := r.testFindings()
-	testsFailed := len(found) > 0
-	for _, ran := range r.outcome.Steps {
-		if !testsFailed {
+	if len(found) == 0 {
+		for _, ran := range r.outcome.Steps {
 			found = append(found, r.stepFindings(ctx, ran)...)
 		}
+		found = r.forgiveOldDebt(ctx, found)
 	}
-	found = r.forgiveOldDebt(ctx, found)
 	if !slices.ContainsFunc(found, failing) {
 		found = append(found, r.incompleteResults(last)...)
 	}

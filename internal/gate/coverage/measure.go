@@ -68,17 +68,17 @@ func Measure(in Input) (files []File, omitted []Omitted, err error) {
 
 func (in Input) isSource(name string) bool {
 	local, language := locate.Relative(in.Folder, name), Language(name)
-	if language == "" || isTest(local) || in.Tests[name] || !wellKnown(language) && !slices.Contains(in.Languages, language) {
-		return false
-	}
-	// Tooling that the tests do run is part of what they test.
-	return !isTooling(local) || slices.Contains(slices.Collect(maps.Values(in.Data[name])), true)
+	return language != "" && !isTest(local) && !in.Tests[name] && (wellKnown(language) || slices.Contains(in.Languages, language))
 }
 
 // file measures one file, or says why it cannot.
 func (in Input) file(name string, changed bool) (f File, why string, err error) {
 	_, present := in.Data[name]
 	f = File{Path: name, Lines: map[int]bool{}, Added: map[int]bool{}, Absent: !present}
+	// Tooling that the tests do run is part of what they test.
+	if isTooling(in.Change.Head, in.Folder, name) && !slices.Contains(slices.Collect(maps.Values(in.Data[name])), true) {
+		return f, "by its path it is tooling or the like, and no test runs it", nil
+	}
 	if !present && !slices.Contains(in.Languages, Language(name)) {
 		return f, "no runner measured this language", nil
 	}

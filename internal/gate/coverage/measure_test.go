@@ -48,7 +48,8 @@ web/src/idle.ts 1 []
 web/src/new.ts 1 [{1 1}]
 web/src/old.ts 5 [{2 4} {7 7}]
 web/src/scripts/x.ts 1 [{1 1}]
-[{web/src/api.ts it is generated} {web/tool.py no runner measured this language}] <nil>`
+[{web/scripts/release.js TOOLING} {web/src/api.ts it is generated} {web/tool.py no runner measured this language} {web/vite.config.ts TOOLING}] <nil>`
+	want = strings.ReplaceAll(want, "TOOLING", "by its path it is tooling or the like, and no test runs it")
 	if got := strings.Join(append(got, fmt.Sprint(omitted, " ", err)), "\n"); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}

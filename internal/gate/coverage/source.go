@@ -1,9 +1,12 @@
 package coverage
 
 import (
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/gate/locate"
 )
 
 // languages groups the extensions that one tool measures together. Any other extension is a language of its own.
@@ -35,16 +38,20 @@ func wellKnown(language string) bool {
 
 var (
 	testFolders = []string{"test", "tests", "__tests__", "__mocks__", "__fixtures__", "testdata", "e2e", "cypress"}
-	testNames   = []string{"*.test.*", "*.spec.*", "*.test-d.*", "*.cy.*", "*_test.*", "*-test.*", "test_*.py", "test.*", "tests.*", "conftest.py"}
+	testNames   = []string{"*.test.*", "*.spec.*", "*.test-d.*", "*.cy.*", "*_test.*", "test_*.py", "test.*", "tests.*", "conftest.py"}
 
-	// toolingFolders count only outside a source folder.
+	// These mark what is not expected to have tests, wherever they stand.
+	untestedFolders = []string{"migrations", "vendor", "third_party", "node_modules", "fixtures"}
+	untestedNames   = []string{"*.d.ts", "*.d.mts", "*.d.cts", "*.stories.*", "*.bench.*", "*.min.js", "test-setup.*", "setupTests.*"}
+
+	// These mark tooling only beside a manifest: further down, tools/ and app.config.ts are product code.
+	manifests      = []string{"package.json", "go.mod", "Cargo.toml", "pyproject.toml", "pom.xml", "tsconfig.spec.json"}
 	toolingFolders = []string{
-		"scripts", "script", "tools", "bin", "docs", "doc", "examples", "example", "_examples", "demo", "bench", "benches", "benchmark",
-		"benchmarks", "migrations", "fixtures", "vendor", "third_party", "node_modules", "dist", "public", "static", "playground", "spec",
+		".*", "_*", "scripts", "script", "tools", "hack", "bin", "docs", "doc", "examples", "example", "demo", "playground",
+		"bench", "benches", "benchmark", "benchmarks", "dist", "public", "static", "spec",
 	}
 	toolingNames = []string{
-		".*", "*.config.*", "*.conf.*", "*.d.ts", "*.d.mts", "*.d.cts", "*.stories.*", "*.bench.*", "*.min.js", "*.setup.*", "vitest.workspace.*",
-		"test-setup.*", "setupTests.*", "gulpfile.*", "Gruntfile.*", "setup.py", "noxfile.py", "manage.py", "build.rs",
+		".*", "*.config.*", "*.conf.*", "*.setup.*", "vitest.workspace.*", "gulpfile.*", "Gruntfile.*", "setup.py", "noxfile.py", "manage.py", "build.rs",
 	}
 )
 
@@ -53,18 +60,26 @@ func isTest(file string) bool {
 	return named(file, testNames) || slices.ContainsFunc(folders(file), func(f string) bool { return slices.Contains(testFolders, f) })
 }
 
-// isTooling reports whether a file serves the project's development, and so is not expected to have tests.
-// In a source folder only a name that no product code has counts: Angular's app.config.ts is product code.
-func isTooling(file string) bool {
-	for _, folder := range folders(file) {
-		if slices.Contains([]string{"src", "lib", "internal", "pkg"}, folder) {
-			return named(file, []string{"*.d.ts", "*.stories.*", "*.bench.*", "test-setup.*", "setupTests.*"}) || slices.Contains(folders(file), "migrations")
-		}
-		if slices.Contains(toolingFolders, folder) || len(folder) > 1 && folder[0] == '.' {
+// isTooling reports whether a file serves the development of the project in folder, and so is not expected to have tests.
+func isTooling(files fs.FS, folder, file string) bool {
+	local := locate.Relative(folder, file)
+	if named(file, untestedNames) || slices.ContainsFunc(folders(local), func(f string) bool { return slices.Contains(untestedFolders, f) }) {
+		return true
+	}
+	patterns := toolingNames
+	for entry := file; entry != folder && entry != "."; entry, patterns = path.Dir(entry), toolingFolders {
+		if named(entry, patterns) && (path.Dir(entry) == folder || hasManifest(files, path.Dir(entry))) {
 			return true
 		}
 	}
-	return named(file, toolingNames)
+	return false
+}
+
+func hasManifest(files fs.FS, dir string) bool {
+	return slices.ContainsFunc(manifests, func(name string) bool {
+		_, err := fs.Stat(files, path.Join(dir, name))
+		return err == nil
+	})
 }
 
 func folders(file string) []string { return strings.Split(path.Dir(file), "/") }

@@ -21,6 +21,8 @@ type Tree struct {
 
 	found  map[string]string
 	byName map[string][]string
+	// modules holds the folder of each Go module by its path.
+	modules map[string]string
 }
 
 // File returns the repository's path for a name, or "" if it is none of its
@@ -117,15 +119,21 @@ func (t *Tree) EndingIn(suffix string) string {
 
 // GoPackage returns the folder of an import path of the module, or the workspace, that Dir is in.
 func (t *Tree) GoPackage(importPath string) (dir string, ok bool) {
-	longest := 0
-	for _, folder := range t.goModules() {
-		data, _ := fs.ReadFile(t.Files, path.Join(folder, "go.mod"))
-		module := modfile.ModulePath(change.Text(data))
-		if len(module) > longest && Within(module, importPath) {
-			dir, ok, longest = path.Join(folder, importPath[len(module):]), true, len(module)
+	if t.modules == nil {
+		t.modules = map[string]string{}
+		for _, folder := range t.goModules() {
+			data, _ := fs.ReadFile(t.Files, path.Join(folder, "go.mod"))
+			if module := modfile.ModulePath(change.Text(data)); module != "" && t.modules[module] == "" {
+				t.modules[module] = folder
+			}
 		}
 	}
-	return dir, ok
+	for _, module := range npm.Ancestors(importPath) {
+		if folder, ok := t.modules[module]; ok && Within(module, importPath) {
+			return path.Join(folder, strings.TrimPrefix(importPath, module)), true
+		}
+	}
+	return "", false
 }
 
 func (t *Tree) goModules() []string {

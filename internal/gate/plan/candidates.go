@@ -46,10 +46,9 @@ func candidates(in Input) []Decision {
 func yields(in Input, c config.Command) (tests, coverage bool) {
 	steps, _ := runner.Steps(in.Change, in.Config.Folder, c)
 	runners := runner.Runners(in.Change.Head, steps)
-	coverage = c.Coverage != "" || slices.ContainsFunc(runners, func(call script.Call) bool {
-		return in.Config.Coverage.Demanded ||
-			runner.ProviderOf(in.Change.Head, call).Declared || runner.ProviderOf(in.Change.Base, call).Declared
-	})
+	declared := slices.ContainsFunc(runners, func(call script.Call) bool { return runner.ProviderOf(in.Change.Head, call).Declared })
+	coverage = c.Coverage != "" || declared ||
+		len(runners) > 0 && (in.Config.Coverage.Demanded || len(runner.Measurable(in.Change.Base, in.Config.Folder, c)) > 0)
 	return c.Results != "" || len(runners) > 0, coverage
 }
 

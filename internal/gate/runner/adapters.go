@@ -80,10 +80,13 @@ func Once(call script.Call) script.Call {
 	switch call.Name {
 	case "vitest":
 		call = call.Without("--watch", "-w", "--ui", "--run")
-		if len(call.Args) > 0 && slices.Contains([]string{"watch", "dev", "run"}, call.Args[0]) {
+		if len(call.Args) > 0 && (call.Args[0] == "watch" || call.Args[0] == "dev") {
 			call.Args = call.Args[1:]
 		}
-		if len(call.Args) > 0 && call.Args[0] == "related" {
+		switch {
+		case slices.Contains(call.Args, "run"):
+			return call
+		case slices.Contains(call.Args, "related"):
 			return call.Append("--run")
 		}
 		return call.Prepend("run")

@@ -19,8 +19,12 @@ import (
 func angularProjects(files fs.FS, call script.Call, target string) []angular.Project {
 	projects, _ := angular.Projects(files, call.Dir)
 	named := call.Value("--project")
-	if len(call.Args) > 0 && !strings.HasPrefix(call.Args[0], "-") {
-		named = call.Args[0]
+	for i, arg := range call.Args {
+		// A word after a flag may be that flag's value.
+		free := i == 0 || strings.Contains(call.Args[i-1], "=") || strings.HasPrefix(call.Args[i-1], "--no-")
+		if named == "" && free && !strings.HasPrefix(arg, "-") {
+			named = arg
+		}
 	}
 	return slices.DeleteFunc(projects, func(p angular.Project) bool { return !p.Has(target) || named != "" && p.Name != named })
 }

@@ -10,14 +10,17 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/gate/script"
 )
 
+// nodeCoverage is Node's own coverage. It is experimental and needs Node 20.11, so a project has to ask for it, by this flag or by a floor.
+const nodeCoverage = "--experimental-test-coverage"
+
 // nodeTestProvider prefers c8. Node's own coverage does not follow the source maps of a loader.
 func nodeTestProvider(files fs.FS, call script.Call) Provider {
-	wrapper := wrapperProvider(files, call)
-	loads := script.Call{Args: slices.Concat(call.Program, call.Args)}.Has("--import", "--loader", "--experimental-loader", "--require", "-r")
+	wrapper, whole := wrapperProvider(files, call), script.Call{Args: slices.Concat(call.Program, call.Args)}
+	loads := whole.Has("--import", "--loader", "--experimental-loader", "--require", "-r")
 	if wrapper.Declared && (wrapper.Name == "c8" || wrapperAt(call) >= 0) || loads {
 		return wrapper
 	}
-	return Provider{Declared: true}
+	return Provider{Name: nodeCoverage, Declared: whole.Has(nodeCoverage)}
 }
 
 func askNodeTest(r *request) {
@@ -35,7 +38,7 @@ func askNodeTest(r *request) {
 }
 
 func coverNodeTest(r *request, provider string) {
-	if provider != "" {
+	if provider != nodeCoverage {
 		coverByWrapper(r, provider)
 		return
 	}
@@ -46,7 +49,7 @@ func coverNodeTest(r *request, provider string) {
 	if !r.call.Has("--test-reporter-destination") {
 		r.call = r.call.Prepend("--test-reporter-destination=stdout")
 	}
-	r.call = r.call.Prepend("--experimental-test-coverage", "--test-reporter=lcov", "--test-reporter-destination="+r.file("lcov.info"))
+	r.call = r.call.Prepend(nodeCoverage, "--test-reporter=lcov", "--test-reporter-destination="+r.file("lcov.info"))
 	r.coverageFile = r.await(r.file("lcov.info"))
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vanmarkic/agent-verifier/internal/config"
 	"github.com/vanmarkic/agent-verifier/internal/gate/script"
 	"github.com/vanmarkic/agent-verifier/internal/npm"
 )
@@ -29,6 +30,17 @@ func ProviderOf(files fs.FS, call script.Call) Provider {
 		return Provider{}
 	}
 	return adapters()[at].provider(files, call)
+}
+
+// Measurable returns the folders in which a command starts a runner whose provider the project has.
+func Measurable(files fs.FS, folder string, command config.Command) []string {
+	var dirs []string
+	for _, call := range Runners(files, script.Expand(files, Job{Command: command, Folder: folder}.Dir(), command.Run)) {
+		if ProviderOf(files, call).Declared {
+			dirs = append(dirs, call.Dir)
+		}
+	}
+	return dirs
 }
 
 // Absence says that the project has no such provider.
@@ -101,6 +113,9 @@ func (p Provider) Found(ctx context.Context, root string, files fs.FS, call scri
 func (p Provider) Remedy() string {
 	if p == cargoProvider(nil, script.Call{}) {
 		return `Install cargo-llvm-cov, and set commands.unit to "cargo llvm-cov --workspace".`
+	}
+	if p.Name == nodeCoverage {
+		return "Add that flag to the test command, or set a floor in the config."
 	}
 	return "Add " + p.Name + " to the project's development dependencies."
 }

@@ -177,7 +177,7 @@ func (x *execution) collectCoverage(r *request) {
 }
 
 func (r *request) unmeasured(cause Cause, why string) {
-	r.outcome.Unmeasured = append(r.outcome.Unmeasured, Unmeasured{Dir: r.tree.Dir, Why: why, Cause: cause, Call: r.original})
+	r.outcome.Unmeasured = append(r.outcome.Unmeasured, Unmeasured{Dir: r.tree.Dir, Why: why, Cause: cause, Command: r.Command})
 }
 
 // command returns the runner as the project starts it, with other arguments.

@@ -92,8 +92,7 @@ type Ran struct {
 type Unmeasured struct {
 	Dir, Why string
 	Cause    Cause
-	// Call is the runner, if it was one that gave none.
-	Call script.Call
+	Command  config.Command
 }
 
 // Cause is why there is no coverage.
@@ -170,7 +169,7 @@ func (x *execution) noteUnknownRunners() {
 	known := Runners(x.Files, x.Steps)
 	for _, step := range x.Steps {
 		if step.Dir != x.Dir() && !slices.ContainsFunc(known, func(c script.Call) bool { return c.Dir == step.Dir }) {
-			x.outcome.Unmeasured = append(x.outcome.Unmeasured, Unmeasured{Dir: step.Dir, Cause: Undeclared, Why: "the test runner of " + step.Dir + " is not one that we recognise"})
+			x.outcome.Unmeasured = append(x.outcome.Unmeasured, Unmeasured{Dir: step.Dir, Cause: Undeclared, Command: x.Command, Why: "the test runner of " + step.Dir + " is not one that we recognise"})
 		}
 	}
 }

@@ -1,9 +1,11 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/vanmarkic/agent-verifier/internal/config"
@@ -61,6 +63,10 @@ func (x *execution) step(ctx context.Context, step script.Step) Ran {
 			r.after(ctx)
 		}
 		ran.Results.add(x.collect(r))
+	}
+	// Vitest's results leave out what a suite's hook threw.
+	for i, broken := range ran.Results.Broken {
+		ran.Results.Broken[i].Message = cmp.Or(broken.Message, strings.Join(ran.Preview, "\n"))
 	}
 	return ran
 }

@@ -22,6 +22,8 @@ var stateful = []string{"cd", "pushd", "popd", "source", ".", "set", "unset", "e
 type expander struct {
 	files   fs.FS
 	scripts int
+	// plugAndPlay is by lock file, which may be megabytes long.
+	plugAndPlay map[string]bool
 }
 
 // scope is where a line runs, and how it was reached.
@@ -36,7 +38,7 @@ type scope struct {
 // "npm test" reach only its last command. A line with no known tool is one step, as written.
 func Expand(files fs.FS, dir, line string) []Step {
 	dir = path.Clean(dir)
-	steps := (&expander{files: files}).line(scope{dir: dir}, line)
+	steps := (&expander{files: files, plugAndPlay: map[string]bool{}}).line(scope{dir: dir}, line)
 	if len(Calls(steps)) == 0 {
 		return []Step{{Dir: dir, Line: line}}
 	}

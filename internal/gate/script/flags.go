@@ -31,12 +31,18 @@ func (c Call) Value(flags ...string) string {
 	return found
 }
 
-// Without returns the call less some switches, which take no separate value.
+// Without returns the call less some switches, and the "true" or "false" that may follow one.
 func (c Call) Without(switches ...string) Call {
-	c.Args = slices.DeleteFunc(slices.Clone(c.Args), func(arg string) bool {
-		name, _, _ := strings.Cut(arg, "=")
-		return slices.Contains(switches, name)
-	})
+	var kept []string
+	for i := 0; i < len(c.Args); i++ {
+		name, _, joined := strings.Cut(c.Args[i], "=")
+		if !slices.Contains(switches, name) {
+			kept = append(kept, c.Args[i])
+		} else if !joined && i+1 < len(c.Args) && (c.Args[i+1] == "true" || c.Args[i+1] == "false") {
+			i++
+		}
+	}
+	c.Args = kept
 	return c
 }
 

@@ -106,20 +106,33 @@ func (e *expander) needsYarn(dir string, inScript bool, words []string) bool {
 	if words[0] == "yarn" || slices.Contains(stateful, words[0]) || !inScript && tool.Package == "" {
 		return false
 	}
-	return PlugAndPlay(e.files, dir)
+	lock := yarnLock(e.files, dir)
+	if _, known := e.plugAndPlay[lock]; !known {
+		e.plugAndPlay[lock] = PlugAndPlay(e.files, dir)
+	}
+	return e.plugAndPlay[lock]
 }
 
 // PlugAndPlay reports whether dir is in a Yarn project that keeps no node_modules.
 func PlugAndPlay(files fs.FS, dir string) bool {
+	name := yarnLock(files, dir)
+	if name == "" {
+		return false
+	}
+	lock, _ := fs.ReadFile(files, name)
+	settings, _ := fs.ReadFile(files, path.Join(path.Dir(name), ".yarnrc.yml"))
+	_, linker, _ := strings.Cut(string(settings), "nodeLinker:")
+	linker, _, _ = strings.Cut(linker, "\n")
+	return bytes.Contains(lock, []byte("\n__metadata:")) && !strings.Contains(linker, "node-modules") && !strings.Contains(linker, "pnpm")
+}
+
+func yarnLock(files fs.FS, dir string) string {
 	for _, d := range npm.Ancestors(dir) {
-		if lock, err := fs.ReadFile(files, path.Join(d, "yarn.lock")); err == nil {
-			settings, _ := fs.ReadFile(files, path.Join(d, ".yarnrc.yml"))
-			_, linker, _ := strings.Cut(string(settings), "nodeLinker:")
-			linker, _, _ = strings.Cut(linker, "\n")
-			return bytes.Contains(lock, []byte("\n__metadata:")) && !strings.Contains(linker, "node-modules") && !strings.Contains(linker, "pnpm")
+		if _, err := fs.Stat(files, path.Join(d, "yarn.lock")); err == nil {
+			return path.Join(d, "yarn.lock")
 		}
 	}
-	return false
+	return ""
 }
 
 // shellWords holds the commands that a shell has built in, beside the stateful ones.
