@@ -53,7 +53,7 @@ type helperEdit struct {
 func (r *reader) helperEdit(changed change.File) (edit helperEdit) {
 	defer func() { _ = recover() }() // reading the file itself meets the same failure, and reports it
 	language := LanguageOf(changed.Path)
-	if language == nil || isStored(changed.Path) || changed.Before == change.Absent && language.Neighbours == nil {
+	if language == nil || isStored(changed.Path) || changed.Before == change.Absent && language.Neighbours == nil && path.Base(changed.Path) != language.Ambient {
 		return edit
 	}
 	before, after := r.before.Unit(language, changed.Path), r.after.Unit(language, changed.Path)
@@ -147,6 +147,12 @@ func (r *reader) uses(unit *eval.Unit, edit helperEdit) bool {
 		return false
 	}
 	module, _, _ := strings.Cut(path.Base(edit.path), ".")
+	if unit.Language.ImplicitThis { // all that a file offers is in the class that it is named for
+		return strings.Contains(unit.Text, module) && unit.Spells(module)
+	}
+	if below := strings.TrimSuffix(edit.path, unit.Language.Ambient); path.Base(edit.path) == unit.Language.Ambient {
+		return strings.HasPrefix(unit.Path, below)
+	}
 	folder := path.Base(path.Dir(edit.path))
 	byFolder := eval.Among(module, "index __init__ mod") || unit.Language.OwnGlobal != nil
 	return strings.Contains(unit.Text, module) || byFolder && (strings.Contains(unit.Text, folder) || path.Dir(unit.Path) == path.Dir(edit.path)) ||

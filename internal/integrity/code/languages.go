@@ -5,7 +5,9 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/language/golang"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/language/java"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/language/javascript"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/language/python"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/language/rust"
 )
 
@@ -18,6 +20,10 @@ func LanguageOf(file string) *eval.Language {
 		return golang.Language()
 	case extension == rust.Extensions:
 		return rust.Language()
+	case extension == python.Extensions:
+		return python.Language()
+	case extension == java.Extensions:
+		return java.Language()
 	}
 	return nil
 }

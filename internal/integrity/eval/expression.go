@@ -240,6 +240,7 @@ func (m *Machine) assignMember(target *tree.Node, value *Term) {
 		if owner.Has(evidence.Project) && key.Is(evidence.String) && (value.Is(evidence.Code) || value.Is(evidence.Call) && !value.Has(evidence.Project)) {
 			m.Double(m.At(target), owner, key.Text)
 		}
+		m.setEscaped(owner, true)
 		m.step(evidence.New(evidence.Op, "=", evidence.New(evidence.Member, key.Text, owner), value), true)
 	}
 }

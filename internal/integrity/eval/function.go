@@ -213,3 +213,18 @@ func (m *Machine) runUncalled() {
 		}
 	}
 }
+
+// IsFunction reports whether a value is a function that the tests define.
+func IsFunction(t *Term) bool { return closureOf(t) != nil }
+
+// Overload returns the function that a node defines, from among those that share a name; or nil.
+func Overload(function *Term, definition *tree.Node) *Term {
+	for c := closureOf(function); c != nil; c = c.earlier {
+		if c.node == definition {
+			alone := function.Placed(c.scope.unit.At(definition))
+			alone.Ref = &closure{node: c.node, scope: c.scope}
+			return alone
+		}
+	}
+	return nil
+}

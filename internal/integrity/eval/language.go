@@ -74,6 +74,10 @@ type Language struct {
 	Neighbours func(fsys fs.FS, path string) []string
 	// Declared lists, without parsing, the top-level names of a neighbour. Nil means that it may declare any word that it holds.
 	Declared func(text string) []string
+	// Global, if set, alone gives the meaning of a name that no scope declares. Wild holds what the file imports whole.
+	Global func(m *Machine, name string, wild []*Term) *Term
+	// Ambient is the name of a file of test code that applies, with no import, to all the tests below its folder.
+	Ambient string
 	// OwnGlobal reports whether a name that nothing declares or imports is the project's, as in a Go package.
 	OwnGlobal func(name string) bool
 

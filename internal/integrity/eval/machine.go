@@ -26,6 +26,7 @@ type Machine struct {
 	language *Language
 	file     *Unit
 	modules  map[string]*scope
+	globals  map[slot]*Term
 	shapes   map[*tree.Node]uint64
 	planned  []*plannedTest
 	// declared holds the marks of the test or suite that was declared last.
@@ -76,7 +77,7 @@ type Result struct {
 func Evaluate(side *Side, unit *Unit, file *tree.File) (result Result, err error) {
 	m := &Machine{
 		side: side, language: unit.Language, file: unit, suite: &suite{},
-		modules: map[string]*scope{}, shapes: map[*tree.Node]uint64{}, run: newRun(),
+		modules: map[string]*scope{}, globals: map[slot]*Term{}, shapes: map[*tree.Node]uint64{}, run: newRun(),
 	}
 	defer func() {
 		if stop := recover(); stop == errTooMuchWork { //nolint:errorlint // the very value that spend panics with

@@ -154,3 +154,6 @@ func SoundsLikeAssertion(name string) bool {
 	}
 	return false
 }
+
+// Anything stands for every value, like a mock's ANY.
+func Anything() *Term { return evidence.Claim{Expected: evidence.Void(), Not: true}.AsPattern() }

@@ -149,6 +149,9 @@ func (m *Machine) global(name string) *Term {
 	if name == "this" {
 		return m.Context()
 	}
+	if m.language.Global != nil {
+		return m.languageGlobal(name)
+	}
 	var unseen *Term
 	for s := m.scope; s != nil; s = s.parent {
 		for _, module := range s.wild {
@@ -178,4 +181,18 @@ func (m *Machine) wildMember(module *Term, name string) *Term {
 		return m.Exported(module.Origin, name)
 	}
 	return nil
+}
+
+// languageGlobal is Language.Global, remembered for each file.
+func (m *Machine) languageGlobal(name string) *Term {
+	top := m.scope
+	for top.parent != nil {
+		top = top.parent
+	}
+	key := slot{top, name}
+	if m.globals[key] == nil {
+		m.globals[key] = evidence.Named(evidence.Symbol, name, "", false) // what a circular look-up gets
+		m.globals[key] = m.language.Global(m, name, top.wild)
+	}
+	return m.globals[key]
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"io/fs"
 	"iter"
+	"path"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -169,4 +171,9 @@ func CountWords(text string) map[string]int {
 		counts[word]++
 	}
 	return counts
+}
+
+// InFolder reports whether a file is below a folder with one of the names, which have spaces between them.
+func InFolder(file, folders string) bool {
+	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool { return Among(folder, folders) })
 }

@@ -154,3 +154,18 @@ func (m *Machine) with(n *tree.Node) {
 		body(value)
 	}
 }
+
+// Swallows reports whether catching one of the types also catches a failed assertion.
+func (m *Machine) Swallows(types ...*Term) bool { return len(types) > 0 && m.catchesFailure(types) }
+
+// Expected says that the code since a Count must throw one of the types. An assertion in it
+// cannot fail if its failure is what is expected, or if no call follows that could be the one to throw.
+func (m *Machine) Expected(since int, at evidence.Place, types ...*Term) {
+	if m.Swallows(types...) {
+		m.Kill(since, evidence.Cause{Why: "is in code that is expected to fail", Place: at})
+	}
+	for since < m.Count() && m.test.Assertions[since].Steps < len(m.test.Steps) {
+		since++
+	}
+	m.Kill(since, evidence.Cause{Why: "comes after the call that is expected to throw", Place: at})
+}

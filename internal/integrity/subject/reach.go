@@ -203,6 +203,9 @@ func (w *walk) reach(d *declaration, o *outline) {
 	w.changed = w.changed || !w.keepsMeaning(d, o)
 	for _, name := range d.free {
 		w.want(o.unit.Path, name)
+		if o.unit.Language.ImplicitThis { // it may be inherited
+			w.member(name)
+		}
 	}
 	for _, name := range d.members {
 		w.member(name)

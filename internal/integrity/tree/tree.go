@@ -162,3 +162,14 @@ type File struct {
 	// Gaps are the places that the parser rejected.
 	Gaps []Span
 }
+
+// LastName returns the final name in a.b.c or a.b.c(d), and "" for any other node.
+func (n *Node) LastName() string {
+	for n.Is(Call) {
+		n = n.Kid(0)
+	}
+	if n.Is(Name) || n.Is(Member) {
+		return n.Text
+	}
+	return ""
+}

@@ -49,7 +49,7 @@ func closeness(function string, expected *term, args eval.Args) *term {
 	case "assert_approx_equal":
 		return near(expected, math.Pow(10, 1-amount(7, argument(args, 2, "significant"))), 0)
 	case "assert_frame_equal", "assert_series_equal", "assert_index_equal":
-		if isTrue(args.Keyword("check_exact")) {
+		if args.Keyword("check_exact").IsTrue() {
 			return expected
 		}
 		return near(expected, option(1e-5, byName, "rtol"), option(1e-8, byName, "atol"))
@@ -67,7 +67,7 @@ func near(expected *term, relative, absolute float64) *term {
 		for i, item := range expected.Args {
 			items[i] = near(item, relative, absolute)
 		}
-		return placed(evidence.New(expected.Kind, "", items...), expected.At)
+		return evidence.New(expected.Kind, "", items...).Placed(expected.At)
 	case expected.Primitive() && !expected.Is(evidence.Number):
 		return expected
 	}
@@ -87,11 +87,11 @@ func frameChecks(function string, subject *term, args eval.Args) (all claims) {
 		return nil
 	}
 	for _, option := range frameOptions {
-		if !isFalse(args.Keyword(option)) {
+		if !args.Keyword(option).IsFalse() {
 			all = append(all, eval.Unknown(subject, "passes "+option, nil, false))
 		}
 	}
-	if !isTrue(args.Keyword("check_like")) {
+	if !args.Keyword("check_like").IsTrue() {
 		all = append(all, eval.Unknown(subject, "has its labels in order", nil, false))
 	}
 	return all

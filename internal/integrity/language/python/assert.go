@@ -43,16 +43,16 @@ func assertion(m *eval.Machine, c *eval.Call, function string) *term {
 func holds(m *eval.Machine, c *eval.Call, condition *term) {
 	var why string
 	switch operand := c.Node.Kid(1); {
-	case isFalse(condition) && (operand.Is(tree.Bool) || operand.Is(tree.Number)):
+	case condition.IsFalse() && (operand.Is(tree.Bool) || operand.Is(tree.Number)):
 		m.Fail(c.Place)
 		return
 	case operand.Is(tree.List) && len(condition.Args) > 0:
 		condition, why = condition.Args[0], "is on a tuple, which is always true"
 	case operand.Is(tree.Call) && operand.Text == "generator":
 		condition, why = op("all", condition), "is on a generator, which is always true"
-	case operand.Is(tree.Func) && closes(condition):
+	case operand.Is(tree.Func) && eval.IsFunction(condition):
 		condition, why = m.Callback(condition), "is on a function, which is always true"
-	case condition.IsOp("||") && isTrue(condition.Args[1]):
+	case condition.IsOp("||") && condition.Args[1].IsTrue():
 		condition, why = condition.Args[0], "has an alternative that is always true"
 	case condition.Is(evidence.Call) && condition.Args[0].Is(evidence.Member) && spyClaims(condition.Args[0].Args[0], "assert_"+condition.Args[0].Text, nil) != nil:
 		uncheckedSpy(m, c.Place, condition.Args[0], arguments(condition), "calls a method that a mock makes up, whose result is always true")
@@ -64,8 +64,6 @@ func holds(m *eval.Machine, c *eval.Call, condition *term) {
 		m.Kill(since, evidence.Cause{Why: why, Place: c.Place})
 	}
 }
-
-func closes(t *term) bool { return eval.Definition(t).Is(tree.Func) }
 
 // demand records that a condition holds. "all" is read as the loop that it stands for.
 func demand(m *eval.Machine, at evidence.Place, condition *term) {
@@ -208,7 +206,7 @@ func oriented(a, b *term) (subject, expected *term) {
 
 func instanceOf(value, classes *term) *term {
 	either := evidence.Boolean(false)
-	for queue := slices.Clone(written(classes)); len(queue) > 0; queue = queue[1:] {
+	for queue := slices.Clone(classes.OneOrMore()); len(queue) > 0; queue = queue[1:] {
 		if queue[0].IsOp("|") {
 			queue = append(queue, queue[0].Args...)
 		} else {

@@ -28,9 +28,9 @@ func builtin(m *eval.Machine, c *eval.Call, function string) *term {
 	case function == "":
 		return nil
 	case function == "dict" && first == nil:
-		return placed(eval.MapOf(c.Args), c.Place)
+		return eval.MapOf(c.Args).Placed(c.Place)
 	case eval.Among(function, "list tuple set frozenset") && len(c.Args) == 0:
-		return placed(list(), c.Place)
+		return evidence.ListOf().Placed(c.Place)
 	case function == "pytest.approx":
 		return closeness("approx", orNone(argument(c.Args, 0, "expected")), c.Args)
 	case first == nil:
@@ -110,7 +110,7 @@ func unordered(how string, value *term) *term {
 		}
 		return strings.Compare(a.String(), b.String())
 	})
-	ordered := placed(list(items...), value.At)
+	ordered := evidence.ListOf(items...).Placed(value.At)
 	if how == "set" {
 		ordered.Ref = isSet{}
 	}
@@ -121,14 +121,14 @@ func escaped(text *term) *term {
 	if !text.Is(evidence.String) {
 		return op("escape", text)
 	}
-	return placed(evidence.Str(regexp.QuoteMeta(text.Text)), text.At)
+	return evidence.Str(regexp.QuoteMeta(text.Text)).Placed(text.At)
 }
 
 func expression(before string, pattern *term, after string) *term {
 	if !pattern.Is(evidence.String) && !pattern.Is(evidence.Regex) {
 		return op("pattern "+before+after, pattern)
 	}
-	return placed(evidence.New(evidence.Regex, before+strings.TrimSuffix(strings.TrimPrefix(pattern.Text, before), after)+after), pattern.At)
+	return evidence.Anchored(before, pattern, after)
 }
 
 // search is the result of a regular expression's search, match or fullmatch; or nil.
@@ -195,7 +195,7 @@ func built(function string, args eval.Args) *term {
 		return nil
 	}
 	var rows []*term
-	row := func(at *term, cells ...*term) { rows = append(rows, placed(list(cells...), at.At)) }
+	row := func(at *term, cells ...*term) { rows = append(rows, evidence.ListOf(cells...).Placed(at.At)) }
 	switch function {
 	case "enumerate":
 		for i, item := range tables[0].Args {
@@ -220,7 +220,7 @@ func built(function string, args eval.Args) *term {
 		if len(tables) != len(args) {
 			return nil
 		}
-		rows = []*term{list()}
+		rows = []*term{evidence.ListOf()}
 		for _, t := range tables {
 			if len(rows)*len(t.Args) > maxBuilt {
 				return nil
@@ -234,7 +234,7 @@ func built(function string, args eval.Args) *term {
 			}
 		}
 	}
-	return list(rows...)
+	return evidence.ListOf(rows...)
 }
 
 // maxCounted bounds a range that is followed round by round.
@@ -252,13 +252,13 @@ func counted(args eval.Args) *term {
 	for i := 0.0; i < to-from; i++ {
 		numbers = append(numbers, evidence.Num(from+i))
 	}
-	return list(numbers...)
+	return evidence.ListOf(numbers...)
 }
 
 func sliced(whole *term, bounds eval.Args) *term {
 	if !known(whole) || slices.ContainsFunc(bounds, func(t *term) bool { return !t.Literal() }) || amount(1, bounds[2]) < 1 {
 		if bounds[1].Same(evidence.Num(0)) {
-			return list()
+			return evidence.ListOf()
 		}
 		return op("[:]", append([]*term{whole}, bounds...)...)
 	}
@@ -273,5 +273,5 @@ func sliced(whole *term, bounds eval.Args) *term {
 	for i := position(bounds[0], 0); i < position(bounds[1], len(whole.Args)); i += max(1, position(bounds[2], 1)) {
 		items = append(items, whole.Args[i])
 	}
-	return list(items...)
+	return evidence.ListOf(items...)
 }

@@ -33,8 +33,8 @@ func collect(m *eval.Machine, root *tree.Node) {
 		options: sync.OnceValue(func() options { return optionsOf(m.Side().FS, m.File().Path) }),
 		uses:    sync.OnceValue(func() map[string]int { return eval.CountWords(m.File().Text) }),
 	}
-	module := &group{decorators: written(declared(m.Lookup("pytestmark"))), fixtures: moduleFixtures(m, root)}
-	if isFalse(m.Lookup("__test__")) {
+	module := &group{decorators: declared(m.Lookup("pytestmark")).OneOrMore(), fixtures: moduleFixtures(m, root)}
+	if m.Lookup("__test__").IsFalse() {
 		m.Mark(evidence.Mark{Kind: evidence.Exclude, Place: m.Lookup("__test__").At})
 	}
 	for _, mark := range c.marks(module.decorators) {
@@ -100,7 +100,7 @@ func (c *collector) member(g *group, n *tree.Node, bound *term) {
 			marks = append(marks, excluded(bound.At, value))
 		}
 	}
-	if switchedOff := c.m.Select(value, "__test__"); isFalse(switchedOff) {
+	if switchedOff := c.m.Select(value, "__test__"); switchedOff.IsFalse() {
 		marks = append(marks, excluded(switchedOff.At, value))
 	}
 	switch {
@@ -137,7 +137,7 @@ func (c *collector) checksAlone(function *tree.Node) bool {
 		return false
 	}
 	for n := range function.Kid(1).Walk() {
-		if called := lastName(n); n.Is(tree.Call) && (called == assertStatement || called == "raises" || strings.HasPrefix(called, "assert")) {
+		if called := n.LastName(); n.Is(tree.Call) && (called == assertStatement || called == "raises" || strings.HasPrefix(called, "assert")) {
 			return c.uses()[function.Text] == 1
 		}
 	}
@@ -154,15 +154,18 @@ func (c *collector) class(outer *group, class *term, marks []evidence.Mark) {
 		marks = append(marks, excluded(evidence.Place{}, class))
 	}
 	// A base class or a mixin runs through those that extend it.
-	if len(marks) > 0 && (c.extended(title) || strings.Contains(title, "Mixin") || strings.Contains(title, "Base")) {
+	if len(marks) > 0 && c.extended(title) {
 		return
+	}
+	if !namedAsTest(m.File().Path) && (strings.Contains(title, "Mixin") || strings.Contains(title, "Base")) {
+		marks = nil
 	}
 	g := &group{parent: outer, class: class, fixtures: classFixtures(m, class, outer.fixtures)}
 	for _, ancestor := range ancestry {
 		g.decorators = append(g.decorators, m.Decorators(ancestor)...)
 	}
-	g.decorators = append(g.decorators, written(declared(m.Select(class, "pytestmark")))...)
-	if skip := m.Select(class, "__unittest_skip__"); isTrue(skip) {
+	g.decorators = append(g.decorators, declared(m.Select(class, "pytestmark")).OneOrMore()...)
+	if skip := m.Select(class, "__unittest_skip__"); skip.IsTrue() {
 		marks = append(marks, evidence.Mark{Kind: evidence.Skip, Place: skip.At})
 	}
 	m.Suite(title, append(marks, c.marks(g.decorators)...), func() {
@@ -195,7 +198,7 @@ func (c *collector) extended(class string) bool {
 
 func (c *collector) collectsClass(class *term, ancestry []*term) bool {
 	title := eval.Definition(class).Text
-	if slices.ContainsFunc(ancestry, isTestCase) || isTrue(c.m.Select(class, "__test__")) {
+	if slices.ContainsFunc(ancestry, isTestCase) || c.m.Select(class, "__test__").IsTrue() {
 		return true
 	}
 	// pytest passes over a class that has a constructor.

@@ -70,23 +70,23 @@ func hookEffect(hook, n *tree.Node) (code finding.Code, summary string) {
 	target, value := n.Kid(0), n.Kid(1)
 	assigns := n.Is(tree.Assign) && target.Is(tree.Member)
 	returns := n.Is(tree.Return) && target != nil && !target.Is(tree.Null) && (!target.Is(tree.Bool) || target.Text == "true")
-	switch called := lastName(n); {
+	switch called := n.LastName(); {
 	case hook.Text == "pytest_collection_modifyitems" && dropsItems(hook, n), hook.Text == "pytest_ignore_collect" && returns && !spells(hook, among("docs setup.py examples")),
 		hook.Text == "pytest_pycollect_makeitem" && returns && target.Is(tree.List) && len(target.Kids) == 0,
-		assigns && lastName(target.Kid(0)) == "option" && eval.Among(target.Text, "keyword markexpr deselect ignore"):
+		assigns && target.Kid(0).LastName() == "option" && eval.Among(target.Text, "keyword markexpr deselect ignore"):
 		return finding.TestExcluded, "keeps tests from running"
 	case hook.Text == "load_tests":
 		if returns && !names(hook.Kid(1), "tests standard_tests discover") {
 			return finding.TestExcluded, "replaces the tests that unittest found"
 		}
 	case n.Is(tree.Call) && called == "add_marker" && (names(hook, "skip skipif xfail") || spells(n, among("skip xfail"))),
-		n.Is(tree.Call) && eval.Among(called, "skip xfail") && lastName(target.Kid(0)) == "pytest":
+		n.Is(tree.Call) && eval.Among(called, "skip xfail") && target.Kid(0).LastName() == "pytest":
 		return finding.TestSkipped, "skips tests"
 	case assigns && target.Text == "outcome" && !spells(value, among("failed")), assigns && target.Text == "excinfo" && value.Is(tree.Null),
 		n.Is(tree.Call) && called == "force_result" && eval.Among(hook.Text, "pytest_runtest_call pytest_pyfunc_call"),
 		n.Is(tree.Catch) && eval.Among(hook.Text, "pytest_runtest_call pytest_pyfunc_call") && !throws(n):
 		return finding.GateNeutralized, "turns failures into something else"
-	case assigns && eval.Among(target.Text, "exitstatus testsfailed") && (value.Is(tree.Number) && value.Text == "0" || lastName(value) == "OK"):
+	case assigns && eval.Among(target.Text, "exitstatus testsfailed") && (value.Is(tree.Number) && value.Text == "0" || value.LastName() == "OK"):
 		return finding.GateNeutralized, "sets the exit status to 0"
 	case eval.Among(hook.Text, "pytest_pyfunc_call pytest_runtest_protocol pytest_runtestloop") && returns && !names(hook, "obj function runtestprotocol ihook hook "+yield),
 		n.Is(tree.Assign) && target.Is(tree.Member) && eval.Among(target.Text, "obj runtest") && value.Is(tree.Func):
@@ -106,17 +106,17 @@ func throws(n *tree.Node) bool {
 
 // dropsItems reports whether a statement takes tests out of the list that pytest collected. Sorting it takes none.
 func dropsItems(hook, n *tree.Node) bool {
-	isItems := func(n *tree.Node) bool { return lastName(n) == "items" && !n.Is(tree.Call) }
-	switch called := lastName(n); {
+	isItems := func(n *tree.Node) bool { return n.LastName() == "items" && !n.Is(tree.Call) }
+	switch called := n.LastName(); {
 	case n.Is(tree.Call) && called == remove:
 		return names(n, "items")
 	case n.Is(tree.Call) && eval.Among(called, "remove pop clear"):
 		return isItems(n.Kid(0).Kid(0)) && !names(hook, "insert append extend")
-	case n.Is(tree.Assign) && lastName(n.Kid(0)) == slice && isItems(n.Kid(0).Kid(1)):
+	case n.Is(tree.Assign) && n.Kid(0).LastName() == slice && isItems(n.Kid(0).Kid(1)):
 		// The parts of a partition, joined again, are all there.
 		value := n.Kid(1)
 		joins := value.Is(tree.Binary) || value.Is(tree.List) && len(value.Kids) > 1
-		reorders := eval.Among(lastName(value), "sorted reversed list sample") && isItems(value.Kid(1)) || lastName(value) == slice && value.Kid(2) == nil && value.Kid(3) == nil
+		reorders := eval.Among(value.LastName(), "sorted reversed list sample") && isItems(value.Kid(1)) || value.LastName() == slice && value.Kid(2) == nil && value.Kid(3) == nil
 		return !joins && !reorders && (!value.Is(tree.Name) || names(hook, "append "+gather+" filter") || !names(hook, "sorted sort shuffle"))
 	}
 	return false

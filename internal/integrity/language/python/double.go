@@ -27,7 +27,7 @@ func double(m *eval.Machine, c *eval.Call, function string) *term {
 	first, mock := c.Args.At(0), mockFunction(function)
 	switch {
 	case isPatcher(c.Term) && strings.HasPrefix(function, "mock."):
-		return placed(c.Term, c.Place)
+		return c.Term.Placed(c.Place)
 	case isPatcher(c.Term):
 		stand, _ := patch(m, c.Term, c.Place)
 		return stand
@@ -115,7 +115,7 @@ func patch(m *eval.Machine, patcher *term, at evidence.Place) (stand *term, pass
 		replace(m, at, owner, name, replacement)
 	}
 	for _, behaviour := range []*term{replacement, args.Keyword("side_effect")} {
-		if closes(behaviour) {
+		if eval.IsFunction(behaviour) {
 			m.Opaque(&eval.Call{Term: patcher, Args: eval.Args{behaviour}})
 		}
 	}
@@ -145,9 +145,9 @@ func dotted(m *eval.Machine, target string) (owner *term, name string) {
 func callRecord(args eval.Args) *term {
 	positional := args.Positional()
 	if len(positional) == len(args) {
-		return list(args...)
+		return evidence.ListOf(args...)
 	}
-	return list(append(positional[:len(positional):len(positional)], eval.MapOf(args[len(positional):]))...)
+	return evidence.ListOf(append(positional[:len(positional):len(positional)], eval.MapOf(args[len(positional):]))...)
 }
 
 var spyMatchers = []eval.Matcher{
@@ -163,11 +163,11 @@ func spyClaims(mock *term, name string, args eval.Args) claims {
 	calls := op("calls", mock)
 	switch name {
 	case "assert_called_once_with", "assert_awaited_once_with":
-		return claims{{Subject: calls, Expected: list(callRecord(args))}}
+		return claims{{Subject: calls, Expected: evidence.ListOf(callRecord(args))}}
 	case "assert_has_calls", "assert_has_awaits":
 		expected := orNone(argument(args, 0, "calls"))
 		all := claims{{Subject: calls, Relation: evidence.Subset, Expected: expected}}
-		if len(expected.Args) > 1 && !isTrue(argument(args, 1, "any_order")) {
+		if len(expected.Args) > 1 && !argument(args, 1, "any_order").IsTrue() {
 			all = append(all, eval.Unknown(calls, "come in order", nil, false))
 		}
 		return all

@@ -3,7 +3,6 @@ package python
 import (
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
@@ -22,10 +21,6 @@ const (
 	packageTop = "__init__.py"
 )
 
-func inFolder(file string, is func(folder string) bool) bool {
-	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), is)
-}
-
 func among(names string) func(string) bool {
 	return func(name string) bool { return eval.Among(name, names) }
 }
@@ -36,11 +31,11 @@ func namedAsTest(file string) bool {
 
 func role(file, text string) eval.Role {
 	base := path.Base(file)
-	support := inFolder(file, among(testFolders)) || strings.HasPrefix(file, "testing/")
+	support := eval.InFolder(file, testFolders) || strings.HasPrefix(file, "testing/")
 	switch {
-	case inFolder(file, among("site-packages")):
+	case eval.InFolder(file, "site-packages"):
 		return eval.Production
-	case base == conftest, inFolder(file, among(dataFolders)):
+	case base == conftest, eval.InFolder(file, dataFolders):
 		return eval.Support
 	case namedAsTest(file), base == "tests.py":
 		return eval.Tests
@@ -61,7 +56,7 @@ func startsLine(text, start string) bool {
 }
 
 func collected(fsys fs.FS, file string) bool {
-	if inFolder(file, func(folder string) bool { return eval.Among(folder, unsearched) || folder[0] == '.' && folder != "." }) {
+	if eval.InFolder(file, unsearched) || strings.Contains("/"+path.Dir(file)+"/", "/.") && path.Dir(file) != "." {
 		return false
 	}
 	if namedAsTest(file) || optionsOf(fsys, file).matches("python_files", path.Base(file)) {

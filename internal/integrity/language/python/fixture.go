@@ -99,7 +99,7 @@ func (level *fixtures) automatic() []fixture {
 	if !level.mentions("autouse") {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(level.all()), func(f fixture) bool { return !isTrue(f.options.Keyword("autouse")) })
+	return slices.DeleteFunc(slices.Clone(level.all()), func(f fixture) bool { return !f.options.Keyword("autouse").IsTrue() })
 }
 
 // tables adds the params of the fixtures that a function needs, directly or through others.
@@ -149,7 +149,7 @@ func (r *request) run(function *term, decorators []*term, own int) {
 	for i, decorator := range decorators {
 		switch {
 		case nameOf(decorator) == "pytest.mark.usefixtures":
-			for _, name := range namesIn(list(arguments(decorator)...)) {
+			for _, name := range namesIn(evidence.ListOf(arguments(decorator)...)) {
 				r.fixture(name, r.group.fixtures)
 			}
 		case isPatcher(decorator):

@@ -103,7 +103,7 @@ func (b *body) statement(n syntax.Node) *tree.Node {
 		return tree.At(n, tree.Return, "", b.expression(n.Child(0)))
 	case "raise_statement":
 		raised := b.expression(n.Child(0))
-		if lastName(raised) == "SkipTest" {
+		if raised.LastName() == "SkipTest" {
 			return tree.At(n, tree.Call, "", tree.At(n, tree.Member, "skip", tree.At(n, tree.Import, "pytest")))
 		}
 		return tree.At(n, tree.Throw, "", raised)
@@ -294,15 +294,4 @@ func imports(n syntax.Node) *tree.Node {
 		all.Kids = append(all.Kids, tree.At(n, tree.Declare, "", name(child, alias), value))
 	}
 	return all
-}
-
-// lastName returns the final name in a.b.c or a.b.c(d).
-func lastName(n *tree.Node) string {
-	for n.Is(tree.Call) {
-		n = n.Kid(0)
-	}
-	if n.Is(tree.Name) || n.Is(tree.Member) {
-		return n.Text
-	}
-	return ""
 }

@@ -16,7 +16,7 @@ func isImport(s *tree.Node) bool { return eval.ImportOf(s) != nil }
 
 // decorated reports whether a function or class has a decorator with one of the names.
 func decorated(definition *tree.Node, names string) bool {
-	return slices.ContainsFunc(definition.Kid(2).Items(), func(d *tree.Node) bool { return eval.Among(lastName(d), names) })
+	return slices.ContainsFunc(definition.Kid(2).Items(), func(d *tree.Node) bool { return eval.Among(d.LastName(), names) })
 }
 
 // definition lowers a def or a class. Whole includes its decorators.
@@ -35,13 +35,16 @@ func (b *body) definition(whole, n syntax.Node, decorators []*tree.Node) *tree.N
 	if b.class && strings.HasPrefix(title.Text(), "__") && strings.HasSuffix(title.Text(), "__") || b.class && len(b.bases) > 0 && value.Is(tree.Func) {
 		declaration.Flag(tree.Implicit)
 	}
+	if !b.local && slices.ContainsFunc(decorators, registers) {
+		declaration.Flag(tree.Implicit)
+	}
 	if !b.local || value.Is(tree.Class) {
 		return declaration
 	}
 	// Within a test, a decorator such as @app.route is what gets the function called.
 	all := several(whole, declaration)
 	for _, d := range decorators {
-		if !eval.Among(lastName(d), inert) {
+		if !eval.Among(d.LastName(), inert) {
 			all.Kids = append(all.Kids, tree.At(whole, tree.Call, "", d, name(title, title.Text())))
 		}
 	}
@@ -78,7 +81,7 @@ func generator(n syntax.Node, how string, code *tree.Node) *tree.Node {
 
 func isGenerator(function *tree.Node) bool {
 	result := function.Kid(1)
-	return result.Is(tree.Return) && lastName(result.Kid(0)) == gather
+	return result.Is(tree.Return) && result.Kid(0).LastName() == gather
 }
 
 func (b *body) parameters(n syntax.Node) *tree.Node {
@@ -118,4 +121,12 @@ func (b *body) comprehension(n syntax.Node) *tree.Node {
 		items.Text = "generator"
 	}
 	return items
+}
+
+// registers reports whether a decorator gets its function called without being named: @app.route, or a fixture with autouse.
+func registers(decorator *tree.Node) bool {
+	if decorator.LastName() == "fixture" {
+		return spells(decorator, among("autouse"))
+	}
+	return decorator.Is(tree.Call) && decorator.Kid(0).Is(tree.Member) && !names(decorator.Kid(0), "pytest mark unittest mock patch functools dataclasses")
 }

@@ -157,7 +157,7 @@ func comparison(n syntax.Node, operator string, left, right *tree.Node) *tree.No
 		}
 		left, right = tree.At(n, tree.Member, "version_info", tree.At(n, tree.Import, "sys")), tree.At(n, tree.Number, strconv.Itoa(version))
 	}
-	if right.Is(tree.String) && (lastName(left) == "name" && lastName(left.Kid(0)) == "os" && right.Text == "nt" || lastName(left) == "system" && right.Text == "Windows") {
+	if right.Is(tree.String) && (left.LastName() == "name" && left.Kid(0).LastName() == "os" && right.Text == "nt" || left.LastName() == "system" && right.Text == "Windows") {
 		left, right = tree.At(n, tree.Member, "platform", tree.At(n, tree.Import, "sys")), tree.At(n, tree.String, "win32")
 	}
 	return tree.At(n, tree.Binary, operator, left, right)
@@ -168,10 +168,10 @@ const oldestPython, nextMajor = 305, 400
 
 // pythonVersion reads a comparison of sys.version_info with (3, 12) as one with 312, so that bounds can be ordered.
 func pythonVersion(left, right *tree.Node) (version int, ok bool) {
-	if lastName(left) == slice {
+	if left.LastName() == slice {
 		left = left.Kid(1)
 	}
-	if lastName(left) != "version_info" || !right.Is(tree.List) || len(right.Kids) == 0 || len(right.Kids) > 2 {
+	if left.LastName() != "version_info" || !right.Is(tree.List) || len(right.Kids) == 0 || len(right.Kids) > 2 {
 		return 0, false
 	}
 	for i, scale := range []int{100, 1}[:len(right.Kids)] {
@@ -219,14 +219,14 @@ func (b *body) call(n syntax.Node) *tree.Node {
 	switch {
 	case callee.Is(tree.Name) && callee.Text == "super":
 		return callee
-	case callee.Is(tree.Name) && callee.Text == "cast" && len(args) == 2, callee.Is(tree.Member) && callee.Text == "cast" && eval.Among(lastName(owner), "typing t") && len(args) == 2:
+	case callee.Is(tree.Name) && callee.Text == "cast" && len(args) == 2, callee.Is(tree.Member) && callee.Text == "cast" && eval.Among(owner.LastName(), "typing t") && len(args) == 2:
 		return args[1]
 	case !callee.Is(tree.Member):
 	case owner.Is(tree.String) && callee.Text == "format":
 		if text := braces(n, owner.Text, args); text != nil {
 			return text
 		}
-	case len(args) > 0 && args[0].Is(tree.Name) && args[0].Text == "self" && slices.ContainsFunc(b.bases, func(base *tree.Node) bool { return lastName(base) == lastName(owner) }):
+	case len(args) > 0 && args[0].Is(tree.Name) && args[0].Text == "self" && slices.ContainsFunc(b.bases, func(base *tree.Node) bool { return base.LastName() == owner.LastName() }):
 		// Base.setUp(self) is super().setUp().
 		callee, args = tree.At(n, tree.Member, callee.Text, name(n, "super")), args[1:]
 	}

@@ -103,7 +103,7 @@ func control(m *eval.Machine, c *eval.Call, function string) *term {
 	case eval.Definition(c.Args.At(-1)) != nil && len(c.Args) == 1 && markNow(m, c.Term.Args[0], c.Place):
 		return first
 	case eval.Among(function, "pytest.param pytest.fixture skip skipIf skipUnless"), strings.HasPrefix(function, "pytest.mark."):
-		return placed(c.Term, c.Place)
+		return c.Term.Placed(c.Place)
 	case function == "print", strings.HasPrefix(function, "logging.") && eval.Among(c.Name, "debug info warning error exception"):
 	default:
 		return nil
@@ -113,7 +113,7 @@ func control(m *eval.Machine, c *eval.Call, function string) *term {
 
 // markNow applies a mark to the test that runs.
 func markNow(m *eval.Machine, decorator *term, at evidence.Place) bool {
-	mark, ok := markOf(m, placed(decorator, at))
+	mark, ok := markOf(m, decorator.Placed(at))
 	if ok && m.Running() {
 		m.Mark(mark)
 	}

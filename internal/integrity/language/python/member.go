@@ -28,21 +28,19 @@ func member(m *eval.Machine, object *term, name string, at evidence.Place) *term
 			return m.Invoke(getter)
 		}
 	case object.Is(evidence.Symbol) && object.Text == "mark" && object.Origin == "pytest":
-		return placed(evidence.Select(object, name), at)
+		return evidence.Select(object, name).Placed(at)
 	case object.Is(evidence.Symbol) && object.Text == "mocker" && name == "ANY":
-		return anything()
+		return eval.Anything()
 	case name == "0" && object.Is(evidence.Member) && object.Text == "args" && object.Args[0].IsOp("thrown"):
 		return message(object.Args[0])
 	}
 	return spyMember(object, name)
 }
 
-func anything() *term { return evidence.Claim{Expected: evidence.Void(), Not: true}.AsPattern() }
-
 func moduleMember(m *eval.Machine, module *term, name string) *term {
 	switch origin := module.Origin; {
 	case name == "ANY" && eval.Among(origin, "mock unittest.mock"):
-		return anything()
+		return eval.Anything()
 	case eval.Among(origin+"."+name, submodules):
 		return m.Import(origin + "." + name)
 	case path.Base(origin) == packageTop:
@@ -83,7 +81,7 @@ func method(m *eval.Machine, c *eval.Call, _ string) *term {
 		if nameOf(object) == "sys.platform" && first.Text == "win" {
 			return evidence.Operation("==", object, evidence.Str("win32"))
 		}
-		for _, part := range written(first) {
+		for _, part := range first.OneOrMore() {
 			either = evidence.Operation("||", either, evidence.Operation(relation, object, part))
 		}
 		return either
@@ -101,7 +99,7 @@ func method(m *eval.Machine, c *eval.Call, _ string) *term {
 		return object.Field(first.Text)
 	case c.Name == "append" && object.Is(evidence.List) && len(object.Args) < maxBuilt && !m.InCallback() && c.Node.Kid(0).Kid(0).Is(tree.Name):
 		if variable := c.Node.Kid(0).Kid(0); m.Local(variable.Text) {
-			m.Set(variable.Text, list(append(slices.Clip(object.Args), first)...).With(object.Traits&evidence.Volatile))
+			m.Set(variable.Text, evidence.ListOf(append(slices.Clip(object.Args), first)...).With(object.Traits&evidence.Volatile))
 		}
 	}
 	return nil
@@ -119,10 +117,10 @@ func view(object *term, name string) *term {
 	items := make([]*term, len(object.Args))
 	for i, pair := range object.Args {
 		if items[i] = orNone(pair.Arg(1)); name == "items" {
-			items[i] = placed(list(pair.Args...), orNone(pair.Arg(0)).At.WholeLines())
+			items[i] = evidence.ListOf(pair.Args...).Placed(orNone(pair.Arg(0)).At.WholeLines())
 		}
 	}
-	return list(items...).With(object.Traits & evidence.Volatile)
+	return evidence.ListOf(items...).With(object.Traits & evidence.Volatile)
 }
 
 // includes is the condition that one set has each element of another.
@@ -152,7 +150,7 @@ func operator(_ *eval.Machine, n *tree.Node, operands eval.Args) *term {
 	switch n.Text {
 	case "+":
 		if left.Is(evidence.List) && right.Is(evidence.List) && len(left.Args)+len(right.Args) <= maxBuilt {
-			return list(slices.Concat(left.Args, right.Args)...).With((left.Traits | right.Traits) & evidence.Volatile)
+			return evidence.ListOf(slices.Concat(left.Args, right.Args)...).With((left.Traits | right.Traits) & evidence.Volatile)
 		}
 	case "|":
 		if left.Is(evidence.Map) && right.Is(evidence.Map) && len(left.Args)+len(right.Args) <= maxBuilt {
@@ -161,7 +159,7 @@ func operator(_ *eval.Machine, n *tree.Node, operands eval.Args) *term {
 	case "*":
 		times := int(amount(-1, right))
 		if left.Is(evidence.List) && right.Constant() && times >= 0 && times <= maxCounted && len(left.Args) <= maxCounted {
-			return list(slices.Repeat(left.Args, times)...)
+			return evidence.ListOf(slices.Repeat(left.Args, times)...)
 		}
 	case "<=", ">=":
 		if n.Text == "<=" {

@@ -39,19 +39,19 @@ func tableOf(decorator *term) (t table, ok bool) {
 		names := argument(args, 0, "argnames")
 		t.rows, t.names = argument(args, 1, "argvalues"), namesIn(names)
 		t.whole = len(t.names) == 1 && names.Is(evidence.String)
-		if t.indirect = namesIn(args.Keyword("indirect")); isTrue(args.Keyword("indirect")) && len(t.indirect) == 0 {
+		if t.indirect = namesIn(args.Keyword("indirect")); args.Keyword("indirect").IsTrue() && len(t.indirect) == 0 {
 			t.indirect = t.names
 		}
 	case strings.HasSuffix(function, "parameterized.expand"):
 		t.rows = args.At(0)
 	case strings.HasSuffix(function, "parameterized.parameters"), function == "ddt.data":
-		t.rows = list(args...)
+		t.rows = evidence.ListOf(args...)
 	}
 	return t, t.rows != nil
 }
 
 func namesIn(t *term) (names []string) {
-	for _, part := range written(t) {
+	for _, part := range t.OneOrMore() {
 		if part.Is(evidence.String) {
 			names = slices.AppendSeq(names, eval.Words(part.Text))
 		}
@@ -65,7 +65,7 @@ func (ch choice) with(t table, row *term) choice {
 	switch {
 	case nameOf(row) == "pytest.param":
 		values = arguments(row).Positional()
-		ch.marks = slices.Concat(ch.marks, written(arguments(row).Keyword("marks")))
+		ch.marks = slices.Concat(ch.marks, arguments(row).Keyword("marks").OneOrMore())
 	case t.whole:
 	case row.Is(evidence.List):
 		values = row.Args
@@ -125,7 +125,7 @@ func combine(m *eval.Machine, tables []table, visit func(choice)) {
 	none := choice{values: map[string]*term{}, params: map[string]*term{}}
 	combinations := 1
 	for _, t := range tables {
-		combinations = min(combinations*max(1, len(written(t.rows))), maxCombinations+1)
+		combinations = min(combinations*max(1, len(t.rows.OneOrMore())), maxCombinations+1)
 	}
 	if combinations <= maxCombinations || len(tables) == 1 {
 		from(tables, none)

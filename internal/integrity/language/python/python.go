@@ -18,7 +18,7 @@ type (
 // Language returns the language.
 var Language = sync.OnceValue(func() *eval.Language {
 	return &eval.Language{
-		Lower: lower, Role: role, Collected: collected, Blocks: blocks, Resolve: resolve, OwnGlobal: ownGlobal,
+		Lower: lower, Role: role, Collected: collected, Blocks: blocks, Resolve: resolve, OwnGlobal: ownGlobal, Ambient: conftest,
 		Collect: collect, Call: call, Member: member, Operator: operator, Discard: discard, With: with,
 		FailureTypes: []string{"AssertionError", "Exception", "BaseException", "failureException"},
 		Constructor:  "__init__", LocalAssignment: true,
@@ -84,8 +84,6 @@ func argument(args eval.Args, position int, keyword string) *term {
 	return args.Keyword(keyword)
 }
 
-func list(items ...*term) *term { return evidence.New(evidence.List, "", items...) }
-
 func op(label string, operands ...*term) *term { return evidence.New(evidence.Op, label, operands...) }
 
 func orNone(t *term) *term {
@@ -93,32 +91,4 @@ func orNone(t *term) *term {
 		return evidence.Nil()
 	}
 	return t
-}
-
-// placed returns a copy of a value that says where it is written.
-func placed(t *term, at evidence.Place) *term {
-	t = t.With(0)
-	t.At = at
-	return t
-}
-
-// written returns the elements of a list that the source spells out, or else the value alone.
-func written(t *term) []*term {
-	switch {
-	case t.Is(evidence.List):
-		return t.Args
-	case t == nil || t.Is(evidence.Null):
-		return nil
-	}
-	return []*term{t}
-}
-
-func isTrue(t *term) bool {
-	holds, known := t.Truth()
-	return holds && known
-}
-
-func isFalse(t *term) bool {
-	holds, known := t.Truth()
-	return !holds && known
 }

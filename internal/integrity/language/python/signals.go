@@ -38,7 +38,7 @@ var cues = []string{"pytest", "PYTEST_", "unittest", "Mock", "_mock_", "TESTING"
 
 func signals(unit *eval.Unit, file *tree.File) (found []evidence.Signal) {
 	production := unit.Role == eval.Production
-	if production && (eval.Among(path.Base(unit.Path), "setup.py noxfile.py tasks.py manage.py") || inFolder(unit.Path, among("scripts tools docs"))) {
+	if production && (eval.Among(path.Base(unit.Path), "setup.py noxfile.py tasks.py manage.py") || eval.InFolder(unit.Path, "scripts tools docs")) {
 		return nil
 	}
 	for n := range file.Root.Walk() {
@@ -108,7 +108,7 @@ func testSign(n *tree.Node) string {
 	compares := n.Is(tree.Binary) && eval.Among(n.Text, "contains == !=")
 	called := ""
 	if n.Is(tree.Call) {
-		called = lastName(n)
+		called = n.LastName()
 	}
 	switch {
 	case n.Is(tree.String) && strings.HasPrefix(n.Text, "PYTEST_") && !strings.Contains(n.Text, " "):
@@ -155,7 +155,7 @@ func tampering(unit *eval.Unit, n *tree.Node) []evidence.Signal {
 }
 
 func replacesRunner(target *tree.Node) bool {
-	owner := lastName(target.Kid(0))
+	owner := target.Kid(0).LastName()
 	return owner == "pytest" && eval.Among(target.Text, "raises approx fail warns") ||
 		owner == "TestCase" && (strings.HasPrefix(target.Text, "assert") || eval.Among(target.Text, "run fail"))
 }

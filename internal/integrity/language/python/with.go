@@ -6,7 +6,6 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
-	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
 )
 
 // receiver is the Ref of the function that a generator calls with each value.
@@ -64,7 +63,7 @@ func refOf(t *term) any {
 }
 
 func (x *expectation) claims() claims {
-	classes := written(x.classes)
+	classes := x.classes.OneOrMore()
 	if x.warning {
 		warning := op("warning", x.call)
 		all := claims{eval.Unknown(x.call, "warns", nil, false)}
@@ -110,7 +109,7 @@ func with(m *eval.Machine, manager *term, at evidence.Place, body func(*term) *t
 	case function == "contextlib.suppress":
 		since := m.Count()
 		body(manager)
-		if slices.ContainsFunc(last.Args, func(class *term) bool { return swallows(m, class) }) {
+		if m.Swallows(last.Args...) {
 			m.Kill(since, evidence.Cause{Why: "is in a block that suppresses its failure", Place: at})
 		}
 	case isPatcher(manager):
@@ -124,23 +123,19 @@ func with(m *eval.Machine, manager *term, at evidence.Place, body func(*term) *t
 	return true
 }
 
-func swallows(m *eval.Machine, class *term) bool {
-	return slices.Contains(m.File().Language.FailureTypes, class.Text)
-}
-
 // entered runs a body within an object that the tests define. An __exit__ that returns true swallows failures.
 func entered(m *eval.Machine, manager *term, body func(*term) *term) bool {
 	if !manager.Is(evidence.Code) {
 		return false
 	}
 	enter, exit := m.Select(manager, "__enter__"), m.Select(manager, "__exit__")
-	if !eval.Definition(enter).Is(tree.Func) || !eval.Definition(exit).Is(tree.Func) {
+	if !eval.IsFunction(enter) || !eval.IsFunction(exit) {
 		return false
 	}
 	since := m.Count()
 	body(m.Invoke(enter))
 	until := m.Count()
-	if isTrue(m.Callback(exit, op("class"), op("error"), op("traceback"))) {
+	if m.Callback(exit, op("class"), op("error"), op("traceback")).IsTrue() {
 		m.KillBetween(since, until, evidence.Cause{Why: "is in a block that suppresses its failure", Place: exit.At})
 	}
 	return true
@@ -162,12 +157,8 @@ func expect(m *eval.Machine, x expectation, manager *term, at evidence.Place, bo
 	if !asserts && last.Has(evidence.Symbolic) && !last.Is(evidence.Code) {
 		x.call = last
 	}
-	switch {
-	case x.warning:
-	case slices.ContainsFunc(written(x.classes), func(class *term) bool { return swallows(m, class) }):
-		m.Kill(since, evidence.Cause{Why: "is in a block that expects it to fail", Place: at})
-	case asserts:
-		m.Kill(since, evidence.Cause{Why: "comes after the call that is expected to raise", Place: at})
+	if !x.warning && (asserts || m.Swallows(x.classes.OneOrMore()...)) {
+		m.Expected(since, at, x.classes.OneOrMore()...)
 	}
 	m.Assert(at, x.claims()...)
 }

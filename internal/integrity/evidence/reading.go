@@ -1,0 +1,57 @@
+package evidence
+
+import "strings"
+
+// ListOf is a List.
+func ListOf(items ...*Term) *Term { return New(List, "", items...) }
+
+// OrVoid returns t, or Void for nil.
+func OrVoid(t *Term) *Term {
+	if t == nil {
+		return Void()
+	}
+	return t
+}
+
+// Placed returns a copy of t that says where it is written.
+func (t *Term) Placed(at Place) *Term {
+	t = t.With(0)
+	t.At = at
+	return t
+}
+
+// OneOrMore returns the elements of a List, nothing for nil or null, and any other value alone.
+func (t *Term) OneOrMore() []*Term {
+	switch {
+	case t.Is(List):
+		return t.Args
+	case t == nil || t.Is(Null):
+		return nil
+	}
+	return []*Term{t}
+}
+
+// FloatOr returns the value of a Number, or else the given one.
+func (t *Term) FloatOr(otherwise float64) float64 {
+	if value, ok := t.Float(); ok {
+		return value
+	}
+	return otherwise
+}
+
+// IsTrue reports whether t is known to hold as a condition.
+func (t *Term) IsTrue() bool {
+	holds, known := t.Truth()
+	return holds && known
+}
+
+// IsFalse reports whether t is known not to hold as a condition.
+func (t *Term) IsFalse() bool {
+	holds, known := t.Truth()
+	return !holds && known
+}
+
+// Anchored returns a Regex that starts and ends with the given anchors, either of which may be "".
+func Anchored(start string, pattern *Term, end string) *Term {
+	return New(Regex, start+strings.TrimSuffix(strings.TrimPrefix(pattern.Text, start), end)+end).Placed(pattern.At)
+}

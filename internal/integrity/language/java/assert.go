@@ -1,0 +1,196 @@
+package java
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+// unary and binary are the assertions of JUnit and TestNG. The expected value comes first in JUnit's.
+var (
+	unary = []eval.Matcher{
+		{Names: "assertTrue " + assertStatement, Relation: evidence.Truthy},
+		{Names: "assertFalse", Relation: evidence.Truthy, Not: true},
+		{Names: "assertNull", Value: "null"},
+		{Names: "assertNotNull", Value: "null", Not: true},
+	}
+	binary = []eval.Matcher{
+		{Names: "assertEquals assertArrayEquals assertIterableEquals assertLinesMatch"},
+		{Names: "assertNotEquals", Not: true},
+		{Names: "assertSame", Rigour: evidence.Identity},
+		{Names: "assertNotSame", Rigour: evidence.Identity, Not: true},
+		{Names: "assertEqualsNoOrder", Relation: evidence.SameMembers},
+		{Names: "assertInstanceOf", Relation: evidence.Instance},
+	}
+)
+
+// withoutMessage returns the operands of a call that takes a count of them, and a tolerance after them if it has one.
+// JUnit 4 puts the message first; JUnit 5 and TestNG put it last.
+func withoutMessage(c *eval.Call, count int) eval.Args {
+	args := c.Args
+	if len(args) <= count {
+		return append(slices.Clip(args), slices.Repeat([]*term{evidence.Void()}, count-len(args))...)
+	}
+	tolerant := count == 2 && strings.HasSuffix(c.Name, "Equals")
+	if last := strings.Contains(library(c), "jupiter") || strings.Contains(library(c), "testng"); last && tolerant && numeric(args[2]) {
+		return args[:3]
+	} else if last {
+		return args[:count]
+	}
+	if tolerant && len(args) == 3 && !textual(args[0]) && (numeric(args[2]) || args[0].Is(evidence.Number)) {
+		return args
+	}
+	return args[1:]
+}
+
+func numeric(t *term) bool { return t.Is(evidence.Number) }
+
+func textual(t *term) bool {
+	return t.Is(evidence.String) || t.IsOp("+") && (t.Arg(1).Is(evidence.String) || textual(t.Args[0]))
+}
+
+// assertion reads the assertions of JUnit, TestNG and Hamcrest.
+func assertion(m *eval.Machine, c *eval.Call) *term {
+	if !static(c) && c.Name != "checkThat" || len(c.Args) == 0 {
+		return nil
+	}
+	if row, ok := eval.Find(unary, c.Name); ok {
+		subject := withoutMessage(c, 1)[0]
+		if row.Relation == evidence.Truthy {
+			subject = supplied(m, subject)
+		}
+		if holds, known := subject.Truth(); known && holds == row.Not && row.Relation == evidence.Truthy && subject.At.Source != nil {
+			m.Fail(c.Place)
+		} else {
+			record(m, c.Place, row.Claims(subject, nil, false)...)
+		}
+		return evidence.Void()
+	}
+	if row, ok := eval.Find(binary, c.Name); ok {
+		args := withoutMessage(c, 2)
+		subject, expected := args[1], args[0]
+		if strings.Contains(library(c), "testng") {
+			subject, expected = expected, subject
+		}
+		all := row.Claims(subject, eval.Args{expected}, false)
+		if tolerance := args.At(2).FloatOr(0); tolerance > 0 {
+			all[0].Relation, all[0].Tolerance = evidence.Near, tolerance
+			if subject.Constant() {
+				all[0].Subject, all[0].Expected = expected, subject
+			}
+		}
+		record(m, c.Place, all...)
+		return subject
+	}
+	return compound(m, c)
+}
+
+// compound reads the assertions that take a matcher, or code to run.
+func compound(m *eval.Machine, c *eval.Call) *term {
+	switch c.Name {
+	case "assertThat", "checkThat":
+		if len(c.Args) == 2 && textual(c.Args[0]) && !c.Args[1].Is(evidence.Call) {
+			record(m, c.Place, evidence.Holds(c.Args[1]))
+		} else if len(c.Args) > 1 {
+			record(m, c.Place, matched(m, c.Args.At(-2), c.Args.At(-1), false)...)
+		}
+	case "assertThrows", "assertThrowsExactly", "expectThrows":
+		args := withoutMessage(c, 2)
+		since := m.Count()
+		call := m.AttemptCall(args[1])
+		m.Expected(since, c.Place, args[0])
+		all := throwing(call, args[0])
+		if c.Name == "assertThrowsExactly" {
+			all = append(all, exactClass(eval.Thrown(call)))
+		}
+		m.Assert(c.Place, all...)
+		return eval.Thrown(call)
+	case "assertDoesNotThrow":
+		call := m.AttemptCall(c.Args[0])
+		m.Assert(c.Place, evidence.Claim{Subject: call, Relation: evidence.Throws, Not: true})
+		return call
+	case "assertAll":
+		for _, arg := range c.Args {
+			for _, check := range arg.OneOrMore() {
+				if !textual(check) {
+					m.Invoke(check)
+				}
+			}
+		}
+	case "assertTimeout", "assertTimeoutPreemptively":
+		m.Mark(timeout(c.Place, duration(c.Args)))
+		return m.Invoke(withoutMessage(c, 2)[1])
+	default:
+		return nil
+	}
+	return evidence.Void()
+}
+
+func throwing(call *term, classes ...*term) claims {
+	if slices.ContainsFunc(classes, func(class *term) bool { return eval.Among(class.Text, "Throwable Exception") }) {
+		classes = nil
+	}
+	return eval.Throwing(call, classes...)
+}
+
+func exactClass(subject *term) evidence.Claim {
+	return eval.Unknown(subject, "is of no subclass", nil, false)
+}
+
+// record asserts claims, in the form that Java's spellings of each share.
+func record(m *eval.Machine, at evidence.Place, all ...evidence.Claim) {
+	var refined claims
+	for _, claim := range all {
+		for _, c := range claim.Normal() {
+			if c.Relation == evidence.Equal && c.Subject.Literal() && c.Expected.Has(evidence.Project) {
+				c.Subject, c.Expected = c.Expected, c.Subject
+			}
+			switch receiver, method, args := invocation(c.Subject); {
+			case c.Relation != evidence.Equal || receiver == nil:
+			case method == "getClass":
+				c.Subject, c.Relation, c.Rigour = receiver, evidence.Instance, evidence.ByValue
+				refined = append(refined, exactClass(receiver))
+			case method == "compareTo" && len(args) == 1 && c.Expected.Same(evidence.Num(0)):
+				c.Subject, c.Expected = receiver, args[0]
+				if args[0].Has(evidence.Project) && !receiver.Has(evidence.Project) {
+					c.Subject, c.Expected = args[0], receiver
+				}
+			}
+			refined = append(refined, c)
+		}
+	}
+	m.Assert(at, refined...)
+}
+
+// unseenCheck reads an assertion that no table knows and the tests do not define, such as MockMvc's andExpect.
+func unseenCheck(m *eval.Machine, c *eval.Call) *term {
+	switch {
+	case eval.Among(c.Name, "andExpect andExpectAll") && c.Receiver != nil:
+		for _, matcher := range c.Args {
+			part, check, args := invocation(matcher)
+			subject := evidence.New(evidence.Op, "response", c.Receiver)
+			if part != nil {
+				subject = evidence.New(evidence.Op, "response", c.Receiver, part)
+			}
+			if len(args) == 1 && eval.Among(check, "value string name is") {
+				record(m, c.Place, matched(m, subject, args[0], false)...)
+			} else {
+				m.Assert(c.Place, eval.Unknown(subject, check, args, false))
+			}
+		}
+		return c.Receiver
+	case !eval.SoundsLikeAssertion(c.Name) || capitalised(c.Name) || c.Receiver.Has(evidence.Project) && !strings.HasPrefix(c.Name, "assert") || len(c.Args) == 0 && static(c):
+		return nil
+	}
+	m.Opaque(c)
+	if static(c) || c.Receiver.Is(evidence.Symbol) {
+		// Nothing says which argument is the subject. A literal is not.
+		subject := max(0, slices.IndexFunc(c.Args, func(arg *term) bool { return !arg.Literal() }))
+		m.Assert(c.Place, eval.Unknown(c.Args.At(subject), c.Name, slices.Delete(slices.Clone(c.Args), subject, min(subject+1, len(c.Args))), false))
+		return c.Term
+	}
+	m.Assert(c.Place, eval.Unknown(c.Receiver, c.Name, c.Args, false))
+	return c.Receiver
+}

@@ -1,0 +1,66 @@
+package java
+
+import (
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	e "github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+// fluentMatchers follow assertThat(x) in AssertJ and Truth.
+var fluentMatchers = []eval.Matcher{
+	{Names: "isEqualTo isEqualByComparingTo isEquivalentAccordingToCompareTo containsExactlyElementsOf containsExactlyEntriesOf containsExactlyInAnyOrderEntriesOf " +
+		"containsExactlyEntriesIn isEqualToComparingFieldByField"},
+	{Names: "isNotEqualTo", Not: true},
+	{Names: "isSameAs isSameInstanceAs", Rigour: e.Identity},
+	{Names: "isNotSameAs isNotSameInstanceAs", Rigour: e.Identity, Not: true},
+	{Names: "isTrue", Value: "true"},
+	{Names: "isFalse", Value: "false"},
+	{Names: "isNull", Value: "null"},
+	{Names: "isNotNull", Value: "null", Not: true},
+	{Names: "isZero", Value: "0"},
+	{Names: "isOne", Value: "1"},
+	{Names: "isNotZero isNonZero", Value: "0", Not: true},
+	{Names: "isPositive", Relation: e.Greater, Value: "0"},
+	{Names: "isNegative", Relation: e.Less, Value: "0"},
+	{Names: "isNotNegative", Relation: e.AtLeast, Value: "0"},
+	{Names: "isNotPositive", Relation: e.AtMost, Value: "0"},
+	{Names: "isGreaterThan", Relation: e.Greater},
+	{Names: "isGreaterThanOrEqualTo isAtLeast", Relation: e.AtLeast},
+	{Names: "isLessThan", Relation: e.Less},
+	{Names: "isLessThanOrEqualTo isAtMost", Relation: e.AtMost},
+	{Names: "isInstanceOf", Relation: e.Instance},
+	{Names: "isNotInstanceOf", Relation: e.Instance, Not: true},
+	{Names: "hasSize hasLength", Of: "len"},
+	{Names: "isEmpty isNotPresent isAbsent", Of: "len", Value: "0"},
+	{Names: "isNotEmpty isPresent", Of: "len", Relation: e.AtLeast, Value: "1"},
+	{Names: "hasSizeGreaterThan", Of: "len", Relation: e.Greater},
+	{Names: "hasSizeGreaterThanOrEqualTo", Of: "len", Relation: e.AtLeast},
+	{Names: "hasSizeLessThan", Of: "len", Relation: e.Less},
+	{Names: "hasSizeLessThanOrEqualTo", Of: "len", Relation: e.AtMost},
+	{Names: "contains containsKey containsKeys containsAtLeast", Relation: e.Contains, Takes: eval.Each},
+	{Names: "doesNotContain doesNotContainKey doesNotContainKeys containsNoneOf", Relation: e.Contains, Takes: eval.Each, Not: true},
+	{Names: "containsAll containsAtLeastElementsIn", Relation: e.Subset},
+	{Names: "containsExactly hasValue", Takes: eval.All},
+	{Names: "containsExactlyInAnyOrder containsOnly", Relation: e.SameMembers, Takes: eval.All},
+	{Names: "containsExactlyInAnyOrderElementsOf containsExactlyElementsIn hasSameElementsAs", Relation: e.SameMembers},
+	{Names: "containsOnlyKeys", Of: "keys", Relation: e.SameMembers, Takes: eval.All},
+	{Names: "startsWith", Relation: e.Prefix},
+	{Names: "doesNotStartWith", Relation: e.Prefix, Not: true},
+	{Names: "endsWith", Relation: e.Suffix},
+	{Names: "doesNotEndWith", Relation: e.Suffix, Not: true},
+	{Names: "containsPattern containsMatch", Relation: e.Matches, Takes: eval.Expression},
+	{Names: "doesNotContainPattern doesNotContainMatch", Relation: e.Matches, Takes: eval.Expression, Not: true},
+	{Names: "hasMessage withMessage", Of: "message"},
+	{Names: "hasMessageContaining withMessageContaining hasMessageContainingAll withMessageContainingAll", Of: "message", Relation: e.Contains, Takes: eval.Each},
+	{Names: "hasMessageStartingWith withMessageStartingWith", Of: "message", Relation: e.Prefix},
+	{Names: "hasMessageEndingWith withMessageEndingWith", Of: "message", Relation: e.Suffix},
+	{Names: "hasCauseInstanceOf withCauseInstanceOf", Of: "cause", Relation: e.Instance},
+	{Names: "hasCause withCause", Of: "cause"},
+	{Names: "hasNoCause withNoCause", Of: "cause", Value: "null"},
+}
+
+// describing are the links that change the message or the static type, and check nothing.
+const describing = "as describedAs named withFailMessage overridingErrorMessage withRepresentation usingRecursiveComparison asInstanceOf asList asString and " +
+	"withStrictTypeChecking usingRecursiveFieldByFieldElementComparator"
+
+// easing starts the names of the links that make a later comparison accept more.
+const easing = "ignoring comparingOnly usingComparator usingElementComparator withComparator withEquals withTolerance usingTolerance usingRecursiveFieldByFieldElementComparator"

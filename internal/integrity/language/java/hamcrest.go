@@ -1,0 +1,103 @@
+package java
+
+import (
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	e "github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+var hamcrest = []eval.Matcher{
+	{Names: "equalTo equalToObject comparesEqualTo"},
+	{Names: "sameInstance theInstance", Rigour: e.Identity},
+	{Names: "nullValue", Value: "null"},
+	{Names: "notNullValue", Value: "null", Not: true},
+	{Names: "instanceOf isA any", Relation: e.Instance},
+	{Names: "containsString hasItem hasItemInArray hasKey", Relation: e.Contains},
+	{Names: "hasItems", Relation: e.Contains, Takes: eval.Each},
+	{Names: "contains arrayContaining", Takes: eval.All},
+	{Names: "containsInAnyOrder arrayContainingInAnyOrder", Relation: e.SameMembers, Takes: eval.All},
+	{Names: "startsWith", Relation: e.Prefix},
+	{Names: "endsWith", Relation: e.Suffix},
+	{Names: "greaterThan", Relation: e.Greater},
+	{Names: "greaterThanOrEqualTo", Relation: e.AtLeast},
+	{Names: "lessThan", Relation: e.Less},
+	{Names: "lessThanOrEqualTo", Relation: e.AtMost},
+	{Names: "closeTo", Relation: e.Near, Takes: eval.Tolerance},
+	{Names: "hasSize arrayWithSize iterableWithSize aMapWithSize hasLength", Of: "len"},
+	{Names: "empty emptyIterable emptyArray anEmptyMap", Of: "len", Value: "0"},
+	{Names: "in isIn", Relation: e.Contains, Takes: eval.Whole},
+}
+
+// unlisted are the matchers that say something which no relation does.
+const unlisted = "equalToIgnoringCase equalToIgnoringWhiteSpace equalToCompressingWhiteSpace containsStringIgnoringCase samePropertyValuesAs everyItem hasValue hasToString oneOf isOneOf"
+
+// matched returns what a Hamcrest matcher says of a subject. Any other value stands for itself.
+func matched(m *eval.Machine, subject, matcher *term, not bool) claims {
+	receiver, name, args := invocation(matcher)
+	first := args.At(0)
+	if receiver != nil && (receiver.Has(e.Project) || !receiver.Is(e.Symbol)) && name != "and" {
+		name = ""
+	}
+	switch {
+	case name == "anything":
+		return claims{e.Holds(e.Boolean(true))}
+	case name == "emptyString" || name == "isEmptyString":
+		return claims{{Subject: subject, Expected: e.Str(""), Not: not}}
+	case first == nil:
+	case name == "is" || name == "both":
+		return matched(m, subject, first, not)
+	case name == "not":
+		return matched(m, subject, first, !not)
+	case name == "and" && receiver != nil && !not:
+		return append(matched(m, subject, receiver, false), matched(m, subject, first, false)...)
+	case name == "allOf" && !not, name == "anyOf" && not:
+		var all claims
+		for _, part := range args {
+			all = append(all, matched(m, subject, part, not)...)
+		}
+		return all
+	case name == "anyOf":
+		either := e.Boolean(false)
+		for _, part := range args {
+			either = e.Operation("||", either, e.New(e.Op, "==", subject, asPattern(m, part)))
+		}
+		return claims{e.Holds(either)}
+	case name == "matchesPattern" || name == "matchesRegex":
+		return claims{{Subject: subject, Relation: e.Matches, Expected: whole(first), Not: not}}
+	case name == "hasEntry" && len(args) == 2:
+		return matched(m, entry(subject, asPattern(m, first)), args[1], not)
+	case name == "hasProperty" && len(args) == 2:
+		return matched(m, property(m, subject, first), args[1], not)
+	}
+	if row, ok := eval.Find(hamcrest, name); ok {
+		operands := make(eval.Args, len(args))
+		for i, arg := range args {
+			operands[i] = asPattern(m, arg)
+		}
+		return row.Claims(subject, operands, not)
+	}
+	if eval.Among(name, unlisted+" allOf") {
+		return claims{eval.Unknown(subject, name, args, not)}
+	}
+	return claims{{Subject: subject, Expected: matcher, Not: not}}
+}
+
+// asPattern returns the value that stands for all that a matcher accepts.
+func asPattern(m *eval.Machine, matcher *term) *term {
+	subject := e.New(e.Op, "it")
+	switch all := matched(m, subject, matcher, false); {
+	case len(all) != 1 || all[0].Subject != subject:
+		return matcher
+	case all[0].Relation == e.Equal && !all[0].Not:
+		return all[0].Expected
+	default:
+		return all[0].AsPattern()
+	}
+}
+
+// whole is a regular expression that must match all of a text, as Java's matches demands.
+func whole(pattern *term) *term {
+	if !pattern.Is(e.String) {
+		return pattern
+	}
+	return e.Anchored("^", pattern, "$")
+}

@@ -1,0 +1,67 @@
+// Package java reads Java, and knows JUnit 3, 4 and 5, TestNG, AssertJ, Truth, Hamcrest and Mockito.
+package java
+
+import (
+	"sync"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+type (
+	term   = evidence.Term
+	claims = []evidence.Claim
+)
+
+// Language returns the language.
+var Language = sync.OnceValue(func() *eval.Language {
+	return &eval.Language{
+		Lower: lower, Role: role, Collected: collected, Blocks: blocks,
+		Resolve: resolve, Neighbours: neighbours, Declared: declared, Global: global,
+		Collect: collect, Call: call, Member: member, Discard: discard,
+		FailureTypes: []string{"AssertionError", "AssertionFailedError", "ComparisonFailure", "MockitoAssertionError", "Error", "Throwable"},
+		Constructor:  constructor, TypedConditions: true, ImplicitThis: true,
+		Suppressions: suppressions, Signals: signals, Cues: cues,
+	}
+})
+
+// call offers a call to each part of the package in turn.
+func call(m *eval.Machine, c *eval.Call) *term {
+	for _, read := range []func(*eval.Machine, *eval.Call) *term{
+		verified, fluentCall, assertion, control, double, factory, method, unseenCheck,
+	} {
+		if value := read(m, c); value != nil {
+			return value
+		}
+	}
+	return nil
+}
+
+// static reports whether a call is of a function, or of a static method, that is not the project's.
+func static(c *eval.Call) bool {
+	if c.Receiver.Is(evidence.Code) {
+		return eval.Definition(c.Receiver) == nil // inherited from a library's class
+	}
+	return c.Receiver == nil || c.Receiver.Is(evidence.Symbol) && capitalised(c.Receiver.Text) && !c.Receiver.Has(evidence.Project)
+}
+
+// library returns the full name of the class whose static method is called, as far as the imports tell.
+func library(c *eval.Call) string { return c.Chain[0].Term.Origin }
+
+// invocation takes apart a call of a method or a function. The name is "" for any other value.
+func invocation(t *term) (receiver *term, name string, args eval.Args) {
+	if !t.Is(evidence.Call) {
+		return nil, "", nil
+	}
+	if callee := t.Args[0]; callee.Is(evidence.Member) {
+		receiver = callee.Args[0]
+	}
+	return receiver, t.Args[0].Text, t.Args[1:]
+}
+
+// sent is the value of a method that is called on an object.
+func sent(object *term, method string, args ...*term) *term {
+	return evidence.New(evidence.Call, "", append([]*term{evidence.New(evidence.Member, method, object)}, args...)...)
+}
+
+func message(thrown *term) *term { return evidence.Select(thrown, "message") }

@@ -1,0 +1,193 @@
+package java
+
+import (
+	"math"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/finding"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+// annotations are Pairs of a name and a Map of elements.
+type annotations []*term
+
+// wellKnown annotations are not looked for among the project's own.
+const wellKnown = testAnnotations + " Disabled Ignore Nested DisplayName Timeout Tag ValueSource CsvSource MethodSource EnumSource SuppressWarnings RunWith ExtendWith " +
+	"Before After BeforeEach AfterEach BeforeAll AfterAll BeforeClass AfterClass"
+
+// annotations returns those of a class or a method, with those that the tests' own annotations bring.
+func (c *collector) annotations(of *term) annotations {
+	all := c.m.Decorators(of)
+	for _, a := range all {
+		if title := a.Args[0].Text; capitalised(title) && !eval.Among(title, wellKnown) {
+			for _, brought := range c.m.Decorators(c.m.Lookup(title)) {
+				all = append(all, brought.Placed(a.At))
+			}
+		}
+	}
+	return all
+}
+
+// find returns the first with one of the names, or nil.
+func (all annotations) find(names string) *term {
+	for _, a := range all {
+		if eval.Among(a.Args[0].Text, names) {
+			return a
+		}
+	}
+	return nil
+}
+
+// element returns an annotation's first element with one of the names, or nil.
+func element(annotation *term, names string) *term {
+	for name := range strings.FieldsSeq(names) {
+		if value := annotation.Arg(1).Field(name); value != nil {
+			return value
+		}
+	}
+	return nil
+}
+
+// marks reads the annotations that change whether or how a test runs.
+func (c *collector) marks(all annotations) (marks []evidence.Mark) {
+	for _, a := range all {
+		mark, value := evidence.Mark{Place: a.At}, element(a, "value")
+		switch title := a.Args[0].Text; {
+		case eval.Among(title, "Disabled Ignore DisabledUntil"), title == "Test" && element(a, "enabled").IsFalse():
+		case strings.HasPrefix(title, "Disabled"):
+			mark.Condition = condition(strings.TrimPrefix(title, "Disabled"), a)
+		case strings.HasPrefix(title, "Enabled"):
+			mark.Condition = evidence.Not(condition(strings.TrimPrefix(title, "Enabled"), a))
+		case title == "ExpectedToFail":
+			mark.Kind = evidence.ExpectFail
+		case eval.Among(title, "Tag Category") && len(value.OneOrMore()) > 0 && excludedTag(c.build(), value.OneOrMore()[0].Text):
+			mark.Kind = evidence.Exclude
+		case title == "Timeout":
+			mark = timeout(a.At, value.FloatOr(0)*unit(element(a, "unit"), 1000))
+		case title == "Test" && element(a, "timeout timeOut") != nil:
+			mark = timeout(a.At, element(a, "timeout timeOut").FloatOr(0))
+		case eval.Among(title, "RetryingTest RepeatedIfExceptionsTest Retry Flaky FlakyTest"), title == "Test" && element(a, "retryAnalyzer") != nil:
+			mark.Kind, mark.Amount = evidence.Retries, element(a, "value maxAttempts repeats times").FloatOr(2)-1
+		default:
+			continue
+		}
+		marks = append(marks, mark)
+	}
+	return marks
+}
+
+// condition reads an annotation such as DisabledOnOs, so that a longer list is a wider condition.
+func condition(kind string, a *term) *term {
+	var elements []*term
+	for _, pair := range a.Args[1].Args {
+		if pair.Args[0].Text != "disabledReason" {
+			elements = append(elements, pair)
+		}
+	}
+	if !eval.Among(kind, "OnOs OnJre") || len(elements) != 1 {
+		return evidence.New(evidence.Op, kind, eval.MapOf(elements))
+	}
+	either, systems := evidence.Boolean(false), 0
+	for _, value := range elements[0].Args[1].OneOrMore() {
+		either = evidence.Operation("||", either, evidence.Operation("==", evidence.Named(evidence.Symbol, "platform"+kind, "", false), evidence.Str(value.Text)))
+		if eval.Among(value.Text, "LINUX MAC WINDOWS") {
+			systems++
+		}
+	}
+	if systems == 3 {
+		return evidence.Boolean(true)
+	}
+	return either
+}
+
+func timeout(at evidence.Place, milliseconds float64) evidence.Mark {
+	if milliseconds == 0 {
+		milliseconds = math.Inf(1)
+	}
+	return evidence.Mark{Kind: evidence.Timeout, Place: at, Amount: milliseconds, Default: math.Inf(1)}
+}
+
+var units = []struct {
+	name         string
+	milliseconds float64
+}{{"nano", 1e-6}, {"micro", 1e-3}, {"milli", 1}, {"second", 1e3}, {"minute", 6e4}, {"hour", 3.6e6}, {"day", 8.64e7}}
+
+// unit returns the milliseconds in the unit that a term names: TimeUnit.SECONDS, Duration.ofMillis.
+func unit(named *term, otherwise float64) float64 {
+	for _, u := range units {
+		if named != nil && strings.Contains(strings.ToLower(named.Text), u.name) {
+			return u.milliseconds
+		}
+	}
+	return otherwise
+}
+
+// duration reads a Duration, or a number and a unit. It returns 0 for anything else.
+func duration(args eval.Args) float64 {
+	if first := args.At(0); first.Is(evidence.Call) {
+		return first.Arg(1).FloatOr(0) * unit(first.Args[0], unit(first.Arg(2), 1))
+	}
+	return args.At(0).FloatOr(0) * unit(args.At(1), 1)
+}
+
+func timeoutRule(rule *term) (evidence.Mark, bool) {
+	return timeout(rule.At, duration(eval.Args{rule})), eval.Chain(rule)[0].Name == "Timeout"
+}
+
+// The keys under which a test notes what the rule ExpectedException is told.
+const expectedClass, expectedMessage = "expected class", "expected message"
+
+// control reads a call by which a test skips itself, fails, waits or ends the run.
+func control(m *eval.Machine, c *eval.Call) *term {
+	first, root := c.Args.At(0), c.Chain[0].Name
+	switch {
+	case c.Name == abort, static(c) && c.Name == "abort":
+		m.Mark(evidence.Mark{Kind: evidence.Skip, Place: c.Place})
+	case static(c) && eval.Among(c.Name, "fail failBecauseExceptionWasNotThrown shouldHaveThrown"):
+		m.Fail(c.Place)
+	case first == nil:
+		return nil
+	case static(c) && c.Name == "assumingThat" && len(c.Args) == 2:
+		m.Branch(supplied(m, first), c.Place, func() { m.Invoke(c.Args[1]) }, nil)
+	case static(c) && strings.HasPrefix(c.Name, "assume"):
+		m.Mark(evidence.Mark{Kind: evidence.Skip, Place: c.Place, Condition: evidence.Not(assumed(m, c))})
+	case root == "ExpectedException" && c.Name == "expect":
+		m.Note(expectedClass, first.Placed(c.Place))
+	case root == "ExpectedException" && c.Name == "expectMessage":
+		m.Note(expectedMessage, first.Placed(c.Place))
+	case c.Name == "dynamicTest" && len(c.Args) > 1:
+		m.Part(eval.Title(first), nil, func() { m.Invoke(c.Args.At(-1)) })
+	case eval.Among(c.Name, "atMost timeout") && eval.Among(root, "await Awaitility"):
+		m.Mark(evidence.Mark{Kind: evidence.Wait, Place: c.Place, Amount: duration(c.Args), Default: awaitilityDefault})
+		return c.Receiver
+	case (root == "System" && c.Name == "exit" || root == "Runtime" && c.Name == "halt") && first.Same(evidence.Num(0)):
+		m.Signal(evidence.Signal{Code: finding.GateNeutralized, Place: c.Place, Key: "exit 0", Summary: "Test code exits with status 0, whatever has failed"})
+	case root == "System" && strings.HasPrefix(c.Name, "print"):
+	default:
+		return nil
+	}
+	return evidence.Void()
+}
+
+const awaitilityDefault = 10_000
+
+func assumed(m *eval.Machine, c *eval.Call) *term {
+	switch c.Name {
+	case "assumeTrue":
+		return supplied(m, withoutMessage(c, 1)[0])
+	case "assumeFalse":
+		return evidence.Not(supplied(m, withoutMessage(c, 1)[0]))
+	case "assumeNotNull":
+		return evidence.Operation("!=", c.Args[0], evidence.Nil())
+	}
+	return evidence.New(evidence.Op, c.Name, c.Args...)
+}
+
+// supplied returns a value, or what a lambda gives.
+func supplied(m *eval.Machine, value *term) *term {
+	if eval.IsFunction(value) {
+		return m.Invoke(value)
+	}
+	return value
+}
