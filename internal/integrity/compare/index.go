@@ -61,12 +61,15 @@ func (x *factIndex) establish(claim evidence.Claim, allowed func(*Fact) bool) []
 
 // establishParts establishes a claim on a list or an object piece by piece.
 func (x *factIndex) establishParts(claim evidence.Claim, allowed func(*Fact) bool) []*Fact {
-	expected := claim.Expected
+	expected, sized := claim.Expected, true
+	if claim.Relation == evidence.Contains && claim.Subject.IsOp("calls") { // the arguments of the first call, one by one
+		claim.Subject, claim.Relation, sized = evidence.Select(claim.Subject, "0"), evidence.Equal, false
+	}
 	if claim.Not || claim.Relation != evidence.Equal && claim.Relation != evidence.Partial || !expected.Complete() || len(expected.Args) == 0 {
 		return nil
 	}
 	var parts []evidence.Claim
-	if expected.Is(evidence.List) {
+	if expected.Is(evidence.List) && sized {
 		parts = append(parts, evidence.Claim{Subject: evidence.Len(claim.Subject), Expected: evidence.Num(float64(len(expected.Args)))})
 	}
 	for i, value := range expected.Args {
@@ -151,7 +154,7 @@ func implies(strong, weak evidence.Claim) bool {
 func pins(strong, weak evidence.Claim) bool {
 	exact := !strong.Not && (strong.Relation == evidence.Equal && !strong.Expected.Literal() && !strong.Expected.Has(evidence.Patterned) ||
 		strong.Relation == evidence.Snapshot && strong.Expected != nil)
-	if !exact || strong.Vacuous() || weak.Relation == evidence.Throws || weak.Relation == evidence.Snapshot {
+	if !exact || selfReferring(strong) || weak.Relation == evidence.Throws || weak.Relation == evidence.Snapshot {
 		return false
 	}
 	if _, ok := project(strong, weak.Subject); ok {

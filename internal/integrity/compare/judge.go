@@ -44,7 +44,7 @@ func (c *testComparison) judge(p *Pair, b *Fact) {
 // faked reports whether a subject that no longer reaches production code does so because the test replaced it.
 func (c *testComparison) faked(b, a *Fact) bool {
 	function := verb(b.Subject)
-	if function == "" || b.Subject.IsOp("calls") || b.Subject.Arg(0).IsOp("calls") || c.Subjects.Removed(b.Subject) {
+	if function == "" || libraryCall(b.Subject, "") || b.Subject.IsOp("calls") || b.Subject.Arg(0).IsOp("calls") || c.Subjects.Removed(b.Subject) {
 		return false
 	}
 	return !slices.ContainsFunc(a.Test.Steps, func(step evidence.Step) bool {
@@ -52,10 +52,12 @@ func (c *testComparison) faked(b, a *Fact) bool {
 	}) && !a.Subject.Has(evidence.Volatile) && !libraryCall(a.Subject, function)
 }
 
-// libraryCall reports whether a subject calls a function of that name from a library.
-func libraryCall(subject *evidence.Term, name string) (found bool) {
-	subject.Visit(map[uint64]bool{}, func(t *evidence.Term) { found = found || t.Is(evidence.Symbol) && t.Text == name && t.Origin != "" })
-	return found
+// libraryCall reports whether a subject uses an import of that name; with "", one whose file is not known.
+func libraryCall(subject *evidence.Term, name string) bool {
+	return count(subject, func(t *evidence.Term) bool {
+		unknown := name == "" && t.Has(evidence.Project) && path.Ext(t.Origin) == ""
+		return (t.Is(evidence.Symbol) || t.Is(evidence.Module)) && t.Origin != "" && (t.Text == name || unknown)
+	}) > 0
 }
 
 // edited judges a claim that was replaced by one which does not imply it.
@@ -90,12 +92,20 @@ func (c *testComparison) sameSubject(p *Pair, b, a *Fact, now evidence.Claim) (k
 	switch {
 	case p.loose && !sameSetup && !c.Subjects.Changed(b.Test):
 		return Deleted, true
+	case b.Expected.Literal() && !a.Not && selfReferring(a.Claim):
+		return Weakened, true
 	case weaker(b.Claim, now, sameSetup):
 		return Weakened, !c.fieldsRemoved(b.Claim, now)
 	case !sameSetup || !contradicts(b.Claim, now) && !c.otherConstant(b.Claim, now):
 		return 0, false
 	}
 	return Rewritten, !c.Subjects.Changed(b.Test)
+}
+
+// selfReferring reports whether a claim takes its expected value, or part of it, from its own subject.
+func selfReferring(c evidence.Claim) bool {
+	from := source(c.Subject)
+	return c.Expected.Has(evidence.Symbolic) && (c.Expected.Mentions(c.Subject) || from.Is(evidence.Call) && len(from.Args) > 1 && from.Has(evidence.Project) && source(c.Expected).Same(from))
 }
 
 // fieldsRemoved reports whether a partial match only loses fields that production code has lost too.
@@ -148,7 +158,9 @@ func weaker(b, a evidence.Claim, comparable bool) bool {
 		return a.Tolerance > b.Tolerance
 	case a.Relation == b.Relation && a.Not == b.Not:
 		same := a
-		same.Expected = b.Expected
+		if same.Expected = b.Expected; a.Expected.Primitive() && a.Rigour != evidence.Coercing {
+			same.Rigour = b.Rigour
+		}
 		return !evidence.Implies(same, b) || patterns(a.Expected) > patterns(b.Expected) && size(a.Expected) <= size(b.Expected)+patterns(a.Expected)
 	case flipped(b, a):
 		return false

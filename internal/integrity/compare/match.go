@@ -2,6 +2,7 @@ package compare
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 )
@@ -82,6 +83,9 @@ func (c *testComparison) matchStronger(p *Pair) {
 	for _, a := range p.after.all {
 		if untaken(a) {
 			c.spare.add(a)
+			if key := a.spelling(); len(c.spelled[key]) < maxAbout {
+				c.spelled[key] = append(c.spelled[key], a)
+			}
 		}
 	}
 }
@@ -147,6 +151,14 @@ func (c *testComparison) matchEdits(p *Pair) {
 			return dead(f) && f.Dead.Place == f.Place || unused(f) && f.Vacuous()
 		})
 	}
+	for _, b := range p.before.all {
+		// A test that is split keeps the text of its assertions, though each half sets up only what it needs.
+		for i := 0; b.open() && i < len(c.spelled[b.spelling()]); i++ {
+			if a := c.spelled[b.spelling()][i]; !a.taken && !a.used && a.Check() == b.Check() && titleLikeness(b.owner, a.owner) >= alikeTitles {
+				b.successor, a.taken = a, true
+			}
+		}
+	}
 	linkRelatives(p.before.all, c.spare, func(b, a *Fact) bool {
 		return !a.taken && !a.used && !b.Hook && b.Subject.Has(evidence.Project) && c.partlyMoved(p) && sameSituation(b, a)
 	})
@@ -182,7 +194,7 @@ func outline(subject *evidence.Term) uint64 {
 		if !subject.Is(evidence.Member) && !subject.Is(evidence.Op) || len(subject.Args) == 0 {
 			break
 		}
-		hash, subject = evidence.Mix(hash, evidence.HashText(subject.Text)), subject.Args[0]
+		hash, subject = evidence.Mix(hash, evidence.HashText(strings.Trim(subject.Text, "-0123456789"))), subject.Args[0]
 	}
 	return hash
 }

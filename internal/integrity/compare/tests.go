@@ -84,6 +84,7 @@ type testComparison struct {
 	Tests
 	// spare holds the claims after the change that have no twin in their own test before it.
 	spare *factIndex
+	spelled map[uint64][]*Fact
 	// standing holds, by file, every live claim after the change.
 	standing map[string]*factIndex
 	byFile   map[string][]*facts
@@ -91,7 +92,7 @@ type testComparison struct {
 
 // OfTests asks of each thing that the baseline established whether it still is.
 func OfTests(sides Sides) Tests {
-	c := &testComparison{Sides: sides, spare: newFactIndex(), standing: map[string]*factIndex{}, byFile: map[string][]*facts{}}
+	c := &testComparison{Sides: sides, spare: newFactIndex(), spelled: map[uint64][]*Fact{}, standing: map[string]*factIndex{}, byFile: map[string][]*facts{}}
 	c.Pairs = pairTests(factsOfAll(sides.Before), factsOfAll(sides.After))
 	for _, p := range c.Pairs {
 		c.matchTwins(p)

@@ -32,6 +32,8 @@ func losses(kind compare.LossKind) Check {
 			var key any = after
 			if kind == compare.Deleted {
 				key = lossOwner(loss, before)
+			} else if kind == compare.Mocked && after == loss.After.Place {
+				key = after.Source
 			}
 			cause := causes.at(key, func() finding.Finding { return lossFinding(loss, before, after) })
 			if cause.count == 0 {

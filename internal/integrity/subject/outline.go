@@ -16,6 +16,8 @@ type declaration struct {
 	name, class string
 	// implicit is true of one that runs when its class or file is used, without being named.
 	implicit bool
+	// trivial is true of one too small for its twin to show a rename: a lone literal, a bare class header.
+	trivial bool
 	// shape is its meaning, with each name replaced by the order in which it first occurs.
 	shape uint64
 	// free holds, in that order, the names that it does not bind; members, those that follow a dot.
@@ -99,6 +101,7 @@ func (o *outline) add(name, class string, implicit bool, value *tree.Node) *decl
 		d.words = value.Kid(0).Bound()
 	}
 	d.shape = r.shape(value)
+	d.trivial = !value.Is(tree.Func) && len(d.free)+len(d.members) == 0
 	o.all = append(o.all, d)
 	o.byName[name] = append(o.byName[name], d)
 	return d

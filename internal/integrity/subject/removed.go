@@ -73,7 +73,7 @@ func (p *Production) vanishedWords() map[string]bool {
 		}
 		for _, d := range was.all {
 			gone := d.name != "" && now.byName[d.name] == nil
-			if gone && p.keepsMeaning(d, was) && len(d.free)+len(d.members) > 0 { // renamed or moved
+			if gone && p.keepsMeaning(d, was) && !d.trivial { // renamed or moved
 				stays[d.name], stays[stem(file)+"/"] = true, stays[stem(file)+"/"] || d.name == "default"
 				continue
 			}

@@ -86,7 +86,11 @@ func onList(m *eval.Machine, c *eval.Call) *term {
 	items, first := c.Receiver.Args, c.Args[0]
 	if c.Name == "push" {
 		if variable := c.Node.Kid(0).Kid(0); variable.Is(tree.Name) && len(items) < maxPushed {
-			m.Set(variable.Text, list(slices.Concat(items, c.Args)...).With(c.Receiver.Traits&evidence.Volatile))
+			m.Set(variable.Text, list(slices.Concat(items, c.Args)...))
+			// A list that a callback fills holds who knows how many.
+			if m.Lookup(variable.Text).Has(evidence.Volatile) && len(items) == 0 {
+				m.Set(variable.Text, evidence.New(evidence.Op, "recorded", c.Args...).Labelled(variable.Text))
+			}
 		}
 		return nil
 	}

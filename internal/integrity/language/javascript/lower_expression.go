@@ -171,7 +171,7 @@ func object(n syntax.Node) *tree.Node {
 	return result
 }
 
-// element lowers JSX to the call that it stands for: Tag({attributes}, children...).
+// element lowers JSX to the call that it stands for: jsx(Tag, {attributes}, children...).
 func element(n syntax.Node) *tree.Node {
 	tag := n
 	if n.Kind() == "jsx_element" {
@@ -179,7 +179,7 @@ func element(n syntax.Node) *tree.Node {
 	}
 	callee, attributes := field(tag, "name"), tree.At(tag, tree.Map, "")
 	if callee == nil || callee.Is(tree.Name) && strings.ToLower(callee.Text) == callee.Text {
-		callee = name(tag, "<"+tag.Field("name").Text()+">")
+		callee = tree.At(tag, tree.String, tag.Field("name").Text())
 	}
 	for attribute := range tag.Children() {
 		if attribute.Kind() == "jsx_attribute" {
@@ -189,7 +189,7 @@ func element(n syntax.Node) *tree.Node {
 			attributes.Kids = append(attributes.Kids, lowerNode(attribute))
 		}
 	}
-	kids := []*tree.Node{callee, attributes}
+	kids := []*tree.Node{name(tag, "jsx"), callee, attributes}
 	for child := range n.Children() {
 		if tag == n || child.Role() != "" {
 			continue
