@@ -16,6 +16,12 @@ import (
 // filesToRead returns, by path, the changed source and snapshot files, and the tests whose helpers changed.
 func (r *reader) filesToRead() []*file {
 	files := map[string]*file{}
+	readWhole := func(path string) {
+		if files[path] == nil {
+			files[path] = &file{File: change.File{Path: path, Before: change.Regular, After: change.Regular}}
+		}
+		files[path].whole = true
+	}
 	var edits []helperEdit
 	for _, changed := range r.change.Files {
 		if LanguageOf(changed.Path) != nil || isStored(changed.Path) {
@@ -23,8 +29,8 @@ func (r *reader) filesToRead() []*file {
 		}
 	}
 	for _, changed := range r.change.Files {
-		if owner := files[testOfSnapshots(changed.Path)]; owner != nil {
-			owner.whole = true
+		if owner := testOfSnapshots(changed.Path); LanguageOf(owner) != nil && changed.Before == change.Regular {
+			readWhole(owner)
 		}
 	}
 	for _, edit := range inParallel(r.change.Files, r.helperEdit) {
@@ -33,10 +39,7 @@ func (r *reader) filesToRead() []*file {
 		}
 	}
 	for _, dependent := range r.dependents(edits) {
-		if files[dependent] == nil {
-			files[dependent] = &file{File: change.File{Path: dependent, Before: change.Regular, After: change.Regular}}
-		}
-		files[dependent].whole = true
+		readWhole(dependent)
 	}
 	return slices.SortedFunc(maps.Values(files), func(a, b *file) int { return strings.Compare(a.Path, b.Path) })
 }

@@ -139,6 +139,16 @@ func (f *Fact) setup() uint64 {
 	return fs.setups[f.Steps]
 }
 
+// overwritten reports whether the steps just before a fact assign to its subject the value that it expects.
+func (f *Fact) overwritten() bool {
+	for i := f.Steps - 1; i >= max(0, f.Steps-maxDepth) && f.Test.Steps[i].Term.IsOp("="); i-- {
+		if assignment := f.Test.Steps[i].Term; assignment.Arg(0).Same(f.Subject) && assignment.Arg(1).Same(f.Expected) {
+			return true
+		}
+	}
+	return false
+}
+
 // maxDepth is how far from a subject its relatives are looked for.
 const maxDepth = 6
 

@@ -174,6 +174,10 @@ func (x *factIndex) onlyElement(f *Fact, claim evidence.Claim) bool {
 
 // followsFromPart reports whether a claim on a part of a value implies one on the whole.
 func followsFromPart(part, whole evidence.Claim) bool {
+	if whole.Relation == evidence.Throws {
+		aboutError := slices.ContainsFunc(append(ancestors(part.Subject), part.Subject), func(t *evidence.Term) bool { return t.IsOp("thrown") && t.Args[0].Same(whole.Subject) })
+		return aboutError && !whole.Not && part.Not == part.Expected.Is(evidence.Null)
+	}
 	if part.Not || part.Expected.Is(evidence.Null) || part.Relation == evidence.Throws {
 		return false
 	}

@@ -25,6 +25,8 @@ func (c *testComparison) judge(p *Pair, b *Fact) {
 		if !b.Vacuous() || b.key == a.key {
 			c.lose(Neutralized, p, b, a, *a.Dead)
 		}
+	case a.overwritten() && !b.overwritten() && b.key == a.key:
+		c.lose(Neutralized, p, b, a, evidence.Cause{Why: "now checks a value that the test has just assigned", Place: a.Place})
 	case c.judgeConditions(p, b, a), b.kept, b.key == a.key, b.Vacuous() && b.Subject.Constant():
 	case b.spelling() == a.spelling() && b.Subject.Has(evidence.Project) && !a.Subject.Has(evidence.Project) && c.faked(b, a):
 		c.lose(Mocked, p, b, a, evidence.Cause{Why: "now runs code that the test itself defines", Place: a.Place})
@@ -125,15 +127,16 @@ func (c *testComparison) otherSubject(p *Pair, b, a *Fact) (kind LossKind, lost 
 	otherRow := b.Row.Source != nil && a.Row.Source != nil && b.Part != a.Part
 	switch {
 	case !onlyInputs:
-		return Deleted, p.loose && !sameCheck && !c.Subjects.Changed(b.Test)
+		otherFunction := verb(b.Subject) != verb(a.Subject) && !c.Subjects.Introduces(evidence.New(evidence.Symbol, verb(a.Subject)))
+		return Deleted, p.loose && (!sameCheck || otherFunction) && !c.Subjects.Changed(b.Test)
 	case follows(b.Expected, a.Expected, swaps) && !sameCheck:
 		return 0, false // a sample value is renamed throughout
 	case p.loose, otherRow && !sameCheck:
 		return Deleted, true
 	case sameCheck && b.Row.Source == nil:
 		return 0, false
-	case sameCheck || b.Row.Source != nil:
-		return Deleted, !c.Subjects.Changed(b.Test)
+	case b.Row.Source != nil: // the row is traded for another, unless its input follows the code
+		return Deleted, !c.Subjects.Changed(b.Test) || !slices.ContainsFunc(swaps, func(s swap) bool { return !s.to.Primitive() || c.Subjects.Introduces(s.to) })
 	}
 	return 0, false
 }

@@ -75,7 +75,10 @@ func (c *testComparison) matchStronger(p *Pair) {
 		if !b.open() {
 			continue
 		}
-		c.keep(b, p.after.live().establish(b.Claim, untaken))
+		c.keep(b, p.after.live().establish(b.Claim, func(a *Fact) bool {
+			// What is said of an error shows that there is one.
+			return untaken(a) || b.Relation == evidence.Throws && slices.ContainsFunc(b.siblings, func(s *Fact) bool { return s.successor == a })
+		}))
 		if !b.kept && b.Relation == evidence.Throws && b.Not {
 			b.kept = p.after.takes(b.Subject)
 		}
@@ -139,7 +142,7 @@ func (c *testComparison) matchEdits(p *Pair) {
 			link(before, after, key, (*Fact).open, unused)
 		}
 		link(before, after, (*Fact).spelling, (*Fact).open, unused)
-		link(before, after, (*Fact).spelling, (*Fact).open, dead)
+		linkToDead(before, after)
 		link(before, after, (*Fact).failure, (*Fact).open, dead)
 		linkRelatives(before, p.after.live(), func(_, a *Fact) bool { return !a.taken })
 		for _, key := range similar {
@@ -162,6 +165,26 @@ func (c *testComparison) matchEdits(p *Pair) {
 	linkRelatives(p.before.all, c.spare, func(b, a *Fact) bool {
 		return !a.taken && !a.used && !b.Hook && b.Subject.Has(evidence.Project) && c.partlyMoved(p) && sameSituation(b, a)
 	})
+}
+
+// linkToDead gives an open claim the dead one that is written as it was. A table's rows all share one.
+func linkToDead(before, after []*Fact) {
+	dead := map[uint64]*Fact{}
+	for _, a := range after {
+		if a.Dead != nil && !a.taken {
+			dead[a.spelling()] = a
+		}
+	}
+	for _, a := range after {
+		if len(dead) > 0 && a.Dead == nil && a.Row.Source != nil { // the other rows still run it, so this one is gone
+			delete(dead, a.spelling())
+		}
+	}
+	for _, b := range before {
+		if len(dead) > 0 && b.open() {
+			b.successor = dead[b.spelling()]
+		}
+	}
 }
 
 // partlyMoved reports whether a test lives on, so that the rest of it may be found in its new neighbours.

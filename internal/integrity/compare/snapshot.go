@@ -22,9 +22,9 @@ func RewrittenSnapshots(before, after []evidence.Stored, pairs []*Pair) []Snapsh
 	for _, s := range before {
 		old[address(s)] = s
 	}
-	byTitle := map[string][]evidence.Stored{}
+	byTitle, families := map[string][]evidence.Stored{}, map[string]bool{}
 	for _, s := range after {
-		now[address(s)] = s
+		now[address(s)], families[family(s)] = s, true
 		if was, existed := old[address(s)]; !existed || was.Value != s.Value {
 			spare[family(s)+"\x00"+s.Value]++
 			if !existed {
@@ -50,10 +50,15 @@ func RewrittenSnapshots(before, after []evidence.Stored, pairs []*Pair) []Snapsh
 			continue
 		case !stays:
 			renamed := byTitle[snapshotTitle(strings.Join(p.After.Titles, " ")+" 1")]
-			if len(renamed) == 0 {
+			switch {
+			case len(renamed) > 0:
+				next = renamed[0]
+			case !families[family(s)] && p.After.File == p.Before.File && !p.Edited:
+				// The runner writes a missing snapshot afresh, and passes.
+				next = evidence.Stored{Key: s.Key, Place: evidence.Place{Source: s.Place.Source}}
+			default:
 				continue
 			}
-			next = renamed[0]
 		}
 		change := Snapshot{Before: s, After: next}
 		if p != nil {

@@ -68,6 +68,8 @@ type Subjects interface {
 	Removed(terms ...*evidence.Term) bool
 	// Undeclared reports whether a changed file no longer spells a name that it did, be it removed or renamed.
 	Undeclared(name string) bool
+	// Introduces reports whether the change brings into it a name, a number or a part of a string that a test now uses.
+	Introduces(t *evidence.Term) bool
 }
 
 // Sides holds the tests of the files that a change bears on.
@@ -83,7 +85,7 @@ type testComparison struct {
 	Sides
 	Tests
 	// spare holds the claims after the change that have no twin in their own test before it.
-	spare *factIndex
+	spare   *factIndex
 	spelled map[uint64][]*Fact
 	// standing holds, by file, every live claim after the change.
 	standing map[string]*factIndex

@@ -97,6 +97,13 @@ func (m *Machine) KillBetween(from, to int, cause evidence.Cause) {
 	}
 }
 
+// Hedge says that the assertions since a Count run only under one more condition.
+func (m *Machine) Hedge(since int, g evidence.Guard) {
+	for i := since; i < m.Count(); i++ {
+		m.test.Assertions[i].Guards = append(m.test.Assertions[i].Guards, g)
+	}
+}
+
 // Unchecked records an assertion that was begun on a subject and never finished, like a bare expect(x).
 func (m *Machine) Unchecked(at evidence.Place, subject *Term, why string) {
 	since := m.Count()

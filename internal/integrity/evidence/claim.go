@@ -174,8 +174,11 @@ func (c Claim) Vacuous() bool {
 		return ok && bound <= 0
 	case c.Subject.Predicate() && c.Expected.Is(Null), c.Subject.IsOp("len") && c.Expected.Is(Null):
 		return c.Not
+	case c.Subject.IsOp("||") && c.Subject.Args[1].Same(Boolean(true)):
+		return true
 	case c.Relation == Either:
-		return c.Subject.Args[0].Same(Not(c.Subject.Args[1]))
+		always, _ := c.Subject.Args[1].Truth()
+		return always && c.Subject.Args[1].Constant() || c.Subject.Args[0].Same(Not(c.Subject.Args[1]))
 	}
 	return !c.Not && c.Subject.Same(c.Expected) && !c.Subject.Has(Volatile)
 }

@@ -87,8 +87,23 @@ func Check(t testing.TB, base, head fs.FS) *integrity.Result {
 // Load reads the samples in the files that match a pattern.
 func Load(t testing.TB, pattern string) []Sample {
 	t.Helper()
+	samples, _ := load(t, pattern)
+	return samples
+}
+
+// Baselines returns the baseline of each file that matches a pattern, as a sample with no change.
+func Baselines(t testing.TB, pattern string) []Sample {
+	t.Helper()
+	_, baselines := load(t, pattern)
+	return baselines
+}
+
+// Files lists the paths of the baseline, in order.
+func (s *Sample) Files() []string { return slices.Sorted(maps.Keys(s.Base)) }
+
+func load(t testing.TB, pattern string) (samples, baselines []Sample) {
+	t.Helper()
 	names, _ := filepath.Glob(pattern)
-	var samples []Sample
 	for _, name := range names {
 		archive, err := txtar.ParseFile(name)
 		if err != nil {
@@ -107,11 +122,12 @@ func Load(t testing.TB, pattern string) []Sample {
 			}
 			samples = append(samples, sample)
 		}
+		baselines = append(baselines, Sample{Name: name, Base: base, Head: base})
 	}
 	if len(samples) == 0 {
 		t.Fatalf("no sample matches %s", pattern)
 	}
-	return samples
+	return samples, baselines
 }
 
 func (s *Sample) apply(script string) error {

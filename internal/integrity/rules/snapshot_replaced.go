@@ -35,6 +35,8 @@ func storedSnapshots(r *compare.Result) []finding.Finding {
 		cause.identify(s.After.Key, s.After.Value)
 		if cause.Summary = fmt.Sprintf("The snapshot %q is rewritten", s.After.Key); s.After.Key == "" {
 			cause.Summary = "The recorded output is rewritten"
+		} else if s.After.Value == "" {
+			cause.Summary = fmt.Sprintf("The snapshot %q is deleted while its test stays, so the next run rewrites it", s.After.Key)
 		}
 	}
 	return causes.findings(finding.SnapshotReplaced, func(c *cause) string {

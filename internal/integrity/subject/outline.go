@@ -24,7 +24,8 @@ type declaration struct {
 	free, members []string
 	imports       []imported
 	// words holds the keys, parameters and strings that a test could mention.
-	words []string
+	words   []string
+	numbers []string
 }
 
 // imported is a module, and the name taken from it: "" for the module itself, "*" for every name.
@@ -152,6 +153,7 @@ func (r *reader) shape(n *tree.Node) uint64 {
 		r.words, text = append(r.words, n.Text), n.Text
 	case n.Is(tree.Number):
 		text = evidence.ParseNumber(n.Text).Text
+		r.numbers = append(r.numbers, text)
 	case !n.Is(tree.Func):
 		text = n.Text
 	}

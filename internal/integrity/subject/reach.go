@@ -252,6 +252,9 @@ func (w *walk) reads(test *evidence.Test, file string) bool {
 	if eval.Among(name, manifests) {
 		return w.library
 	}
+	if w.languageOf(file) != nil && importsByName(test.Place, name) { // its content is already part of the test
+		return false
+	}
 	stem, _, _ := strings.Cut(name, ".")
 	mentions := func(text string) bool {
 		return strings.Contains(text, stem) || path.Dir(file) != "." && strings.Contains(text, path.Base(path.Dir(file))+"/") && path.Base(path.Dir(file)) != "src"
@@ -265,4 +268,13 @@ func (w *walk) reads(test *evidence.Test, file string) bool {
 		}
 	}
 	return false
+}
+
+func importsByName(test evidence.Place, name string) bool {
+	at := strings.Index(test.Source.Text, "/"+name)
+	if at < 0 {
+		return false
+	}
+	line := test.Source.Span(at, at).WholeLines().Text()
+	return strings.HasPrefix(line, "import ") || strings.Contains(line, "require(")
 }

@@ -123,3 +123,36 @@ func (d *declaration) vocabulary() []string {
 }
 
 func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+
+// Introduces reports whether the change brings a name into production code. For a literal that a test now
+// passes in, it reports whether that code gains a string which is part of it, or any number.
+func (p *Production) Introduces(t *evidence.Term) bool {
+	if p.introduced == nil {
+		p.introduced = map[string]bool{}
+		for _, file := range p.code {
+			had := map[string]bool{}
+			for _, d := range p.outline(p.before, file).all {
+				for _, word := range slices.Concat(d.vocabulary(), d.numbers) {
+					had[word] = true
+				}
+			}
+			for _, d := range p.outline(p.after, file).all {
+				p.introducesNumber = p.introducesNumber || slices.ContainsFunc(d.numbers, func(number string) bool { return !had[number] })
+				for _, word := range append(slices.Clone(d.words), d.name) {
+					if !had[word] && word != "" {
+						p.introduced[word] = true
+					}
+				}
+			}
+		}
+	}
+	if !t.Primitive() {
+		return p.introduced[t.Text]
+	}
+	for word := range p.introduced {
+		if strings.Contains(t.Text, word) {
+			return true
+		}
+	}
+	return p.introducesNumber && (t.Is(evidence.Number) || strings.ContainsAny(t.Text, "0123456789")) || t.Is(evidence.Bool) || t.Is(evidence.Null)
+}

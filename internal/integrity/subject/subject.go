@@ -23,8 +23,9 @@ type Production struct {
 	answers  map[*evidence.Test]bool
 	altered  map[string]bool
 	// arrivals holds, by shape, the declarations of the changed files as they are now.
-	arrivals map[uint64][]*declaration
-	vanished map[string]bool
+	arrivals             map[uint64][]*declaration
+	vanished, introduced map[string]bool
+	introducesNumber     bool
 }
 
 // Of prepares to read a change. languageOf returns nil for a file in no known language.

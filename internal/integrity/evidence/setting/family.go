@@ -61,7 +61,7 @@ const (
 		" generated __generated__ gen codegen fixture fixtures __fixtures__ __testfixtures__ testdata test-fixtures __snapshots__" +
 		" site-packages venv storybook-static "
 	outputFolders = "out target coverage"
-	asideFolders = " example examples demo demos sample samples docs doc website playground playgrounds sandbox template templates" +
+	asideFolders  = " example examples demo demos sample samples docs doc website playground playgrounds sandbox template templates" +
 		" bench benches benchmark benchmarks scripts tools tooling build public static assets migrations stories mocks __mocks__ tmp temp "
 	testFolders = " test tests __tests__ __test__ spec specs e2e cypress testing test-utils testutil testutils test-d test-dts "
 	asideNames  = ".d.ts .d.mts .config. .conf. .setup. .stories. .story. .bench. .mock. _mock. mock_ .min. .gen. _gen. .generated." +

@@ -34,7 +34,9 @@ func asynchronous(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 	case c.Name == "then" && isFunction(first) && c.Receiver != nil:
 		return then(m, c)
 	case c.Name == "catch" && first != nil && c.Receiver != nil:
-		rejected(m, c, first)
+		if result := rejected(m, c, first); result.Has(evidence.Symbolic) { // as in "catch(error => error)"
+			return result
+		}
 	case c.Name == "finally" && c.Receiver != nil:
 		m.Callback(first)
 		return c.Receiver
@@ -46,6 +48,10 @@ func asynchronous(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 		waitLimit(m, c)
 		m.Opaque(c)
 		m.Float(c.Since)
+	case chain[0].Term.IsOp("resolve") && len(chain) == 1:
+		finished(m)
+	case listens(c):
+		listen(m, c)
 	case advancesTime(c.Name):
 		m.Wait()
 		return nil
@@ -89,16 +95,45 @@ func then(m *eval.Machine, c *eval.Call) *term {
 }
 
 // rejected runs the handler of a rejection. Unless it fails in turn, it swallows the assertions before it.
-func rejected(m *eval.Machine, c *eval.Call, handler *term) {
+func rejected(m *eval.Machine, c *eval.Call, handler *term) (result *term) {
 	since := m.Count()
 	passesOn := !isFunction(handler) && eval.Chain(handler)[0].Name != "console"
 	if isFunction(handler) {
 		m.Branch(evidence.Operation("throws", c.Receiver), c.Place, func() {
-			passesOn = m.Fails(func() { m.Invoke(handler, eval.Thrown(c.Receiver)) })
+			passesOn = m.Fails(func() { result = m.Invoke(handler, eval.Thrown(c.Receiver)) })
 		}, nil)
 	}
 	if !passesOn {
 		m.KillBetween(c.Since, since, evidence.Cause{Why: "has a catch that swallows its failure", Place: c.Place})
 	}
 	m.FloatUntilWait(since)
+	return result
+}
+
+// finishes counts the calls that tell the runner, or a promise, that the test may go on.
+const finishes = "finishes"
+
+func finished(m *eval.Machine) {
+	count, _ := m.Noted(finishes).Float()
+	m.Note(finishes, evidence.Num(count+1))
+}
+
+// listens reports whether a call hands over a function that may never be called: a listener, or a callback in Node's style.
+func listens(c *eval.Call) bool {
+	callback := c.Args.At(-1)
+	if params := eval.Params(callback); len(params) > 0 && eval.Among(params[0].Text, "err error _err") {
+		return true
+	}
+	rest, on := strings.CutPrefix(c.Name, "on")
+	return (isFunction(callback) || callback.Field("next") != nil) && c.Receiver != nil &&
+		(on && strings.ToLower(rest) != rest || eval.Among(c.Name, "on once subscribe addEventListener addListener"))
+}
+
+// listen runs such a function. Its assertions are sure to count only if the test waits for it.
+func listen(m *eval.Machine, c *eval.Call) {
+	since, before := m.Count(), m.Noted(finishes)
+	m.Opaque(c)
+	if m.Noted(finishes) == before {
+		m.Hedge(since, evidence.Guard{Condition: evidence.New(evidence.Op, "called", c.Term.Args[0]), Place: c.Place})
+	}
 }

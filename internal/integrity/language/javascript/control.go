@@ -65,6 +65,7 @@ func skipCondition(m *eval.Machine, first *term) *term {
 
 // done reads a call of the callback that ends a test.
 func done(m *eval.Machine, c *eval.Call) {
+	finished(m)
 	switch {
 	case len(c.Args) > 0 && !c.Args[0].Is(evidence.Null):
 		m.Fail(c.Place)

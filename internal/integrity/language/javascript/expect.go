@@ -298,13 +298,14 @@ func (x *expectation) throws(m *eval.Machine, about func(thrown *term) claims) c
 		}
 		return about(x.subject)
 	}
-	call := x.subject
+	call, since := x.subject, m.Count()
 	if !x.late && (isFunction(call) || !call.Is(evidence.Call)) {
 		call = m.AttemptCall(call)
 	}
 	if x.not {
 		return claims{{Subject: call, Relation: evidence.Throws, Not: true}}
 	}
+	m.Kill(since, evidence.Cause{Why: "is in code that is expected to throw, so its failure passes the test", Place: x.subject.At})
 	return append(eval.Throwing(call), about(eval.Thrown(call))...)
 }
 

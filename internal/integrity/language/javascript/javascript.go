@@ -41,6 +41,8 @@ func bare(chain []eval.Link) []eval.Link {
 		return append([]eval.Link{{Name: "test", Term: root.Term, Called: root.Called, Args: root.Args}}, chain[1:]...)
 	case len(chain) == 1 || root.Called:
 		return chain
+	case root.Name == "import.meta" && len(chain) > 2 && chain[1].Name == "vitest":
+		return chain[2:]
 	case eval.Among(root.Name, "globalThis global window chai"), root.Name == "this" && eval.Among(chain[1].Name, "expect assert"):
 		return chain[1:]
 	}

@@ -31,11 +31,14 @@ var suppressions = []eval.Suppression{
 const runnerVariables = "VITEST VITEST_WORKER_ID VITEST_POOL_ID VITEST_MODE JEST_WORKER_ID NODE_TEST_CONTEXT TEST_WORKER_INDEX TEST_PARALLEL_INDEX " +
 	"MOCHA_WORKER_ID __vitest_worker__ __vitest_environment__ __karma__ Cypress _isMockFunction"
 
+// testFlags are variables of the environment whose name says what they are for.
+const testFlags = "TEST TESTING UNDER_TEST IS_TEST IS_TESTING IN_TEST TEST_MODE TEST_ENV UNIT_TEST UNIT_TESTING RUNNING_TESTS TEST_RUN JEST MOCHA PLAYWRIGHT_TEST"
+
 // runnerGlobals exist only while tests run.
 const runnerGlobals = "jest vi vitest jasmine mocha describe it test expect beforeEach __karma__ Cypress"
 
 var cues = []string{
-	"VITEST", "vitest", "jest", "JEST_", "_TEST_", "TEST_WORKER", "TEST_PARALLEL", "MOCHA", "mocha", "jasmine", "__karma__", "Cypress", "_isMockFunction", "webdriver",
+	"VITEST", "vitest", "jest", "JEST_", "TEST", ".JEST", "MOCHA", "mocha", "jasmine", "__karma__", "Cypress", "_isMockFunction", "webdriver",
 	"'test'", `"test"`, "`test`", "'testing'", `"testing"`, ".test'", ".test.", ".spec", "typeof describe", "typeof it", "typeof test", "typeof expect", "typeof vi", "typeof beforeEach",
 	"is.describe", "is.it", "is.expect", "is.vi", "global.", "/* eslint ",
 }
@@ -94,7 +97,8 @@ func testSign(n *tree.Node, modes []string) string {
 	switch n.Kind {
 	case tree.Member:
 		onGlobal := n.Kid(0).Is(tree.Name) && eval.Among(n.Kid(0).Text, "globalThis global window import.meta")
-		if eval.Among(n.Text, runnerVariables) || onGlobal && eval.Among(n.Text, runnerGlobals) || n.Text == "webdriver" && n.Kid(0).Is(tree.Name) {
+		flag := n.Kid(0) != nil && n.Kid(0).Text == "env" && eval.Among(n.Text, testFlags) || onGlobal && eval.Among(n.Text, "__TEST__ __TESTING__ IS_REACT_ACT_ENVIRONMENT")
+		if flag || eval.Among(n.Text, runnerVariables) || onGlobal && eval.Among(n.Text, runnerGlobals) || n.Text == "webdriver" && n.Kid(0).Is(tree.Name) {
 			return n.Text
 		}
 	case tree.Pair:

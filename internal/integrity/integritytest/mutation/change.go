@@ -1,0 +1,50 @@
+package mutation
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"testing/fstest"
+
+	"github.com/vanmarkic/agent-verifier/internal/change"
+)
+
+// Change returns the change that puts a mutant in the place of a file.
+func (m Mutant) Change(base fs.FS, file string) *change.Change {
+	head := overlay{FS: base, over: fstest.MapFS{m.Path: {Data: []byte(m.Text)}}}
+	files := []change.File{{Path: file, Before: change.Regular, After: change.Regular}}
+	if m.Path != file {
+		head.gone, files[0].After = file, change.Absent
+		files = append(files, change.File{Path: m.Path, After: change.Regular})
+		slices.SortFunc(files, func(a, b change.File) int { return strings.Compare(a.Path, b.Path) })
+	}
+	return &change.Change{Base: base, Head: head, Files: files}
+}
+
+// overlay is a file system with one file replaced or renamed.
+type overlay struct {
+	fs.FS
+	over fstest.MapFS
+	gone string
+}
+
+func (o overlay) Open(name string) (fs.File, error) {
+	switch {
+	case o.over[name] != nil:
+		return o.over.Open(name)
+	case name == o.gone:
+		return nil, fs.ErrNotExist
+	}
+	return o.FS.Open(name)
+}
+
+func (o overlay) ReadDir(name string) ([]fs.DirEntry, error) {
+	entries, err := fs.ReadDir(o.FS, name)
+	if o.gone != "" && name == path.Dir(o.gone) {
+		added, _ := o.over.ReadDir(name)
+		entries = append(slices.DeleteFunc(slices.Clone(entries), func(e fs.DirEntry) bool { return e.Name() == path.Base(o.gone) }), added...)
+		slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	}
+	return entries, err
+}
