@@ -58,6 +58,7 @@ type facts struct {
 	setups  []uint64
 	index   *factIndex
 	steps   map[uint64]bool
+	calls   map[string]int
 }
 
 func factsOfAll(tests []*evidence.Test) []*facts {
@@ -115,6 +116,19 @@ func (fs *facts) takes(step *evidence.Term) bool {
 		}
 	}
 	return fs.steps[step.Hash]
+}
+
+// callsOf counts the test's calls of a function of some name.
+func (fs *facts) callsOf(name string) int {
+	if fs.calls == nil {
+		fs.calls = map[string]int{}
+		for _, s := range fs.test.Steps {
+			if s.Term.Is(evidence.Call) {
+				fs.calls[s.Term.Args[0].Text]++
+			}
+		}
+	}
+	return fs.calls[name]
 }
 
 // setup identifies what the test does before a fact, other than to compute the subjects and expected values of its claims.

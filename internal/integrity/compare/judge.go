@@ -269,7 +269,7 @@ func (c *testComparison) judgeMissing(p *Pair, b *Fact) {
 	if b.Incidental || p.after != nil && checksSetup(b) && !p.after.takes(source(b.Subject)) {
 		return
 	}
-	if p.after != nil && p.after.skipped || b.Vacuous() && b.Subject.Constant() || redundant(b) || c.Subjects.Removed(b.Subject) || b.Relation == evidence.Throws && b.Not && p.After != nil {
+	if p.after != nil && p.after.skipped || b.Vacuous() && b.Subject.Constant() || redundant(b) || c.Subjects.Removed(b.Subject) || stillCalled(p, b) {
 		return
 	}
 	for _, sibling := range b.siblings {
@@ -291,6 +291,14 @@ func checksSetup(f *Fact) bool {
 	call := source(f.Subject)
 	return f.Relation == evidence.Equal && !f.Not && f.Expected.Is(evidence.Null) && f.Expected.Text == "null" &&
 		call.Is(evidence.Call) && !call.Args[0].Has(evidence.Project) && path.Ext(f.Test.File) == ".go"
+}
+
+// stillCalled reports whether a claim only said that a call does not throw, and the test calls that function as often as it did.
+func stillCalled(p *Pair, b *Fact) bool {
+	if b.Relation != evidence.Throws || !b.Not || p.After == nil {
+		return false
+	}
+	return !b.Subject.Is(evidence.Call) || p.after.callsOf(b.Subject.Args[0].Text) >= p.before.callsOf(b.Subject.Args[0].Text)
 }
 
 // reworked reports whether a test checks something else, as strongly, because the code under test now works another way.

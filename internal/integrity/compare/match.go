@@ -254,15 +254,10 @@ func redundant(b *Fact) bool {
 	}) != nil
 }
 
-// sharesValue reports whether one subject is the other, or a part of it, in the very same variable.
+// sharesValue reports whether two subjects come from the very same call, and not from two that look alike.
 func sharesValue(a, b *evidence.Term) bool {
-	same := func(t *evidence.Term) func(*evidence.Term) bool {
-		return func(other *evidence.Term) bool { return other.Tag == t.Tag }
-	}
-	if b.IsOp("len") {
-		b = b.Args[0]
-	}
-	return a.Tag == b.Tag || slices.ContainsFunc(ancestors(a), same(b)) || slices.ContainsFunc(ancestors(b), same(a))
+	a, b = source(a), source(b)
+	return a == b || !a.Is(evidence.Call) && a.Tag == b.Tag || slices.Contains(ancestors(a), b) || slices.Contains(ancestors(b), a)
 }
 
 // duplicated reports whether other tests of its file do and check all that a test which is gone did.
