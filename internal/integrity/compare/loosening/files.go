@@ -15,7 +15,11 @@ const anyFile = ""
 
 var (
 	declaresTests = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)(^|[^.\w])(it|test|describe|suite|specify)(\.\w+)*\s*[(` + "`" + `]|def test|^func (Test|Fuzz|Example)|@\w*Test|TestCase|#\[(\w+::)?test|assert`)
+		return regexp.MustCompile(`(?m)^\s*((it|test|describe|suite|specify)(\.\w+)*\s*[(\x60]|(async )?def test|func (Test|Fuzz|Example)|@\w*Test\b|#\[(\w+::)?\w*test)`)
+	})
+	// mayTest is enough where a file's name already says that it is a test.
+	mayTest = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)(^|[^.\w])(it|test|describe)(\.\w+)*\s*\(|@\w*Test|TestCase|assert|expect\(`)
 	})
 	// holdsLogic is false for files of types, re-exports and package markers, which coverage has nothing to say about.
 	holdsLogic = sync.OnceValue(func() *regexp.Regexp {
@@ -46,7 +50,7 @@ func (c *comparison) subjects(s succession) []string {
 	}
 	// With no code at all to go by, settings are compared as they stand.
 	if family.Subject == setting.Nothing || !some && !c.repo.Deleted(old.Dir, family.Language.Has) ||
-		len(files) == 0 && len(s.heirs) > 0 && family.Subject == setting.TestFiles {
+		len(s.heirs) > 0 && family.Subject == setting.TestFiles && !slices.ContainsFunc(files, func(file string) bool { return c.matters(family, file) }) {
 		return []string{anyFile}
 	}
 	return files
@@ -60,7 +64,7 @@ func (c *comparison) matters(family setting.Family, file string) bool {
 	text := c.repo.Text(file)
 	switch family.Subject {
 	case setting.TestFiles:
-		return declaresTests().MatchString(text) && (setting.IsTest(file) || family.Language == setting.Rust)
+		return declaresTests().MatchString(text) || setting.IsTest(file) && mayTest().MatchString(text)
 	case setting.Sources:
 		return holdsLogic().MatchString(text) && !generated().MatchString(text)
 	}

@@ -28,7 +28,7 @@ type view struct {
 func viewOf(s *setting.Setup, file string) view {
 	v := view{setup: s, named: map[string]int{}}
 	for i, option := range s.Settings {
-		if option.Where == nil || file != anyFile && option.Where.Has(file) {
+		if file == anyFile || option.Where.Has(file) {
 			if v.named[option.Name] = i; strings.HasSuffix(option.Name, "*") {
 				v.open = append(v.open, i)
 			}

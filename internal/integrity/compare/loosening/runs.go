@@ -141,11 +141,30 @@ func (c *comparison) dropped(old, now *setting.Entry, was setting.Run) {
 	}
 	// Builds and audits come and go with packaging; only emptying one is suspect.
 	if incidental := was.Kind == setting.Build || was.Kind == setting.Audit; !incidental || now.ID != "" && len(now.Runs)+len(now.Opaque) == 0 {
-		// Of a tool whose files we do not know, another of its kind may have taken over the work.
-		shared := len(was.Setups) == 0 && slices.ContainsFunc(now.Runs, func(run setting.Run) bool { return run.Kind == was.Kind && run.Dir == was.Dir })
-		edit.Mild = replaced || shared || old.Local || c.hooked(was) || now.ID == "" && was.Kind != setting.Tests && was.Kind != setting.Verdict
+		edit.Mild = replaced || c.shared(was, now) || old.Local || c.hooked(was) || now.ID == "" && was.Kind != setting.Tests && was.Kind != setting.Verdict
 		c.causes = append(c.causes, cause{subject: was.Tool, Edit: edit})
 	}
+}
+
+// shared reports whether another check of the same kind, in the same entry, may look at all that a run did.
+func (c *comparison) shared(was setting.Run, now *setting.Entry) bool {
+	if !slices.ContainsFunc(now.Runs, func(run setting.Run) bool { return run.Kind == was.Kind && run.Dir == was.Dir }) {
+		return false
+	}
+	for _, s := range was.Setups {
+		if s.Family.Subject == setting.Sources {
+			continue
+		} else if s.Family.Subject != setting.TestFiles {
+			return false
+		}
+		others := c.pool(now).near(s)
+		for _, file := range c.subjects(succession{old: s}) {
+			if !slices.ContainsFunc(others, func(other *setting.Setup) bool { return covers(other, file) }) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // hooked reports whether a git hook still does a static check, as services such as pre-commit.ci do on every change.

@@ -26,7 +26,11 @@ var (
 func interpolate(line *value.Value, variables map[string]string) *value.Value {
 	return value.OfString(interpolated().ReplaceAllStringFunc(line.Text, func(reference string) string {
 		if content, known := variables[strings.Trim(reference, "${}. ")]; known && len(content) < 1<<10 {
-			return content
+			// Of a variable that is itself a template, only its default can be told.
+			if _, fallback, has := strings.Cut(content, `{{default "`); has {
+				content, _, _ = strings.Cut(fallback, `"`)
+			}
+			return interpolated().ReplaceAllLiteralString(content, "$unknown")
 		}
 		return "$unknown"
 	}), line.Place)

@@ -107,6 +107,11 @@ var formats = []format{
 }
 
 func formatOf(file string) *format {
+	// This is asked of every file in the repository, and most are code.
+	if name := path.Base(file); name[0] != '.' && name != "noxfile.py" && !strings.HasPrefix(name, "lint-staged") &&
+		path.Ext(name) != "" && !wordlist.Has(".json .jsonc .yml .yaml .toml .ini .sh .bash", path.Ext(name)) {
+		return nil
+	}
 	for i, f := range formats {
 		if f.matches != nil && f.matches(file) || wordlist.Has(f.names, path.Base(file)) {
 			return &formats[i]

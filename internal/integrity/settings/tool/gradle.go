@@ -92,7 +92,7 @@ func readGradle(r *reading) {
 	always(lint, setting.Failure, "off:*")
 	r.turn(tests, nil, retries("maxRetries"))
 	gradleModules(r)
-	statements := r.gradleScript(r.config, true)
+	statements := append(gradleInherited(r), r.gradleScript(r.config, true)...)
 	for i, s := range statements {
 		switch {
 		case s.in("dependencies"):
@@ -117,6 +117,17 @@ func readGradle(r *reading) {
 			lint.Settings = append(lint.Settings, setting.Setting{Concern: setting.Failure, Name: "off:" + excluded.Text, Origin: origin("-x", excluded)})
 		}
 	}
+}
+
+// gradleInherited lists what the root's script says of every project under it.
+func gradleInherited(r *reading) []statement {
+	root := path.Dir(r.tree.Nearest(r.Dir, "settings.gradle.kts", "settings.gradle"))
+	if root == r.Dir {
+		return nil
+	}
+	return slices.DeleteFunc(r.gradleScript(r.tree.Value(r.tree.First(root, spellings(r.tool.homes)...)), false), func(s statement) bool {
+		return !strings.HasPrefix(s.path, "subprojects") && !strings.HasPrefix(s.path, "allprojects")
+	})
 }
 
 // gradleModules reads which projects a build includes.

@@ -36,6 +36,9 @@ func readMypy(r *reading) {
 		}
 	}
 	r.layers = []*value.Value{global, r.flags}
+	if inverted := find(global, "no_implicit_optional"); inverted != nil {
+		r.layers = slices.Insert(r.layers, 0, object("implicit_optional", value.OfBool(!inverted.True(), inverted.Place)))
+	}
 	s := r.add(pyTypes)
 	r.following(s, "strict", "", mypyStrict)
 	r.turn(s, nil, mypyKnobs...)
