@@ -42,6 +42,7 @@ func (p *page) findings(r report.Report) {
 }
 
 func (p *page) primary(f finding.Finding) {
+	p.first = f
 	p.block("### Fix first: %s", title(f))
 	p.block("%s", prose(f.Summary))
 	p.proof(f.Proof)
@@ -56,6 +57,13 @@ func (p *page) section(heading string, findings []finding.Finding) {
 	shown := 0
 	list(p, findings, func(f finding.Finding) {
 		p.block("%s · %s<br>%s", title(f), standing(f), prose(f.Summary))
+		// A replay's failure and the edit that hid it are two findings about one piece of code.
+		if f.Place() == p.first.Place() && f.Before == p.first.Before && f.After == p.first.After {
+			f.Before, f.After = "", ""
+			if f.Proof != nil && f.Proof.Detail == p.first.Evidence {
+				f.Proof = &finding.Proof{Outcome: f.Proof.Outcome}
+			}
+		}
 		p.proof(f.Proof)
 		if shown++; shown <= maxOpen && f.Before+f.After != "" && !f.Waived() {
 			p.edit(f)

@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/render/text"
 	"github.com/vanmarkic/agent-verifier/internal/report"
 )
@@ -38,6 +39,8 @@ type page struct {
 	strings.Builder
 	// listed is the most entries that one list shows.
 	listed int
+	// first is the primary failure, once it is on the page.
+	first finding.Finding
 }
 
 func (p *page) block(format string, args ...any) {

@@ -73,6 +73,20 @@ func TestSummaryShowsEachPartInOrder(t *testing.T) {
 	}
 }
 
+func TestOneEditIsShownOnce(t *testing.T) {
+	page := rendered(t, report.Report{},
+		finding.Finding{Code: finding.BaselineTestFails, File: "a.ts", Line: 9, Before: "toBe(180)", Evidence: "got 190"},
+		finding.Finding{
+			Code: finding.AssertionDeleted, File: "a.ts", Line: 9, Before: "toBe(180)",
+			Proof: &finding.Proof{Outcome: finding.HidesFailure, Detail: "got 190"},
+		})
+	for _, once := range []string{"toBe(180)", "got 190", "hides a failure"} {
+		if strings.Count(page, once) != 1 {
+			t.Errorf("want %q once in:\n%s", once, page)
+		}
+	}
+}
+
 // everywhere renders a report that has s in each field that a repository can influence.
 func everywhere(t *testing.T, s string, findings int) string {
 	f := finding.Finding{
@@ -80,7 +94,7 @@ func everywhere(t *testing.T, s string, findings int) string {
 		Proof: &finding.Proof{Detail: s},
 	}
 	exempt, note := f, f
-	exempt.Exempt, note.Severity = s, finding.Info
+	exempt.Exempt, exempt.Line, note.Severity = s, 1, finding.Info
 	return rendered(t, report.Report{
 		Baseline:   report.Baseline{Ref: s, Commit: "0123456789"},
 		Gates:      slices.Repeat([]report.Gate{{Name: s, Status: report.GatePassed, Reason: s}}, findings),
