@@ -21,6 +21,8 @@ type command struct {
 	args, env []string
 	// prepare runs before each run, off the clock.
 	prepare func()
+	// inspect sees what each run printed.
+	inspect func([]byte)
 	// exits lists the exit codes that mean the work was done. Empty means 0.
 	exits []int
 	// stamped stops the clock at the time that the command prints, from `date +%s%N`.
@@ -53,6 +55,9 @@ func (c command) once() cost {
 	wall := time.Since(start)
 	if state := cmd.ProcessState; err != nil && (state == nil || !slices.Contains(c.exits, state.ExitCode())) {
 		panic(fmt.Sprintf("%s in %s: %v\n%.2000s", strings.Join(c.args, " "), c.dir, err, &out))
+	}
+	if c.inspect != nil {
+		c.inspect(out.Bytes())
 	}
 	if c.stamped {
 		stamp := regexp.MustCompile(`\b\d{19}\b`).FindString(out.String())

@@ -64,13 +64,16 @@ func (r *repo) run(args ...string) command { return command{dir: r.dir, args: ar
 
 func (r *repo) verify(args ...string) command { return r.run(append([]string{r.binary}, args...)...) }
 
-// policy is the command that most rows time. It first checks that the run sees
-// the change, and passes it: a verifier that did no work would win every row.
+// policy is the command that most rows time. It must see the change, and pass
+// it: a verifier that did no work would win every row.
 func (r *repo) policy() command {
-	var doc report.Report
-	check(json.Unmarshal([]byte(output(r.dir, r.binary, "policy", "--format", "json")), &doc))
-	if doc.Status != report.Pass || doc.TestChanges == nil || doc.TestChanges.Edited+doc.TestChanges.Added == 0 {
-		panic(fmt.Sprintf("in %s, policy gave %s and saw these tests change: %+v", r.dir, doc.Status, doc.TestChanges))
+	c := r.verify("policy", "--format", "json")
+	c.inspect = func(out []byte) {
+		var doc report.Report
+		check(json.Unmarshal(out, &doc))
+		if doc.Status != report.Pass || doc.TestChanges == nil || doc.TestChanges.Edited+doc.TestChanges.Added == 0 {
+			panic(fmt.Sprintf("in %s, policy gave %s and saw these tests change: %+v", r.dir, doc.Status, doc.TestChanges))
+		}
 	}
-	return r.verify("policy")
+	return c
 }

@@ -8,6 +8,7 @@
 // go-tree-sitter links the library in but does not export its header, so the
 // part of tree_sitter/api.h that is used here is declared again.
 typedef struct TSParser TSParser;
+typedef struct TSTree TSTree;
 typedef struct { uint32_t row, column; } TSPoint;
 typedef struct { TSPoint start_point, end_point; uint32_t start_byte, end_byte; } TSRange;
 typedef struct { uint32_t context[4]; const void *id; const TSTree *tree; } TSNode;
@@ -21,7 +22,6 @@ typedef struct {
   void *decode;
 } TSInput;
 
-void ts_set_allocator(void *, void *, void *, void *);
 TSParser *ts_parser_new(void);
 void ts_parser_delete(TSParser *);
 bool ts_parser_set_language(TSParser *, const void *);
@@ -46,9 +46,6 @@ bool ts_tree_cursor_goto_first_child(TSTreeCursor *);
 bool ts_tree_cursor_goto_next_sibling(TSTreeCursor *);
 bool ts_tree_cursor_goto_parent(TSTreeCursor *);
 
-// The Go binding routes every malloc through Go, which costs a third of the parse.
-void flat_use_libc(void) { ts_set_allocator(NULL, NULL, NULL, NULL); }
-
 typedef struct { const char *bytes; uint32_t length; } Source;
 
 static const char *read_source(void *payload, uint32_t offset, TSPoint point, uint32_t *length) {
@@ -71,9 +68,9 @@ static void include_spans(TSParser *parser, const uint32_t *spans, uint32_t coun
   free(ranges);
 }
 
-// flat_parse returns NULL when the time is up.
-TSTree *flat_parse(const void *language, const char *bytes, uint32_t length, const uint32_t *spans,
-                   uint32_t span_count, uint32_t seconds, uint32_t *node_count) {
+// parse returns NULL when the time is up.
+static TSTree *parse(const void *language, const char *bytes, uint32_t length, const uint32_t *spans,
+                     uint32_t span_count, uint32_t seconds) {
   TSParser *parser = ts_parser_new();
   ts_parser_set_language(parser, language);
   if (span_count) include_spans(parser, spans, span_count);
@@ -82,13 +79,11 @@ TSTree *flat_parse(const void *language, const char *bytes, uint32_t length, con
   TSTree *tree = ts_parser_parse_with_options(parser, NULL, (TSInput){&source, read_source, 0, NULL},
                                               (TSParseOptions){&deadline, past_deadline});
   ts_parser_delete(parser);
-  if (tree) *node_count = ts_node_descendant_count(ts_tree_root_node(tree));
   return tree;
 }
 
-// flat_copy fills nodes, frees the tree and returns its depth.
-uint32_t flat_copy(TSTree *tree, FlatNode *nodes) {
-  TSNode root = ts_tree_root_node(tree);
+// flat_copy fills nodes and returns the tree's depth.
+static uint32_t flat_copy(TSNode root, FlatNode *nodes) {
   bool has_error = ts_node_has_error(root);
   TSTreeCursor cursor = ts_tree_cursor_new(root);
   uint32_t count = 0, parent = 0, depth = 0, deepest = 0;
@@ -108,7 +103,6 @@ uint32_t flat_copy(TSTree *tree, FlatNode *nodes) {
     while (!ts_tree_cursor_goto_next_sibling(&cursor)) {
       if (!ts_tree_cursor_goto_parent(&cursor)) {
         ts_tree_cursor_delete(&cursor);
-        ts_tree_delete(tree);
         return deepest;
       }
       nodes[parent].after = count;
@@ -116,4 +110,21 @@ uint32_t flat_copy(TSTree *tree, FlatNode *nodes) {
       depth--;
     }
   }
+}
+
+FlatTree flat_parse(const void *language, const char *bytes, uint32_t length, const uint32_t *spans,
+                    uint32_t span_count, uint32_t seconds, void *scratch, size_t scratch_size) {
+  FlatTree flat = {0};
+  arena_use(scratch, scratch_size);
+  TSTree *tree = parse(language, bytes, length, spans, span_count, seconds);
+  if (tree) {
+    TSNode root = ts_tree_root_node(tree);
+    flat.count = ts_node_descendant_count(root);
+    flat.nodes = malloc(flat.count * sizeof(FlatNode));
+    if (!flat.nodes) abort();
+    flat.depth = flat_copy(root, flat.nodes);
+    if (arena_spilled()) ts_tree_delete(tree);
+  }
+  arena_use(NULL, 0);
+  return flat;
 }

@@ -1,4 +1,5 @@
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 // FlatNode is one node of a tree laid out in source order. It mirrors record in node.go.
@@ -13,9 +14,15 @@ typedef struct {
 
 enum { FLAT_NAMED = 1, FLAT_EXTRA = 2, FLAT_GAP = 4 };
 
-typedef struct TSTree TSTree;
+// FlatTree is a parsed file. Its nodes are from malloc, or NULL if the time ran out.
+typedef struct {
+  FlatNode *nodes;
+  uint32_t count, depth;
+} FlatTree;
 
-void flat_use_libc(void);
-TSTree *flat_parse(const void *language, const char *source, uint32_t length, const uint32_t *spans,
-                   uint32_t span_count, uint32_t seconds, uint32_t *node_count);
-uint32_t flat_copy(TSTree *tree, FlatNode *nodes);
+void flat_use_arena(void);
+FlatTree flat_parse(const void *language, const char *source, uint32_t length, const uint32_t *spans,
+                    uint32_t span_count, uint32_t seconds, void *scratch, size_t scratch_size);
+
+void arena_use(void *buffer, size_t size);
+bool arena_spilled(void);

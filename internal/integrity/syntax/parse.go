@@ -2,11 +2,13 @@
 // Go memory, where walking it costs almost nothing.
 package syntax
 
+// #include <stdlib.h>
 // #include "flatten.h"
 import "C"
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -27,11 +29,16 @@ type Grammar struct {
 	fields   []string
 }
 
-var useLibc = sync.OnceFunc(func() { C.flat_use_libc() })
+var useArena = sync.OnceFunc(func() { C.flat_use_arena() })
+
+// scratchSize holds the parse of about 4 KB, and fits in a core's cache.
+const scratchSize = 512 << 10
+
+var scratches = sync.Pool{New: func() any { return new([scratchSize]byte) }}
 
 // NewGrammar wraps what the Language function of a grammar's Go binding returns.
 func NewGrammar(language unsafe.Pointer) *Grammar {
-	useLibc()
+	useArena()
 	names := sitter.NewLanguage(language)
 	g := &Grammar{language: language, fields: []string{""}}
 	for id := range uint16(names.NodeKindCount()) {
@@ -53,17 +60,18 @@ func (g *Grammar) Parse(source string, spans ...Span) (*Tree, error) {
 	if len(source) > MaxBytes {
 		return nil, fmt.Errorf("it has %d bytes, and the limit is %d", len(source), MaxBytes)
 	}
-	var count C.uint32_t
-	parsed := C.flat_parse(g.language,
+	scratch := scratches.Get().(*[scratchSize]byte)
+	defer scratches.Put(scratch)
+	flat := C.flat_parse(g.language,
 		(*C.char)(unsafe.Pointer(unsafe.StringData(source))), C.uint32_t(len(source)),
 		(*C.uint32_t)(unsafe.Pointer(unsafe.SliceData(spans))), C.uint32_t(len(spans)),
-		maxSeconds, &count)
-	if parsed == nil {
+		maxSeconds, unsafe.Pointer(scratch), scratchSize)
+	if flat.nodes == nil {
 		return nil, fmt.Errorf("parsing it took more than %d seconds", maxSeconds)
 	}
-	tree := &Tree{Source: source, grammar: g, records: make([]record, count)}
-	if depth := C.flat_copy(parsed, (*C.FlatNode)(unsafe.Pointer(&tree.records[0]))); depth > MaxDepth {
-		return nil, fmt.Errorf("it nests %d levels deep, and the limit is %d", depth, MaxDepth)
+	defer C.free(unsafe.Pointer(flat.nodes))
+	if flat.depth > MaxDepth {
+		return nil, fmt.Errorf("it nests %d levels deep, and the limit is %d", flat.depth, MaxDepth)
 	}
-	return tree, nil
+	return &Tree{Source: source, grammar: g, records: slices.Clone(unsafe.Slice((*record)(unsafe.Pointer(flat.nodes)), flat.count))}, nil
 }
