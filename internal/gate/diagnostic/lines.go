@@ -9,9 +9,10 @@ import (
 
 // Limits on reading an output, which may be gigabytes long.
 const (
-	// MaxRead is how much of the start of an output is read; of the rest, only the last MaxTail bytes are.
-	MaxRead = 16 << 20
-	MaxTail = 256 << 10
+	// MaxRead and MaxLines bound what is read of the start of an output; of the rest, only the last MaxTail bytes are.
+	MaxRead  = 16 << 20
+	MaxLines = 500_000
+	MaxTail  = 256 << 10
 	// MaxLine is the most of one line that is read.
 	MaxLine = 1 << 10
 )
@@ -35,12 +36,12 @@ type Lines struct {
 	// Sample reads only the start and the end of a long output. Skipped is set once that left something out.
 	Sample, Skipped bool
 
-	read          int
+	read, lines   int
 	partial, tail []byte
 }
 
 func (l *Lines) Write(p []byte) (int, error) {
-	if l.Sample && l.read >= MaxRead {
+	if l.Sample && (l.read >= MaxRead || l.lines >= MaxLines) {
 		if l.tail = append(l.tail, p...); len(l.tail) > 4*MaxTail {
 			l.tail = append(l.tail[:0], l.tail[len(l.tail)-MaxTail:]...)
 			l.partial, l.Skipped = nil, true
@@ -65,6 +66,7 @@ func (l *Lines) split(p []byte) {
 }
 
 func (l *Lines) emit() {
+	l.lines++
 	l.Each(string(bytes.TrimSuffix(l.partial, []byte("\r"))))
 	l.partial = l.partial[:0]
 }
