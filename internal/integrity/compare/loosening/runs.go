@@ -43,6 +43,9 @@ func (c *comparison) runs(old *setting.Entry) {
 	for _, run := range old.Runs {
 		was, is := before[jobOf(run)], after[jobOf(run)]
 		switch {
+		case len(run.Muted) > 0 && was.muted == was.all && mutes(now, run) > mutes(old, run):
+			// A script may read the check's output and fail in its place, until something mutes the script too.
+			c.hindered(old, now, run, mayBeIgnored, func(r setting.Run) []setting.Origin { return r.Muted })
 		case len(run.Muted) > 0:
 		case is.muted > was.muted && is.all-is.muted < was.all-was.muted:
 			c.hindered(old, now, run, " can no longer fail ", func(r setting.Run) []setting.Origin { return r.Muted })
@@ -57,7 +60,21 @@ func (c *comparison) runs(old *setting.Entry) {
 	}
 }
 
-const mayBeSkipped = " may now be skipped in "
+const (
+	mayBeSkipped = " may now be skipped in "
+	mayBeIgnored = " may now fail unnoticed in "
+)
+
+// mutes counts the places that mute a command in an entry.
+func mutes(entry *setting.Entry, command setting.Run) int {
+	most := 0
+	for _, run := range entry.Runs {
+		if run.Text == command.Text && run.File == command.File && !slices.Contains(run.Muted, run.Origin) {
+			most = max(most, len(run.Muted))
+		}
+	}
+	return most
+}
 
 // hindered reports what newly mutes, or newly guards, a run of the same job.
 func (c *comparison) hindered(old, now *setting.Entry, was setting.Run, verb string, hindrances func(setting.Run) []setting.Origin) {
@@ -73,7 +90,7 @@ func (c *comparison) hindered(old, now *setting.Entry, was setting.Run, verb str
 			if !known && c.repo.Changed(hindrance.File) {
 				c.causes = append(c.causes, cause{subject: run.Tool, Edit: Edit{
 					Concern: setting.Failure, Place: hindrance.Place, Summary: "%s" + verb + old.Label,
-					Before: was.Text, After: hindrance.Text, Mild: verb == mayBeSkipped || old.Local,
+					Before: was.Text, After: hindrance.Text, Mild: verb == mayBeSkipped || verb == mayBeIgnored || old.Local,
 				}})
 				return
 			}

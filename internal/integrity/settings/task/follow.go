@@ -106,6 +106,9 @@ func (f *follower) bookAs(file string, as *format, overrides map[string]string) 
 // run follows a task, and reports whether the book has it.
 func (f *follower) run(b *book, name string, args []string, t trail) bool {
 	called := b.byName[name]
+	if stem, _, patterned := strings.Cut(name, "-"); called == nil && patterned {
+		called = b.byName[stem+"-%"]
+	}
 	if called == nil {
 		return false
 	}

@@ -54,7 +54,8 @@ func readMakefile(tree *source.Tree, b *book, overrides map[string]string) {
 	}
 	for _, rule := range r.rules {
 		for target := range strings.FieldsSeq(r.expand(rule.targets, "", 0)) {
-			if !strings.HasPrefix(target, ".") && !strings.Contains(target, "%") {
+			// Of pattern rules, those such as test-% are tasks. The rest make files.
+			if !strings.HasPrefix(target, ".") && (!strings.Contains(target, "%") || strings.HasSuffix(target, "-%")) {
 				r.target(target, rule, special)
 			}
 		}

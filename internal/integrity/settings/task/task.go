@@ -127,7 +127,7 @@ func IsFile(file string) bool {
 
 // The words in a task's name that say that people rely on it to fail, or that they do not.
 const (
-	testWords    = "test tests e2e unit spec specs integration pytest vitest jest mocha coverage cov cover"
+	testWords    = "test tests e2e unit spec specs integration pytest vitest jest mocha coverage cov cover acceptance smoke functional conformance"
 	lintWords    = "lint linter lints vet eslint ruff clippy flake8 pylint"
 	typeWords    = "typecheck typechecks typing types type tsc mypy"
 	gateWords    = "check checks verify validate ci qa all size build precommit prepush tox testenv"

@@ -153,6 +153,9 @@ func flatBlock(r *reading, s *setting.Setup, block *value.Value, where setting.F
 	}
 	flatConfig(r, s, &value.Value{Kind: value.List, Items: append(block.All(value.Spread), block.Get("extends"))}, where)
 	eslintRules(s, block.Get("rules"), where)
+	for _, option := range block.Get("linterOptions").Entries() {
+		rule(s, "option "+option.Key, severity(option.Value), origin(option.Key, option.Value), where)
+	}
 }
 
 // severity rates "off", "warn" and "error" as ESLint numbers them.

@@ -191,11 +191,16 @@ func golangciSettings(r *reading, s *setting.Setup, linter string) {
 		case field.Value.Is(value.Bool) && (strings.HasPrefix(field.Key, "check-") || field.Key == "enable-all"):
 			rule(s, "option "+name, one(field.Value.True()), origin(linter+" "+field.Key, field.Value), nil)
 		}
+		if strings.HasPrefix(field.Key, "enable-all") && field.Value.True() {
+			assume(s, "option "+linter+":", 1, origin(linter+" "+field.Key, field.Value), nil)
+		}
 		for _, item := range field.Value.Elements() {
 			check := cmp.Or(item.Get("name"), item).Str()
 			off := wordlist.Has("disable disabled-checks excludes exclude-functions disabled-tags", field.Key) || item.Get("disabled").True()
 			if trimmed, negated := strings.CutPrefix(check, "-"); off || negated && field.Key == "checks" {
 				rule(s, linter+":"+trimmed+":", 0, origin(linter+" "+field.Key, item), nil)
+			} else if wordlist.Has("enable enabled-checks enabled-tags rules", field.Key) && check != "" {
+				rule(s, "option "+linter+":"+check, 1, origin(linter+" "+field.Key, cmp.Or(item.Get("name"), item)), nil)
 			}
 		}
 	}
