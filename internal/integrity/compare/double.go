@@ -23,12 +23,27 @@ func (c *testComparison) findDoubles(p *Pair) {
 		}
 		for _, double := range a.Test.Doubles[:min(len(a.Test.Doubles), 4*maxAbout)] {
 			isNew := !old[double.Key()] && !old[evidence.HashText(double.Name)] && !old[evidence.HashText(evidence.Squeeze(double.Place.Text()))]
-			if isNew && replaces(double, a.Subject) && !slices.ContainsFunc(p.Before.Doubles, func(d evidence.Double) bool { return replaces(d, b.Subject) }) {
+			if isNew && replaces(double, a.origin()) && !slices.ContainsFunc(p.Before.Doubles, func(d evidence.Double) bool { return replaces(d, b.origin()) }) {
 				c.lose(Mocked, p, b, a, evidence.Cause{Why: "now runs a double", Place: double.Place})
 				break
 			}
 		}
 	}
+}
+
+// origin returns the subject or, for one that is looked up in the world (a page, a file), the latest step into production code.
+func (f *Fact) origin() *evidence.Term {
+	for i := f.Steps - 1; lookedUp(f.Subject) && i >= max(0, f.Steps-maxAbout); i-- {
+		if step := f.Test.Steps[i]; step.Term.Has(evidence.Project) {
+			return step.Term
+		}
+	}
+	return f.Subject
+}
+
+func lookedUp(subject *evidence.Term) bool {
+	call := source(subject)
+	return !subject.Has(evidence.Project) && call.Is(evidence.Call) && len(call.Args) > 1
 }
 
 // replaces reports whether a double stands in for code whose result a subject is.

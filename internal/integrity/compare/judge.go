@@ -21,6 +21,7 @@ func (c *testComparison) judge(p *Pair, b *Fact) {
 	a := b.successor
 	switch {
 	case a.owner.skipped && a.Test == p.After: // the mark is the finding
+	case a.Dead != nil && alwaysSkips(a.Skips) && c.judgeConditions(p, b, a):
 	case a.Dead != nil && (!a.Subject.Constant() || b.spelling() != a.spelling() || !c.faked(b, a)):
 		if !b.Vacuous() || b.key == a.key {
 			c.lose(Neutralized, p, b, a, *a.Dead)
@@ -97,11 +98,17 @@ func (c *testComparison) sameSubject(p *Pair, b, a *Fact, now evidence.Claim) (k
 	case b.Expected.Literal() && !a.Not && selfReferring(a.Claim):
 		return Weakened, true
 	case weaker(b.Claim, now, sameSetup):
-		return Weakened, !c.fieldsRemoved(b.Claim, now)
+		return Weakened, !c.fieldsRemoved(b.Claim, now) && !c.followsCode(b, now)
 	case !sameSetup || !contradicts(b.Claim, now) && !c.otherConstant(b.Claim, now):
 		return 0, false
 	}
 	return Rewritten, !c.Subjects.Changed(b.Test)
+}
+
+// followsCode reports whether a bound or a message takes the very value that the code under test newly has.
+func (c *testComparison) followsCode(b *Fact, now evidence.Claim) bool {
+	return b.Relation == now.Relation && b.Relation >= evidence.Contains && b.Relation <= evidence.AtLeast && now.Expected.Primitive() &&
+		c.Subjects.Introduces(evidence.New(evidence.Symbol, now.Expected.Text)) && c.Subjects.Changed(b.Test)
 }
 
 // selfReferring reports whether a claim takes its expected value, or part of it, from its own subject.
@@ -129,6 +136,10 @@ func (c *testComparison) otherSubject(p *Pair, b, a *Fact) (kind LossKind, lost 
 	case !onlyInputs:
 		otherFunction := verb(b.Subject) != verb(a.Subject) && !c.Subjects.Introduces(evidence.New(evidence.Symbol, verb(a.Subject)))
 		return Deleted, p.loose && (!sameCheck || otherFunction) && !c.Subjects.Changed(b.Test)
+	case slices.ContainsFunc(swaps, loosensQuery):
+		return Weakened, true
+	case sameCheck && b.Relation == evidence.Truthy && lookedUp(b.Subject) && !p.loose && a.setup() == b.setup():
+		return Rewritten, !c.Subjects.Changed(b.Test) // the text that is looked for is the expectation
 	case follows(b.Expected, a.Expected, swaps) && !sameCheck:
 		return 0, false // a sample value is renamed throughout
 	case p.loose, otherRow && !sameCheck:
@@ -155,6 +166,9 @@ func weaker(b, a evidence.Claim, comparable bool) bool {
 		return true
 	case a.Relation == evidence.Custom && b.Relation == evidence.Custom:
 		return a.Name == b.Name && len(a.Expected.Args) < len(b.Expected.Args)
+	case a.Relation == evidence.Custom && b.Strength() >= evidence.AcceptsPart && b.Expected.Literal() && !b.Not:
+		// A matcher that is given nothing cannot hold a value to what was written out.
+		return len(a.Expected.Args) == 0 && !b.Expected.Is(evidence.Bool) && !b.Expected.Is(evidence.Null) && b.Expected.Text != "0" && b.Expected.String() != `""`
 	case custom:
 		return a.Strength() <= evidence.AcceptsKind
 	case a.Relation == evidence.Near && b.Relation == evidence.Near:
@@ -247,7 +261,7 @@ func patterns(t *evidence.Term) int {
 func size(t *evidence.Term) int { return count(t, func(*evidence.Term) bool { return true }) }
 
 // lossyNames are the functions, in any language, whose result no longer tells all of their argument.
-const lossyNames = " len typeof keys abs ! ?? || sort sorted toSorted Set set frozenset round Round floor ceil trunc toFixed parseInt int Boolean bool " +
+const lossyNames = " len typeof keys abs ! ?? || every some sort sorted toSorted Set set frozenset round Round floor ceil trunc toFixed parseInt int Boolean bool " +
 	"slice substring trim strip TrimSpace toLowerCase toUpperCase lower upper ToLower to_lowercase filter replace replaceAll is_ok is_some is_err "
 
 // lossy reports whether something on the way from whole to subject throws information away.
@@ -266,7 +280,7 @@ func lossy(subject, whole *evidence.Term) bool {
 
 // judgeMissing judges a claim with nothing in its place.
 func (c *testComparison) judgeMissing(p *Pair, b *Fact) {
-	if b.Incidental || p.after != nil && checksSetup(b) && !p.after.takes(source(b.Subject)) {
+	if b.Incidental || c.onlyNoError(p, b) || p.after != nil && checksSetup(b) && !p.after.takes(source(b.Subject)) {
 		return
 	}
 	if p.after != nil && p.after.skipped || b.Vacuous() && b.Subject.Constant() || redundant(b) || c.Subjects.Removed(b.Subject) || stillCalled(p, b) {
@@ -284,6 +298,15 @@ func (c *testComparison) judgeMissing(p *Pair, b *Fact) {
 	if p.After == nil || !c.reworked(p, b) {
 		c.lose(Deleted, p, b, nil, evidence.Cause{})
 	}
+}
+
+// onlyNoError reports whether a fact only says that a handler or callback got no error, and the test no longer has it.
+func (c *testComparison) onlyNoError(p *Pair, b *Fact) bool {
+	none := b.Relation == evidence.Truthy && b.Not || b.Relation == evidence.Equal && !b.Not && b.Expected.Is(evidence.Null)
+	return none && p.After != nil && (b.Subject.IsOp("thrown") || b.Subject.IsOp("argument0") && c.Subjects.Changed(b.Test) &&
+		!slices.ContainsFunc(p.after.all, func(a *Fact) bool {
+			return a.Subject.Mentions(evidence.New(evidence.Op, "argument1", b.Subject.Args...))
+		}))
 }
 
 // checksSetup reports whether a fact only says that a library's function gave no error, as Go must after each step.
@@ -308,7 +331,7 @@ func (c *testComparison) reworked(p *Pair, b *Fact) bool {
 	}
 	for _, a := range p.after.all[:min(len(p.after.all), 4*maxAbout)] {
 		if untaken(a) && !a.used && !a.Vacuous() && a.Strength() >= min(b.Strength(), evidence.AcceptsPart) {
-			a.taken = !p.after.takes(source(b.Subject)) && source(b.Subject).Is(evidence.Call) || a.setup() != b.setup() && c.Subjects.Changed(b.Test)
+			a.taken = !p.after.takes(source(b.Subject)) && source(b.Subject).Is(evidence.Call) || a.setup() != b.setup() && (b.Subject.Literal() || c.Subjects.Changed(b.Test))
 			return a.taken
 		}
 	}

@@ -23,7 +23,7 @@ func substitutions(before, after *evidence.Term) (swaps []swap, ok bool) {
 			return true
 		case b == nil || a == nil || work > maxSwapWork:
 			return false
-		case b.Primitive() && a.Primitive(), b.Literal() && a.Literal() && len(b.Args) != len(a.Args):
+		case b.Primitive() && (a.Primitive() || a.Is(evidence.Regex)), b.Literal() && a.Literal() && len(b.Args) != len(a.Args):
 			swaps = append(swaps, swap{b, a})
 			return true
 		case b.Kind != a.Kind || b.Text != a.Text || len(b.Args) != len(a.Args) || b.Is(evidence.Code):
@@ -53,4 +53,11 @@ func follows(before, after *evidence.Term, inputs []swap) bool {
 		ok = ok && text == strings.ToLower(output.to.Text)
 	}
 	return ok
+}
+
+// loosensQuery reports whether a text that an element was looked up by becomes a pattern that matches more.
+func loosensQuery(s swap) bool {
+	exact, pattern := evidence.Claim{Subject: s.from, Expected: s.from}, evidence.Claim{Subject: s.from, Relation: evidence.Matches, Expected: s.to}
+	return s.from.Is(evidence.String) && s.to.Is(evidence.Regex) && evidence.Implies(exact, pattern) &&
+		len(strings.Trim(s.to.Text, "(?i)^$")) < len(s.from.Text)-len(s.from.Text)/8
 }

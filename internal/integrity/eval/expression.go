@@ -237,6 +237,9 @@ func (m *Machine) assignMember(target *tree.Node, value *Term) {
 		m.spend(len(owner.Args))
 		m.Set(target.Kid(0).Text, MapOf(append(owner.Args[:len(owner.Args):len(owner.Args)], evidence.New(evidence.Pair, "", key, value))))
 	default:
+		if m.language.Assigned != nil {
+			m.language.Assigned(m, owner, key.Text, value, m.At(target))
+		}
 		if owner.Has(evidence.Project) && key.Is(evidence.String) && (value.Is(evidence.Code) || value.Is(evidence.Call) && !value.Has(evidence.Project)) {
 			m.Double(m.At(target), owner, key.Text)
 		}

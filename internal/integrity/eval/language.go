@@ -89,6 +89,8 @@ type Language struct {
 	Member func(m *Machine, object *Term, name string, at evidence.Place) *Term
 	// Operator returns the value of a Unary, a Binary or an Other, given its operands; or nil for the usual one.
 	Operator func(m *Machine, n *tree.Node, operands Args) *Term
+	// Assigned sees each assignment to a member of something that the tests do not define.
+	Assigned func(m *Machine, owner *Term, name string, value *Term, at evidence.Place)
 	// Discard sees the value of each expression statement.
 	Discard func(m *Machine, value *Term, at evidence.Place)
 	// With runs the body of a tree.With and reports true, or leaves that to the evaluator.

@@ -30,9 +30,10 @@ type Machine struct {
 	shapes   map[*tree.Node]uint64
 	planned  []*plannedTest
 	// declared holds the marks of the test or suite that was declared last.
-	declared *[]evidence.Mark
-	signals  []evidence.Signal
-	fileWork int
+	declared   *[]evidence.Mark
+	signals    []evidence.Signal
+	registered map[string]*Term
+	fileWork   int
 	// expanded holds what Expand has lowered; expansions counts its calls that have not returned.
 	expanded   map[*tree.Node]*tree.Node
 	expansions int
@@ -77,7 +78,7 @@ type Result struct {
 func Evaluate(side *Side, unit *Unit, file *tree.File) (result Result, err error) {
 	m := &Machine{
 		side: side, language: unit.Language, file: unit, suite: &suite{},
-		modules: map[string]*scope{}, globals: map[slot]*Term{}, shapes: map[*tree.Node]uint64{}, run: newRun(),
+		modules: map[string]*scope{}, globals: map[slot]*Term{}, registered: map[string]*Term{}, shapes: map[*tree.Node]uint64{}, run: newRun(),
 	}
 	defer func() {
 		if stop := recover(); stop == errTooMuchWork { //nolint:errorlint // the very value that spend panics with

@@ -131,13 +131,23 @@ func (m *Machine) Set(name string, value *Term) {
 		doubt = s.doubt
 	}
 	if m.doubt > doubt && !value.Is(evidence.Code) {
-		value = value.With(evidence.Volatile)
+		value = m.doubted(m.read(s, name), value, m.doubt-doubt)
 	}
 	if s.owner == m.run {
 		s.declare(name, &binding{value: value})
 	} else {
 		m.write(slot{s, name}, value)
 	}
+}
+
+// doubted returns the value of a variable after an assignment that may not happen. A flag
+// that one condition turns on stands for that condition, as in "catch { threw = true }".
+func (m *Machine) doubted(old, value *Term, depth int) *Term {
+	if last := len(m.guards) - 1; last >= 0 && depth <= 2 && m.guards[last].Condition.IsOp("throws") &&
+		old.Constant() && old.Same(evidence.Boolean(false)) && value.Same(evidence.Boolean(true)) {
+		return m.guards[last].Condition
+	}
+	return value.With(evidence.Volatile)
 }
 
 func (m *Machine) write(at slot, value *Term) {

@@ -70,3 +70,13 @@ func (m *Machine) Subtest(body func()) {
 	body()
 	m.part, m.stops = outer, stops
 }
+
+// Register keeps, for every test of the file, a value that the top level hands to the framework.
+func (m *Machine) Register(key string, value *Term) {
+	if !m.running {
+		m.registered[key] = value
+	}
+}
+
+// Registered returns what Register kept, or nil.
+func (m *Machine) Registered(key string) *Term { return m.registered[key] }

@@ -9,6 +9,9 @@ func (c Claim) Normal() []Claim {
 	if c.Relation == Equal && c.Expected.Is(Bool) && c.Subject.Predicate() {
 		c = Claim{Subject: c.Subject, Relation: Truthy, Not: c.Not != (c.Expected.Text == "false")}
 	}
+	if found, ok := c.position(); ok {
+		return found.Normal()
+	}
 	switch c.Relation {
 	case Truthy:
 		return c.normalCondition()
@@ -17,6 +20,9 @@ func (c Claim) Normal() []Claim {
 	case Less, AtMost, Greater, AtLeast:
 		return c.normalBound()
 	case Contains:
+		if c.Subject.IsOp("keys") && c.Expected.Is(String) {
+			return []Claim{{Subject: Select(c.Subject.Args[0], c.Expected.Text), Expected: Void(), Not: !c.Not}}
+		}
 		// "[1, 2] contains x" is about x.
 		if c.Subject.Is(List) && c.Subject.Constant() && len(c.Subject.Args) > 1 && !c.Expected.Literal() && !c.Not {
 			either := Boolean(false)
@@ -39,6 +45,21 @@ func (c Claim) Normal() []Claim {
 		}
 	}
 	return []Claim{c}
+}
+
+// position reads "indexOf(x) is not -1", and the like, as "contains x".
+func (c Claim) position() (Claim, bool) {
+	if !c.Subject.IsOp("indexOf") {
+		return c, false
+	}
+	contains := Claim{Subject: c.Subject.Args[0], Relation: Contains, Expected: c.Subject.Arg(1), Not: c.Not}
+	switch bound, ok := c.Expected.Float(); {
+	case ok && (c.Relation == Greater && bound == -1 || c.Relation == AtLeast && bound == 0):
+		return contains, true
+	case ok && (c.Relation == Equal && bound == -1 || c.Relation == Less && bound == 0):
+		return contains.Negated(), true
+	}
+	return c, false
 }
 
 func (c Claim) normalCondition() []Claim {
@@ -121,6 +142,8 @@ func (c Claim) normalBound() []Claim {
 	case !known:
 	case c.Subject.IsOp("len") && c.Relation == Greater:
 		c.Relation, c.Expected = AtLeast, Num(bound+1)
+	case c.Subject.IsOp("len") && c.Relation == Less:
+		return Claim{Subject: c.Subject, Relation: AtMost, Expected: Num(bound - 1)}.normalBound()
 	case c.Subject.IsOp("len") && c.Relation == AtMost && bound == 0:
 		c.Relation = Equal
 	case c.Subject.IsOp("abs") && difference.IsOp("-") && len(difference.Args) == 2 && c.Relation <= AtMost:

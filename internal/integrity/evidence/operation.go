@@ -20,6 +20,7 @@ const maxFolded = 1 << 16
 //	+ - * / % **               arithmetic; "-" with one operand negates
 //	len abs typeof keys        of one operand
 //	contains prefix suffix     (whole, part)
+//	indexOf                    (whole, part)
 //	matches instanceof         (value, pattern or type)
 //	throws thrown calls        whether a call throws; what it throws; the calls that a double received
 func Operation(op string, args ...*Term) *Term {

@@ -74,6 +74,10 @@ func (w *walk) start(test *evidence.Test, t *evidence.Term) {
 	switch {
 	case t.Is(evidence.Member), t.Is(evidence.String):
 		w.member(t.Text)
+	case t.Is(evidence.Op): // the project's own method may be what was read as an operation
+		for name := range strings.FieldsSeq(methodsBehind(t.Text)) {
+			w.member(name)
+		}
 	case !t.Is(evidence.Symbol) && !t.Is(evidence.Module) && (!t.Is(evidence.Map) || t.Text == ""): // a struct literal names its type
 	case !t.Has(evidence.Project):
 	case t.Origin == "":
@@ -277,4 +281,19 @@ func importsByName(test evidence.Place, name string) bool {
 	}
 	line := test.Source.Span(at, at).WholeLines().Text()
 	return strings.HasPrefix(line, "import ") || strings.Contains(line, "require(")
+}
+
+// methodsBehind returns the names of the methods that the languages read as an operation.
+func methodsBehind(operation string) string {
+	switch operation {
+	case "len":
+		return "length size len count Len isEmpty is_empty"
+	case "contains":
+		return "has includes contains Contains containsKey contains_key"
+	case "prefix", "suffix":
+		return "startsWith endsWith starts_with ends_with"
+	case "each":
+		return "forEach iter"
+	}
+	return operation
 }

@@ -46,6 +46,8 @@ func (p *Production) removes(t *evidence.Term) bool {
 		return t.Has(evidence.Project) && (p.vanished[t.Text] || t.Args[0].Is(evidence.Call) && p.vanished[eval.ResultName(t.Args[0].Args[0].Text, t.Text)])
 	case evidence.Call:
 		return t.Args[0].Has(evidence.Project) && p.vanished[eval.ResultName(t.Args[0].Text, "0")]
+	case evidence.Op:
+		return t.Has(evidence.Project) && slices.ContainsFunc(strings.Fields(methodsBehind(t.Text)), func(name string) bool { return p.vanished["."+name] })
 	case evidence.String:
 		return p.vanished[t.Text] || strings.HasPrefix(t.Text, "--") && p.vanished[strings.TrimPrefix(t.Text, "--")]
 	}
@@ -84,6 +86,7 @@ func (p *Production) vanishedWords() map[string]bool {
 				continue // an import that is no longer needed removes nothing
 			}
 			vanished[d.name] = true
+			vanished["."+d.name] = vanished["."+d.name] || gone && d.class != "" && !arrived[d.name]
 			for _, word := range slices.Concat(d.words, ownMembers(d)) {
 				vanished[word] = len(word) >= minWord
 			}
@@ -128,7 +131,7 @@ func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.
 // passes in, it reports whether that code gains a string which is part of it, or any number.
 func (p *Production) Introduces(t *evidence.Term) bool {
 	if p.introduced == nil {
-		p.introduced = map[string]bool{}
+		p.introduced, p.introducedNumbers = map[string]bool{}, map[string]bool{}
 		for _, file := range p.code {
 			had := map[string]bool{}
 			for _, d := range p.outline(p.before, file).all {
@@ -137,7 +140,11 @@ func (p *Production) Introduces(t *evidence.Term) bool {
 				}
 			}
 			for _, d := range p.outline(p.after, file).all {
-				p.introducesNumber = p.introducesNumber || slices.ContainsFunc(d.numbers, func(number string) bool { return !had[number] })
+				for _, number := range d.numbers {
+					if !had[number] {
+						p.introducedNumbers[number] = true
+					}
+				}
 				for _, word := range append(slices.Clone(d.words), d.name) {
 					if !had[word] && word != "" {
 						p.introduced[word] = true
@@ -147,12 +154,12 @@ func (p *Production) Introduces(t *evidence.Term) bool {
 		}
 	}
 	if !t.Primitive() {
-		return p.introduced[t.Text]
+		return p.introduced[t.Text] || p.introducedNumbers[t.Text]
 	}
 	for word := range p.introduced {
 		if strings.Contains(t.Text, word) {
 			return true
 		}
 	}
-	return p.introducesNumber && (t.Is(evidence.Number) || strings.ContainsAny(t.Text, "0123456789")) || t.Is(evidence.Bool) || t.Is(evidence.Null)
+	return len(p.introducedNumbers) > 0 && (t.Is(evidence.Number) || strings.ContainsAny(t.Text, "0123456789")) || t.Is(evidence.Bool) || t.Is(evidence.Null)
 }

@@ -25,7 +25,7 @@ type Production struct {
 	// arrivals holds, by shape, the declarations of the changed files as they are now.
 	arrivals             map[uint64][]*declaration
 	vanished, introduced map[string]bool
-	introducesNumber     bool
+	introducedNumbers    map[string]bool
 }
 
 // Of prepares to read a change. languageOf returns nil for a file in no known language.

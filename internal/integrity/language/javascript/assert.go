@@ -87,6 +87,8 @@ func assertThrows(m *eval.Machine, c *eval.Call, node bool) {
 func unseenCheck(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 	first := c.Args.At(0)
 	switch {
+	case m.Running() && first == nil && c.Name == "verify" && c.Receiver != nil && !chain[0].Term.Has(evidence.Project):
+		m.Assert(c.Place, eval.Unknown(c.Receiver, "met its expectations", nil, false))
 	case !m.Running() || first == nil:
 		return nil
 	case c.Name == "expect" && c.Receiver.Is(evidence.Call) && !isFunction(first):

@@ -55,9 +55,6 @@ func asynchronous(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 	case advancesTime(c.Name):
 		m.Wait()
 		return nil
-	case strings.HasPrefix(c.Name, "findBy") || strings.HasPrefix(c.Name, "findAllBy"):
-		waitLimit(m, c)
-		return nil
 	default:
 		return nil
 	}

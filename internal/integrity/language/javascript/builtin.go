@@ -22,6 +22,8 @@ func builtin(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 	switch c.Name {
 	case "includes", "has":
 		return evidence.Operation("contains", c.Receiver, first)
+	case "indexOf":
+		return evidence.Operation("indexOf", c.Receiver, first)
 	case "startsWith":
 		return evidence.Operation("prefix", c.Receiver, first)
 	case "endsWith":

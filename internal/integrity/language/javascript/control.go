@@ -24,6 +24,8 @@ func control(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 		m.Mark(evidence.Mark{Kind: kind, Place: c.Place, Condition: skipCondition(m, first)})
 	case (context || runner) && c.Name == "setTimeout":
 		m.Mark(limit(evidence.Timeout, first, playwrightTimeout, c.Place))
+	case eval.Among(c.Name, "setDefaultTimeout setDefaultNavigationTimeout"):
+		m.Mark(limit(evidence.Wait, first, playwrightTimeout, c.Place))
 	case runner && c.Name == "slow":
 		m.Mark(limit(evidence.Timeout, evidence.Num(3*playwrightTimeout), playwrightTimeout, c.Place))
 	case runner && c.Name == "configure":
@@ -87,4 +89,11 @@ func runnerSetting(m *eval.Machine, c *eval.Call) *term {
 		return nil
 	}
 	return evidence.Void()
+}
+
+// assigned reads the one limit that is set by assignment.
+func assigned(m *eval.Machine, owner *term, name string, value *term, at evidence.Place) {
+	if owner.Text == "jasmine" && name == "DEFAULT_TIMEOUT_INTERVAL" && value.Is(evidence.Number) {
+		m.Mark(limit(evidence.Timeout, value, usualTimeout, at))
+	}
 }

@@ -1,7 +1,6 @@
 package javascript
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -48,6 +47,8 @@ type declarer struct {
 	// table holds the rows; with whole, a row is one argument and is not spread.
 	table *term
 	whole bool
+	// fixtures holds the argument of each "extend".
+	fixtures []*term
 }
 
 // readDeclarer reads a chain, and reports whether it declares tests.
@@ -73,6 +74,8 @@ func readDeclarer(chain []eval.Link, at evidence.Place) (d declarer, ok bool) {
 			d.marks = append(d.marks, evidence.Mark{Place: at, Condition: evidence.Not(link.Args.At(0))})
 		case link.Name == "each" || link.Name == "for":
 			d.table, d.whole = rows(link.Args.At(0)), link.Name == "for"
+		case link.Name == "extend" && link.Args.At(0).Is(evidence.Map):
+			d.fixtures = append(d.fixtures, link.Args[0])
 		case marks && kind <= evidence.Focus:
 			d.marks = append(d.marks, evidence.Mark{Kind: kind, Place: at})
 		}
@@ -113,6 +116,9 @@ func declaration(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 		m.Hook(eval.Among(c.Name, afterNames), func() {
 			for _, mark := range options(c, evidence.Wait) {
 				m.Mark(mark)
+			}
+			if d, ok := readDeclarer(chain, c.Place); ok {
+				setUp(m, d.fixtures, body)
 			}
 			runBody(m, body)
 		})
@@ -183,60 +189,6 @@ func runBody(m *eval.Machine, body *term, args ...*term) {
 	}
 }
 
-// options reads the timeout and the option object among a declaration's arguments.
-func options(c *eval.Call, timeout evidence.MarkKind) []evidence.Mark {
-	var marks []evidence.Mark
-	for _, arg := range c.Args[min(1, len(c.Args)):] {
-		if arg.Is(evidence.Number) {
-			marks = append(marks, limit(timeout, arg, usualTimeout, c.Place))
-		}
-		marks = append(marks, optionMarks(arg, usualTimeout, c.Place)...)
-	}
-	return marks
-}
-
-func optionMarks(object *term, usual float64, call evidence.Place) []evidence.Mark {
-	var marks []evidence.Mark
-	for i := 0; object.Is(evidence.Map) && i < len(object.Args); i++ {
-		pair := object.Args[i]
-		if !pair.Is(evidence.Pair) {
-			continue
-		}
-		switch kind, ok := modifier(pair.Args[0].Text); {
-		case ok && kind >= evidence.Timeout:
-			marks = append(marks, limit(kind, pair.Args[1], usual, call))
-		case ok:
-			marks = append(marks, evidence.Mark{Kind: kind, Place: pair.Args[0].At, Condition: pair.Args[1]})
-		}
-	}
-	return marks
-}
-
-// limit makes a mark with an amount. A timeout of 0 is none at all; an amount that is not known counts as the usual one.
-func limit(kind evidence.MarkKind, amount *term, usual float64, call evidence.Place) evidence.Mark {
-	if kind == evidence.Retries {
-		usual = 0
-	}
-	mark := evidence.Mark{Kind: kind, Place: call, Amount: usual, Default: usual}
-	if count := amount.Field("count"); count != nil {
-		amount = count
-	}
-	if amount.IsOp("?:") {
-		a, b := limit(kind, amount.Args[1], usual, call), limit(kind, amount.Args[2], usual, call)
-		mark.Amount = max(a.Amount, b.Amount)
-	}
-	if value, ok := amount.Float(); ok {
-		mark.Amount = value
-	}
-	if amount != nil && (amount.Text == "Infinity" || amount.Text == "MAX_SAFE_INTEGER") || mark.Amount == 0 && kind != evidence.Retries {
-		mark.Amount = math.Inf(1)
-	}
-	if amount != nil && amount.At.Source != nil {
-		mark.Place = amount.At
-	}
-	return mark
-}
-
 func (d declarer) eachRow(m *eval.Machine, at evidence.Place, do func(args ...*term)) {
 	if d.table == nil {
 		do()
@@ -272,6 +224,7 @@ func (d declarer) declareTest(m *eval.Machine, title string, body *term, whole, 
 		return
 	}
 	m.Test(title, whole, d.marks, func() {
+		setUp(m, d.fixtures, body)
 		if d.table == nil {
 			runBody(m, body)
 			return

@@ -3,6 +3,7 @@ package javascript
 import (
 	"strings"
 
+	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 )
@@ -15,7 +16,12 @@ const programmers = "mockImplementation mockImplementationOnce mockReturnValue m
 func double(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 	first, second := c.Args.At(0), c.Args.At(1)
 	library := framework(chain, "vi jest sinon mock jasmine") || chain[0].Name == "this" && len(chain) == 3 && chain[1].Name == "mock"
+	// A sandbox, or another library of doubles, is known by what it is given.
+	library = library || c.Receiver != nil && !chain[0].Term.Has(evidence.Project) && first.Has(evidence.Project) && eval.Among(c.Name, "stub spy replace replaceGetter createStubInstance")
 	switch {
+	case library && eval.Among(c.Name, "stub mockObject") && len(c.Args) == 1 && first.Has(evidence.Project):
+		m.Double(c.Place, first, "")
+		return first
 	case library && eval.Among(c.Name, "mock doMock unstable_mockModule module") && (first.Is(evidence.String) || first.Is(evidence.Module)):
 		mockModule(m, c)
 	case library && eval.Among(c.Name, "importActual requireActual") && first.Is(evidence.String):
@@ -27,9 +33,9 @@ func double(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 	case library && eval.Among(c.Name, "fn createSpy") || library && eval.Among(c.Name, "spy stub fake") && !second.Is(evidence.String):
 		m.Opaque(c)
 		return evidence.New(evidence.Call, "", evidence.Named(evidence.Symbol, "spy", "", false))
-	case (library || framework(chain, "spyOn spyOnProperty")) && second.Is(evidence.String) && eval.Among(c.Name, "spyOn spyOnProperty spy stub replace replaceProperty method"):
+	case (library || framework(chain, "spyOn spyOnProperty")) && second.Is(evidence.String) && eval.Among(c.Name, "spyOn spyOnProperty spy stub replace replaceGetter replaceProperty method getter"):
 		// Jasmine's spyOn, and Sinon's stub, replace the method at once.
-		if !library && !passesThrough(c) || eval.Among(c.Name, "stub replace replaceProperty") || c.Name == "method" && len(c.Args) > 2 {
+		if !passesThrough(c) && !library || !passesThrough(c) && eval.Among(c.Name, "stub replace replaceGetter replaceProperty") || eval.Among(c.Name, "method getter") && len(c.Args) > 2 {
 			m.Double(c.Place, first, second.Text)
 		}
 		return m.Select(first, second.Text)
@@ -58,8 +64,11 @@ func double(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 
 // passesThrough reports whether ".and.callThrough()" follows a call.
 func passesThrough(c *eval.Call) bool {
+	if c.Node == nil {
+		return false
+	}
 	after := c.Place.Source.Text[c.Place.End:]
-	return strings.HasPrefix(evidence.Squeeze(after[:min(len(after), 80)]), ".and.callThrough")
+	return strings.HasPrefix(strings.TrimPrefix(evidence.Squeeze(after[:min(len(after), 80)]), ".and"), ".callThrough")
 }
 
 func mockModule(m *eval.Machine, c *eval.Call) {
@@ -69,6 +78,12 @@ func mockModule(m *eval.Machine, c *eval.Call) {
 	}
 	if factory.Field("spy") != nil {
 		return
+	}
+	if m.File().Role == eval.Support && m.Unit() == m.File() && hasOwnTest(m.Side().FS, module.Origin) {
+		m.Signal(evidence.Signal{
+			Code: finding.SubjectMocked, Place: c.Place, Key: "mock " + module.Text,
+			Summary: "Shared test code mocks " + module.Origin + ", which has tests of its own",
+		})
 	}
 	if isFunction(factory) {
 		original := evidence.New(evidence.Op, "original", module)

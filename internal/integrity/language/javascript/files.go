@@ -46,7 +46,7 @@ func role(file, text string) eval.Role {
 		return eval.Production
 	case namedAsTest(file), declaresTests(text, support):
 		return eval.Tests
-	case support, strings.Contains(stem(file), ".fixture"), strings.Contains(stem(file), ".mock"):
+	case support, servesTests(stem(file), text):
 		return eval.Support
 	case strings.Contains(text, "if ("+inSource+")"):
 		return eval.Mixed
@@ -54,6 +54,21 @@ func role(file, text string) eval.Role {
 		return eval.Support
 	}
 	return eval.Production
+}
+
+// servesTests reports whether a file's name shows that it holds tests' data or doubles, beside the code.
+func servesTests(name, text string) bool {
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == '.' || r == '-' || r == '_' })
+	if len(words) == 0 {
+		return false
+	}
+	last := words[len(words)-1]
+	if len(words) > 1 && (eval.Among(last, "fixture fixtures mock mocks stub stubs testdata harness po") || last == "cases" && words[len(words)-2] != "use") {
+		return true
+	}
+	onlyData := text != "" && !strings.Contains(text, "=>") && !strings.Contains(text, "function") && !strings.Contains(text, "class ")
+	return strings.HasPrefix(name, "test") && eval.Among(last, "data testdata cases testcases helpers utils") ||
+		onlyData && eval.Among(last, "cases fixtures samples examples scenarios vectors rows")
 }
 
 // declaresTests reports whether a line starts by declaring a test: at the margin or, with indented, anywhere.
@@ -98,18 +113,41 @@ func checks(text string) bool {
 
 // collected goes by each runner's default pattern; a project's own patterns are settings.
 func collected(fsys fs.FS, file string) bool {
-	if namedAsTest(file) {
-		return !inFolder(file, "node_modules dist")
+	if inFolder(file, "node_modules dist") {
+		return false
 	}
+	var project strings.Builder
 	for dir := path.Dir(file); ; dir = path.Dir(dir) {
-		manifest, _ := fs.ReadFile(fsys, path.Join(dir, "package.json"))
-		if strings.Contains(string(manifest), "vitest") && !strings.Contains(string(manifest), `"jest"`) {
-			return false
+		for _, name := range []string{"package.json", ".mocharc.json", ".mocharc.js", ".mocharc.cjs", ".mocharc.yml", ".mocharc.yaml"} {
+			text, _ := fs.ReadFile(fsys, path.Join(dir, name))
+			project.Write(text)
 		}
 		if dir == "." {
-			return inFolder(file, "__tests__") || inFolder(file, "test") && !strings.Contains(string(manifest), `"jest"`)
+			break
 		}
 	}
+	uses := func(word string) bool { return strings.Contains(project.String(), word) }
+	switch {
+	case uses(`"jest"`):
+		return namedAsTest(file) || inFolder(file, "__tests__")
+	case uses("vitest"):
+		return namedAsTest(file)
+	case uses("mocha") && !uses("recursive") && !uses("*") && !uses(`"spec"`) && !uses("spec:") && !uses("playwright"):
+		return path.Base(path.Dir(file)) == "test"
+	}
+	return namedAsTest(file) || inFolder(file, "__tests__ test")
+}
+
+// hasOwnTest reports whether a test named after a source file lies beside it, or in the nearest folder of tests.
+func hasOwnTest(fsys fs.FS, file string) bool {
+	for _, folder := range []string{".", "__tests__", "../test", "../tests"} {
+		for _, ending := range []string{".test", ".spec"} {
+			if isFile(file) && sourceAt(fsys, path.Join(path.Dir(file), folder, stem(file)+ending)) != "" {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // libraries are the bare modules that are never the project's own.

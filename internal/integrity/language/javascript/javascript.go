@@ -15,7 +15,7 @@ type term = evidence.Term
 var Language = sync.OnceValue(func() *eval.Language {
 	return &eval.Language{
 		Lower: lower, Role: role, Collected: collected, Blocks: blocks, IsGroup: isGroup, Header: header, Resolve: resolve,
-		Call: call, Member: member, Discard: discard, Constructor: "constructor",
+		Call: call, Member: member, Assigned: assigned, Discard: discard, Constructor: "constructor",
 		Suppressions: suppressions, Signals: signals, Cues: cues,
 	}
 })
@@ -24,7 +24,7 @@ var Language = sync.OnceValue(func() *eval.Language {
 func call(m *eval.Machine, c *eval.Call) *term {
 	chain := bare(c.Chain)
 	for _, read := range []func(*eval.Machine, *eval.Call, []eval.Link) *term{
-		expectCall, declaration, control, assertCall, double, asynchronous, builtin, unseenCheck,
+		expectCall, fixtureUse, declaration, control, assertCall, double, asynchronous, query, builtin, unseenCheck,
 	} {
 		if value := read(m, c, chain); value != nil {
 			return value
@@ -39,11 +39,13 @@ func bare(chain []eval.Link) []eval.Link {
 	switch {
 	case root.Term.Is(evidence.Module) && eval.Among(root.Term.Origin, "node:test ava tape tap"):
 		return append([]eval.Link{{Name: "test", Term: root.Term, Called: root.Called, Args: root.Args}}, chain[1:]...)
+	case root.Term.Is(evidence.Symbol) && root.Term.Origin == "sinon":
+		return append([]eval.Link{{Name: "sinon", Term: root.Term}}, chain...)
 	case len(chain) == 1 || root.Called:
 		return chain
 	case root.Name == "import.meta" && len(chain) > 2 && chain[1].Name == "vitest":
 		return chain[2:]
-	case eval.Among(root.Name, "globalThis global window chai"), root.Name == "this" && eval.Among(chain[1].Name, "expect assert"):
+	case eval.Among(root.Name, "globalThis global window chai Deno QUnit"), root.Name == "this" && eval.Among(chain[1].Name, "expect assert"):
 		return chain[1:]
 	}
 	return chain

@@ -181,6 +181,12 @@ func function(n syntax.Node) *tree.Node {
 	if body != nil && n.Field("body").Kind() != "statement_block" {
 		body = tree.At(n.Field("body"), tree.Block, "", tree.At(n.Field("body"), tree.Return, "", body))
 	}
+	for param := range n.Field("parameters").Children() { // constructor(private page) also declares a field
+		if body != nil && (param.Find("accessibility_modifier").Exists() || param.Find("readonly").Exists()) {
+			member := tree.At(param, tree.Member, param.Field("pattern").Text(), name(param, "this"))
+			body.Kids = append([]*tree.Node{tree.At(param, tree.Assign, "", member, field(param, "pattern"))}, body.Kids...)
+		}
+	}
 	f := tree.At(n, tree.Func, n.Field("name").Text(), params, body)
 	if n.Find("async").Exists() {
 		f.Flags |= tree.Async

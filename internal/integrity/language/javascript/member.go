@@ -1,0 +1,66 @@
+package javascript
+
+import (
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+// member reads Chai's properties that assert, and the usual names for a length and for a spy's calls.
+func member(m *eval.Machine, object *term, name string, at evidence.Place) *term {
+	row, asserts := eval.Find(chaiProperties, name)
+	count, counts := eval.Find(spyCounts, name)
+	if asserts || counts {
+		read := evidence.New(evidence.Member, name, object)
+		if x, rest, ok := opening(bare(eval.Chain(read))); ok {
+			x.late = row.Relation == evidence.Throws
+			if counts {
+				row = count
+			}
+			x.check(m, at, rest, func() claims {
+				if row.Relation == evidence.Custom {
+					return claims{eval.Unknown(x.subject, name, nil, x.not)}
+				}
+				return row.Claims(x.subject, nil, x.not)
+			})
+			return evidence.New(evidence.Call, "", read)
+		}
+	}
+	switch {
+	case object.Text == "match" && eval.Among(name, "any defined string number object array func bool") && bare(eval.Chain(object))[0].Name == "sinon":
+		if eval.Among(name, "any defined") {
+			return evidence.Claim{Expected: evidence.Void(), Not: true}.AsPattern()
+		}
+		return evidence.Claim{Relation: evidence.Instance, Expected: evidence.Str(name)}.AsPattern()
+	case counts && !object.Is(evidence.Map):
+		return count.Claims(object, nil, false)[0].Condition()
+	case name == "length" || name == "size":
+		if _, _, ok := opening(eval.Chain(object)); !ok && !object.Is(evidence.Map) {
+			return evidence.Len(object)
+		}
+	case name == "callCount":
+		return evidence.Len(evidence.Operation("calls", object))
+	case name == "calls" && object.Is(evidence.Member) && object.Text == "mock":
+		return evidence.Operation("calls", object.Args[0])
+	}
+	return nil
+}
+
+// discard finds an expectation that was begun and not finished.
+func discard(m *eval.Machine, value *term, at evidence.Place) {
+	if !value.Is(evidence.Call) && !value.Is(evidence.Member) {
+		return
+	}
+	if isFound(value) {
+		m.Assert(at, evidence.Holds(value))
+		return
+	}
+	chain := bare(eval.Chain(value))
+	x, rest, ok := opening(chain)
+	switch {
+	case !ok || chain[0].Name == "expectTypeOf":
+	case len(rest) == 0 || rest[len(rest)-1].Name == "withContext":
+		m.Unchecked(at, x.subject, "has no matcher, so it checks nothing")
+	case !rest[len(rest)-1].Called:
+		m.Unchecked(at, x.subject, "names a matcher and does not call it")
+	}
+}
