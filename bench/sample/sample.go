@@ -47,7 +47,7 @@ func (m Module) Files() map[string]string {
 		if m.Skipped && n == 0 {
 			skip = l.skip
 		}
-		if m.Tightened > 0 && (n+m.Tests/2)%max(1, m.Tests/m.Tightened) == 0 {
+		if (n+1)*m.Tightened/m.Tests > n*m.Tightened/m.Tests {
 			extra = l.extra
 		}
 		price := 100 + 7*n + 13*m.Number
