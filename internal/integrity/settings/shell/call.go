@@ -213,5 +213,9 @@ func outcomes(args []string, s state) []state {
 			return answer(holds)
 		}
 	}
+	// A file that is missing is not the fault of a command that failed before.
+	if !s.healthy() && s.failing {
+		return answer(true)
+	}
 	return append(answer(true), answer(false)...)
 }

@@ -19,6 +19,7 @@ var scripts = []struct{ text, want string }{
 	{"check || echo failed", "muted"},
 	{"check; exit 0", "muted"},
 	{"check; b", "muted"},
+	{"check; test -f out", "muted"},
 	{"set -e; check; b", "gates"},
 	{"set -e; set +e; check; b", "muted"},
 	{"set -e; check && echo ok; b", "muted"},
