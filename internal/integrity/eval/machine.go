@@ -28,6 +28,7 @@ type Machine struct {
 	modules  map[string]*scope
 	globals  map[slot]*Term
 	shapes   map[*tree.Node]uint64
+	bodies   map[*tree.Node]classBody
 	planned  []*plannedTest
 	// declared holds the marks of the test or suite that was declared last.
 	declared   *[]evidence.Mark
@@ -78,7 +79,8 @@ type Result struct {
 func Evaluate(side *Side, unit *Unit, file *tree.File) (result Result, err error) {
 	m := &Machine{
 		side: side, language: unit.Language, file: unit, suite: &suite{},
-		modules: map[string]*scope{}, globals: map[slot]*Term{}, registered: map[string]*Term{}, shapes: map[*tree.Node]uint64{}, run: newRun(),
+		modules: map[string]*scope{}, globals: map[slot]*Term{}, registered: map[string]*Term{}, shapes: map[*tree.Node]uint64{},
+		bodies: map[*tree.Node]classBody{}, run: newRun(),
 	}
 	defer func() {
 		if stop := recover(); stop == errTooMuchWork { //nolint:errorlint // the very value that spend panics with

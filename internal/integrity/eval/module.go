@@ -109,14 +109,9 @@ func (m *Machine) neighbour(file, name string) *Term {
 	if m.language.Neighbours == nil {
 		return nil
 	}
-	for _, other := range m.side.Neighbours(m.language, file) {
-		if m.language.Role(other, "") == Production {
-			continue
-		}
-		if unit := m.side.Unit(m.language, other); unit != nil && unit.Declares(name) {
-			if value := m.Exported(other, name); value != nil && !value.Is(evidence.Module) {
-				return value
-			}
+	for _, other := range m.side.declarers(m.language, file, name) {
+		if value := m.Exported(other, name); value != nil && !value.Is(evidence.Module) {
+			return value
 		}
 	}
 	return nil

@@ -23,7 +23,7 @@ const maxBases = 16
 
 func (o *object) holder(name string) *scope {
 	for _, s := range o.scopes {
-		if s.names[name] != nil {
+		if s.has(name) {
 			return s
 		}
 	}
@@ -66,7 +66,7 @@ func (m *Machine) Instance(of *Term, args ...*Term) *Term {
 		m.frame = &frame{caller: m.frame, depth: m.frame.depth + 1}
 		for i := len(bodies) - 1; i >= 0; i-- {
 			m.scope = o.scopes[i]
-			m.statements(bodies[i])
+			m.members(bodies[i])
 		}
 		m.scope, m.frame = outer, m.frame.caller
 	}

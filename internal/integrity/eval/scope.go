@@ -9,6 +9,8 @@ type scope struct {
 	parent *scope
 	unit   *Unit
 	names  map[string]*binding
+	// methods holds those of a class that join names on first use.
+	methods map[string]*tree.Node
 	// wild holds the modules of which every name is imported.
 	wild []*Term
 	// object is set on the scope that holds a class's members.
@@ -55,7 +57,7 @@ func (s *scope) declare(name string, b *binding) {
 
 // read returns a scope's own variable, or nil.
 func (m *Machine) read(s *scope, name string) *Term {
-	b := s.names[name]
+	b := m.binding(s, name)
 	if b == nil {
 		return nil
 	}
@@ -103,7 +105,7 @@ func (m *Machine) holder(name string) *scope {
 				return member
 			}
 		}
-		if s.names[name] != nil && (s.object == nil || s == m.scope) {
+		if s.has(name) && (s.object == nil || s == m.scope) {
 			return s
 		}
 		if function == nil && (s.function || s.object != nil || s.parent == nil) {

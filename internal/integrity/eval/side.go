@@ -21,9 +21,9 @@ type Side struct {
 	FS fs.FS
 
 	// other serves the files that are not in differs, so that both sides share them.
-	other             *Side
-	differs           map[string]bool
-	units, neighbours sync.Map
+	other                                          *Side
+	differs                                        map[string]bool
+	units, neighbours, nearTests, declaring, roles sync.Map
 
 	mu  sync.Mutex
 	err error
@@ -149,11 +149,42 @@ func (s *Side) Neighbours(language *Language, path string) []string {
 	if language.Neighbours == nil {
 		return nil
 	}
-	files, ok := s.neighbours.Load(path)
+	return remembered(&s.neighbours, path, func() []string { return language.Neighbours(s.FS, path) })
+}
+
+// declarers lists a file's neighbours among test code that may declare a name. Each test asks
+// this of every name that it does not define, and a package may have a thousand files.
+func (s *Side) declarers(language *Language, path, name string) []string {
+	return remembered(&s.declaring, [2]string{path, name}, func() (files []string) {
+		for _, unit := range s.testNeighbours(language, path) {
+			if unit.Declares(name) {
+				files = append(files, unit.Path)
+			}
+		}
+		return files
+	})
+}
+
+func (s *Side) testNeighbours(language *Language, path string) []*Unit {
+	return remembered(&s.nearTests, path, func() (units []*Unit) {
+		for _, other := range s.Neighbours(language, path) {
+			if remembered(&s.roles, other, func() Role { return language.Role(other, "") }) == Production {
+				continue
+			}
+			if unit := s.Unit(language, other); unit != nil {
+				units = append(units, unit)
+			}
+		}
+		return units
+	})
+}
+
+func remembered[K comparable, V any](memory *sync.Map, key K, find func() V) V {
+	value, ok := memory.Load(key)
 	if !ok {
-		files, _ = s.neighbours.LoadOrStore(path, language.Neighbours(s.FS, path))
+		value, _ = memory.LoadOrStore(key, find())
 	}
-	return files.([]string)
+	return value.(V)
 }
 
 // ownUnit returns the file of a module of the project, or nil.

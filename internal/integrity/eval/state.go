@@ -56,8 +56,8 @@ func (m *Machine) Asserted(subject *Term) *Term {
 // Local reports whether a name is a variable of the function that runs, or of the top level if none does.
 func (m *Machine) Local(name string) bool {
 	for s := m.scope; s != nil; s = s.parent {
-		if s.names[name] != nil || s.function {
-			return s.names[name] != nil
+		if s.has(name) || s.function {
+			return s.has(name)
 		}
 	}
 	return false
