@@ -36,12 +36,13 @@ type commandRun struct {
 	trees                 map[string]*locate.Tree
 	sources               map[string][]string
 	added                 map[string][]int
+	programs              map[[2]string]string
 	changesFormatSettings func() bool
 }
 
 func newCommandRun(req Request, command config.Command) *commandRun {
 	r := &commandRun{
-		Request: req, command: command,
+		Request: req, command: command, programs: map[[2]string]string{},
 		touched: map[string]bool{}, trees: map[string]*locate.Tree{}, sources: map[string][]string{}, added: map[string][]int{},
 	}
 	for _, file := range req.Change.Files {

@@ -58,7 +58,7 @@ func onFile(call script.Call, file string, flags ...string) script.Call {
 	if settings := call.Value("--config"); settings != "" {
 		flags = append([]string{"--config", settings}, flags...)
 	}
-	call.Args = append(flags, name)
+	call.Args = slices.Concat(flags, []string{name})
 	return call
 }
 

@@ -60,7 +60,11 @@ func (r *commandRun) reproduce(dir string, words []string) string {
 
 // starter returns the words that start a program which only our own PATH would find.
 func (r *commandRun) starter(dir, program string) []string {
-	found, _ := runner.Find(r.Space.Root(), dir, program)
+	key := [2]string{dir, program}
+	if _, ok := r.programs[key]; !ok {
+		r.programs[key], _ = runner.Find(r.Space.Root(), dir, program)
+	}
+	found := r.programs[key]
 	local, err := filepath.Rel(filepath.Join(r.Space.Root(), dir), found)
 	switch {
 	case !strings.HasPrefix(found, r.Space.Root()) || err != nil || strings.ContainsAny(program, `/\`):

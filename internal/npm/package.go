@@ -122,6 +122,19 @@ func (p Package) object(field string) map[string]any {
 	return m
 }
 
+// NodeOptions returns the flags that the nearest .npmrc to set them gives Node in package scripts.
+func NodeOptions(fsys fs.FS, dir string) string {
+	for _, d := range Ancestors(dir) {
+		data, _ := fs.ReadFile(fsys, path.Join(d, ".npmrc"))
+		for line := range strings.Lines(string(change.Text(data))) {
+			if key, value, _ := strings.Cut(line, "="); strings.TrimSpace(key) == "node-options" {
+				return strings.Trim(strings.TrimSpace(value), `"'`)
+			}
+		}
+	}
+	return ""
+}
+
 // lockFiles names the package manager that writes each lock file.
 var lockFiles = []struct{ file, manager string }{
 	{"pnpm-lock.yaml", "pnpm"}, {"pnpm-workspace.yaml", "pnpm"}, {"yarn.lock", "yarn"},

@@ -81,7 +81,7 @@ func (d *draft) absent(name, why string) { d.Absent[name] = finding.Unchecked{Wh
 func (d *draft) after(first string, names ...string) {
 	for i, c := range d.Commands {
 		if slices.Contains(names, c.Name) {
-			d.Commands[i].DependsOn = append(c.DependsOn, first)
+			d.Commands[i].DependsOn = append(d.Commands[i].DependsOn, first)
 		}
 	}
 }

@@ -144,7 +144,7 @@ func (t angularTests) runnerConfig(r *request) string {
 		}
 		near, _ := fs.Glob(r.Files, path.Join(r.call.Dir, t.Root, pattern))
 		far, _ := fs.Glob(r.Files, path.Join(r.call.Dir, pattern))
-		if found := append(near, far...); len(found) > 0 {
+		if found := slices.Concat(near, far); len(found) > 0 {
 			return filepath.Join(r.space.Root(), found[0])
 		}
 		return ""

@@ -85,7 +85,7 @@ func (s junitSuite) collect(results *Results, tree *locate.Tree, name func(junit
 	for _, c := range s.Cases {
 		c.File, c.Class = cmp.Or(c.File, s.File), cmp.Or(c.Class, s.Name)
 		test := name(c, tree)
-		switch faults := append(c.Failures, c.Errors...); {
+		switch faults := slices.Concat(c.Failures, c.Errors); {
 		case len(faults) > 0:
 			test.Status, test.Message, failed = Failed, faults[0].String(), true
 			kind := faults[0].Type

@@ -21,7 +21,7 @@ const maxEvent = 1 << 20
 // step runs one step with its tools asked for results, and reads what they leave.
 func (x *execution) step(ctx context.Context, step script.Step) Ran {
 	ran := Ran{Step: step}
-	asked, requests, err := x.ask(step)
+	asked, requests, err := x.ask(x.withoutLookups(step))
 	if err != nil {
 		ran.Process = process.Result{Err: err, ExitCode: -1}
 		return ran
@@ -69,6 +69,19 @@ func (x *execution) step(ctx context.Context, step script.Step) Ran {
 		ran.Results.Broken[i].Message = cmp.Or(broken.Message, strings.Join(ran.Preview, "\n"))
 	}
 	return ran
+}
+
+// withoutLookups lets the shell say that a tool is missing, where npx would first look it up in the registry.
+func (x *execution) withoutLookups(step script.Step) script.Step {
+	for i, call := range step.Calls {
+		if step.Plain && slices.Equal(call.Launcher, []string{"npx"}) && !strings.Contains(call.Program[0], "@") {
+			if _, found := Find(x.space.Root(), call.Dir, call.Program[0]); !found {
+				call.Launcher = nil
+				step = step.With(i, call)
+			}
+		}
+	}
+	return step
 }
 
 // throughStream passes the output through the runner that reports on it, if

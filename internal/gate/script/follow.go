@@ -112,6 +112,9 @@ func (e *expander) script(in scope, p npm.Package, name, extra string) ([]Step, 
 		env := slices.Concat(in.env, []string{
 			"npm_lifecycle_event=" + event, "npm_package_name=" + p.Text("name"), "npm_package_version=" + p.Text("version"),
 		})
+		if options := npm.NodeOptions(e.files, p.Dir); options != "" {
+			env = append(env, "NODE_OPTIONS="+options)
+		}
 		steps = append(steps, e.line(scope{p.Dir, env, in.depth + 1}, text)...)
 	}
 	return steps, true
@@ -121,6 +124,6 @@ func (e *expander) script(in scope, p npm.Package, name, extra string) ([]Step, 
 func matching(p npm.Package, pattern string) []string {
 	slashed := func(s string) string { return strings.ReplaceAll(s, ":", "/") }
 	return slices.DeleteFunc(p.Scripts(), func(name string) bool {
-		return name != pattern && !(strings.Contains(pattern, "*") && doublestar.MatchUnvalidated(slashed(pattern), slashed(name)))
+		return name != pattern && (!strings.Contains(pattern, "*") || !doublestar.MatchUnvalidated(slashed(pattern), slashed(name)))
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -87,6 +88,16 @@ func TestPlugAndPlayStartsToolsThroughYarn(t *testing.T) {
 	}
 }
 
+func TestScriptsKeepTheirEnvironment(t *testing.T) {
+	files := fstest.MapFS{"package.json": project["package.json"], ".npmrc": {Data: []byte("a=b\r\nnode-options = \"--x=1 --y\"\r\n")}}
+	env := Expand(files, ".", "A='b c' npm run unit")[0].Env
+	for _, want := range []string{"A=b c", "npm_lifecycle_event=unit", "NODE_OPTIONS=--x=1 --y"} {
+		if !slices.Contains(env, want) {
+			t.Errorf("%q lacks %q", env, want)
+		}
+	}
+}
+
 func TestNewWordsNeverReachTheShell(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the check uses sh")
@@ -95,7 +106,7 @@ func TestNewWordsNeverReachTheShell(t *testing.T) {
 	hostile := "$(echo run); `x` \"q\" 'r'\n.js"
 	step = step.With(0, step.Calls[0].Append(hostile, "plain.js"))
 	cmd := exec.Command("sh", "-c", `jest() { printf '[%s]' "$@"; }; `+step.Line)
-	cmd.Env = append(step.Env, "HOME=/home")
+	cmd.Env = append([]string{"HOME=/home"}, step.Env...)
 	output, err := cmd.Output()
 	if want := "[/home][*.js][" + hostile + "][plain.js]end\n"; string(output) != want || err != nil || strings.Contains(step.Line, "run") {
 		t.Errorf("%s printed %q, %v", step.Line, output, err)
