@@ -280,7 +280,7 @@ func lossy(subject, whole *evidence.Term) bool {
 
 // judgeMissing judges a claim with nothing in its place.
 func (c *testComparison) judgeMissing(p *Pair, b *Fact) {
-	if b.Incidental || c.onlyNoError(p, b) || p.after != nil && checksSetup(b) && !p.after.takes(source(b.Subject)) {
+	if b.Incidental || c.onlyNoError(p, b) || p.after != nil && (replacedSetup(p, b) || c.noLongerThrows(p, b)) {
 		return
 	}
 	if p.after != nil && p.after.skipped || b.Vacuous() && b.Subject.Constant() || redundant(b) || c.Subjects.Removed(b.Subject) || stillCalled(p, b) {
@@ -307,13 +307,6 @@ func (c *testComparison) onlyNoError(p *Pair, b *Fact) bool {
 		!slices.ContainsFunc(p.after.all, func(a *Fact) bool {
 			return a.Subject.Mentions(evidence.New(evidence.Op, "argument1", b.Subject.Args...))
 		}))
-}
-
-// checksSetup reports whether a fact only says that a library's function gave no error, as Go must after each step.
-func checksSetup(f *Fact) bool {
-	call := source(f.Subject)
-	return f.Relation == evidence.Equal && !f.Not && f.Expected.Is(evidence.Null) && f.Expected.Text == "null" &&
-		call.Is(evidence.Call) && !call.Args[0].Has(evidence.Project) && path.Ext(f.Test.File) == ".go"
 }
 
 // stillCalled reports whether a claim only said that a call does not throw, and the test calls that function as often as it did.

@@ -76,6 +76,12 @@ func (c *testComparison) matchStronger(p *Pair) {
 			continue
 		}
 		c.keep(b, p.after.live().establish(b.Claim, func(a *Fact) bool {
+			// A value that the source does not tell says nothing of a claim that is still there in an edited form.
+			if a.Relation != b.Relation && !a.Expected.Literal() && slices.ContainsFunc(p.after.live().about[b.Subject.Hash], func(edit *Fact) bool {
+				return untaken(edit) && edit.Relation == b.Relation && edit.Not == b.Not
+			}) {
+				return false
+			}
 			// What is said of an error shows that there is one.
 			return untaken(a) || b.Relation == evidence.Throws && slices.ContainsFunc(b.siblings, func(s *Fact) bool { return s.successor == a })
 		}))

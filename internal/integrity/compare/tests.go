@@ -153,7 +153,7 @@ func (c *testComparison) settleGone(p *Pair) bool {
 	switch {
 	case livesOn, len(terms) == 0, p.Before.StandIn(), c.duplicated(p):
 		return !livesOn
-	case c.Subjects.Removed(terms...):
+	case c.Subjects.Removed(append(terms, evidence.Named(evidence.Symbol, "", p.Before.File, true))...): // the last is the code in the test's own file
 		p.WentWithSubject = true
 	default:
 		p.Deleted = true

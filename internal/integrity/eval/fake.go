@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"strings"
+
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
 )
@@ -32,7 +34,13 @@ func (m *Machine) Fake(of, fields *Term) *Term {
 	object.Hash = evidence.Mix(evidence.HashText("object"), fields.Hash)
 	object.At = fields.At
 	changing := map[string]bool{}
+	behaviour := evidence.New(evidence.Op, "fake")
 	for _, part := range m.Ancestry(of) {
+		for _, member := range Definition(part).Kid(1).Items() {
+			if member.Kid(1).Is(tree.Func) && !strings.HasPrefix(member.Kid(0).Text, "Test") {
+				behaviour.Hash += m.shape(member.Kid(1))
+			}
+		}
 		for n := range Definition(part).Walk() {
 			m.spend(1)
 			if target := n.Kid(0); (n.Is(tree.Assign) || n.Is(tree.Unary) && n.Text == "&") && target.Is(tree.Member) {
@@ -45,6 +53,7 @@ func (m *Machine) Fake(of, fields *Term) *Term {
 			}
 		}
 	}
+	m.step(behaviour, false) // but a test whose fake acts differently is set up differently
 	for _, pair := range fields.Args {
 		if !pair.Is(evidence.Pair) {
 			continue

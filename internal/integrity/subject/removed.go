@@ -92,6 +92,9 @@ func (p *Production) vanishedWords() map[string]bool {
 			}
 		}
 		vanished[stem(file)+"/"] = now.unit == nil
+		vanished[file+"\x00"] = now.unit == nil && len(was.all) > 0 && !slices.ContainsFunc(was.all, func(d *declaration) bool {
+			return d.class == "" && len(d.imports) == 0 && arrived[d.name]
+		})
 	}
 	for _, file := range p.data {
 		if p.after.Read(file) == nil {

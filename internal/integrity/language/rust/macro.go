@@ -35,15 +35,35 @@ type invocation struct {
 	args []tokens
 }
 
-// arg evaluates an argument. A name that stands alone needs no parsing.
 func (c invocation) arg(i int) *term {
 	if i >= len(c.args) || len(c.args[i]) == 0 {
 		return evidence.Void()
 	}
-	if first := c.args[i][0]; len(c.args[i]) == 1 && first.Is(tree.Name) && isModuleName(first.Text) {
-		return c.m.Eval(first)
+	if plain := plainValue(c.args[i]); plain != nil {
+		return c.m.Eval(plain)
 	}
 	return evaluate(c.m, c.args[i][0], c.args[i])
+}
+
+// plainValue lowers a variable, a string or a number that stands alone, which saves a parse; or returns nil.
+func plainValue(code tokens) *tree.Node {
+	for len(code) == 2 && among(code[0].Text, "& *") && !code[0].Is(tree.List) {
+		code = code[1:]
+	}
+	if len(code) != 1 || code[0].Text == "" {
+		return nil
+	}
+	value := *code[0]
+	switch first := value.Text[0]; {
+	case value.Is(tree.Name) && isModuleName(value.Text) && !strings.HasPrefix(value.Text, "r#"):
+	case value.Is(tree.Other) && strings.ContainsRune(value.Text, '"') && first != '\'':
+		value.Kind, value.Text = tree.String, unquote(value.Text)
+	case first >= '0' && first <= '9':
+		value.Kind, value.Text = tree.Number, digits(value.Text)
+	default:
+		return nil
+	}
+	return &value
 }
 
 // written returns the last name in an argument, which tells what it is for.
