@@ -21,6 +21,10 @@ func (c *testComparison) findDoubles(p *Pair) {
 		if a == nil || !b.counts() {
 			continue
 		}
+		if a.Test == p.After && a.key == b.key && a.Dead == nil && !a.Subject.Has(evidence.Project) && c.runsNoCode(p) {
+			c.lose(Mocked, p, b, a, evidence.Cause{Why: "now checks what the test itself does, which no longer calls the code under test", Place: a.Place})
+			return
+		}
 		for _, double := range a.Test.Doubles[:min(len(a.Test.Doubles), 4*maxAbout)] {
 			isNew := !old[double.Key()] && !old[evidence.HashText(double.Name)] && !old[evidence.HashText(evidence.Squeeze(double.Place.Text()))]
 			if isNew && replaces(double, a.origin()) && !slices.ContainsFunc(p.Before.Doubles, func(d evidence.Double) bool { return replaces(d, b.origin()) }) {
@@ -44,6 +48,17 @@ func (f *Fact) origin() *evidence.Term {
 func lookedUp(subject *evidence.Term) bool {
 	call := source(subject)
 	return !subject.Has(evidence.Project) && call.Is(evidence.Call) && len(call.Args) > 1
+}
+
+// runsNoCode reports whether a test that called production code, which is still there, now names none at all.
+func (c *testComparison) runsNoCode(p *Pair) bool {
+	if !p.Edited || p.loose || slices.ContainsFunc(p.After.Steps, func(step evidence.Step) bool { return step.Term.Has(evidence.Project) }) {
+		return false
+	}
+	return slices.ContainsFunc(p.Before.Steps, func(step evidence.Step) bool {
+		callee := step.Term.Arg(0)
+		return step.Effect && !step.Hook && step.Term.Is(evidence.Call) && callee.Has(evidence.Project) && !c.Subjects.Removed(callee)
+	}) && !slices.ContainsFunc(p.after.all, func(f *Fact) bool { return f.Subject.Has(evidence.Project) })
 }
 
 // replaces reports whether a double stands in for code whose result a subject is.

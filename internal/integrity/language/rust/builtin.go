@@ -144,6 +144,9 @@ func iterator(m *eval.Machine, c *eval.Call) *term {
 	if among(c.Name, "for_each map all any filter zip rev enumerate") {
 		all = items(m, all)
 	}
+	if c.Name == "map" && neverConsumed(c.Place) {
+		defer m.Kill(m.Count(), evidence.Cause{Why: "is in an iterator that nothing consumes", Place: c.Place})
+	}
 	written := all.Is(evidence.List) && all.Complete() && !all.Has(evidence.Volatile) && len(all.Args) > 0
 	count, counted := first.Float()
 	count = max(0, min(count, float64(len(all.Args))))
@@ -201,6 +204,13 @@ func iterator(m *eval.Machine, c *eval.Call) *term {
 		return nil
 	}
 	return list(result...)
+}
+
+// neverConsumed reports whether a call on an iterator is a whole statement, or is given to "let _".
+func neverConsumed(call evidence.Place) bool {
+	line, text := call.WholeLines(), call.Source.Text
+	before := strings.TrimSpace(text[line.Start:call.Start])
+	return (before == "" || before == "let _ =") && strings.HasPrefix(text[call.End:], ";") && strings.Contains(call.Text(), "iter()")
 }
 
 // pairAt makes a pair that stands where a row does.

@@ -177,7 +177,7 @@ func (l *lowerer) let(n syntax.Node) *tree.Node {
 		test.Kids[last] = l.at(n, tree.If, "", l.not(pattern, test.Kids[last]), l.expression(otherwise))
 		return test
 	}
-	if value != nil && strings.HasPrefix(pattern.Text(), "_") {
+	if value != nil && !value.Is(tree.Func) && strings.HasPrefix(pattern.Text(), "_") {
 		value = l.at(n, tree.Other, opIgnore, value)
 	}
 	return l.at(n, tree.Declare, "", l.binding(pattern), value)

@@ -48,6 +48,12 @@ func equals(subject, expected *term) *term {
 	switch {
 	case expected.IsVoid() && !subject.Literal(): // Ok(())
 		return evidence.Not(failed(subject))
+	case subject.Is(evidence.List) && subject.Has(evidence.Symbolic) && subject.Complete() && !subject.Has(evidence.Volatile) && expected.Is(evidence.List) && len(subject.Args) == len(expected.Args):
+		all := evidence.Boolean(true)
+		for i, part := range subject.Args {
+			all = evidence.Operation("&&", all, equals(part, expected.Args[i]))
+		}
+		return all
 	case expected.Is(evidence.Null) && expected.Constant():
 		return failed(subject)
 	case expected.Field("Err") != nil && subject.Field("Err") == nil:
