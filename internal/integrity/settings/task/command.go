@@ -272,7 +272,7 @@ func (f *follower) taskRunner(words []string, t trail) bool {
 		b, t = f.book(cmp.Or(f.tree.Nearest(dir, strings.Fields(taskfiles)...), f.tree.First(dir, "pyproject.toml")), overrides), t.mutedBy(p.has("-n --dry"), words)
 	case "tox":
 		b, t = f.book(f.tree.First(dir, "tox.ini", "tox.toml", "pyproject.toml"), nil), t.mutedBy(p.has("--notest"), words)
-		names = toxEnvironments(b, strings.Join(p.all("-e"), ","))
+		names = toxEnvironments(b, strings.Join(p.all("-e -f -m"), ","))
 	case "nox":
 		b, names = f.book(f.tree.First(dir, "noxfile.py"), nil), append(p.all("-s -e --session --sessions"), names...)
 	case "poe", "pdm", "hatch":
