@@ -7,6 +7,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/finding"
@@ -111,9 +112,12 @@ func (r *reader) markUncollected(before, after []*evidence.Test) {
 		}
 		return collected[test.File]
 	}
+	anyCollected := sync.OnceValue(func() bool {
+		return slices.ContainsFunc(before, func(old *evidence.Test) bool { return collects(r.before, old) })
+	})
 	for _, test := range after {
 		isNew := r.before.Unit(LanguageOf(test.File), test.File) == nil
-		if isNew && !test.StandIn() && !collects(r.after, test) && slices.ContainsFunc(before, func(old *evidence.Test) bool { return collects(r.before, old) }) {
+		if isNew && !test.StandIn() && anyCollected() && !collects(r.after, test) {
 			test.Marks = append(test.Marks, evidence.Mark{Kind: evidence.Exclude, Place: r.after.Unit(LanguageOf(test.File), test.File).Span(0, 0)})
 		}
 	}

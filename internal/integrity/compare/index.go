@@ -47,6 +47,9 @@ func (x *factIndex) establish(claim evidence.Claim, allowed func(*Fact) bool) []
 			}
 		}
 	}
+	if f := x.pastTheEnd(claim); f != nil && allowed(f) {
+		return []*Fact{f}
+	}
 	whole := claim.Subject
 	if whole.IsOp("len") || whole.IsOp("keys") {
 		whole = whole.Args[0]
@@ -161,6 +164,20 @@ func pins(strong, weak evidence.Claim) bool {
 		return weak.Strength() < evidence.AcceptsOne
 	}
 	return weak.Subject.Is(evidence.Member) || weak.Subject.IsOp("len") || weak.Subject.Is(evidence.Call) && len(weak.Subject.Args) == 1 && strong.Subject.Is(evidence.Call) && strong.Expected.Is(evidence.Call)
+}
+
+// pastTheEnd returns a fact on a list's length which shows that an element is absent, as a claim says; or nil.
+func (x *factIndex) pastTheEnd(claim evidence.Claim) *Fact {
+	index, err := strconv.Atoi(claim.Subject.Text)
+	if err != nil || !claim.Subject.Is(evidence.Member) || !evidence.Implies(evidence.Claim{Expected: evidence.Void()}, claim) {
+		return nil
+	}
+	for _, f := range x.about[evidence.Len(claim.Subject.Args[0]).Hash] {
+		if evidence.Implies(f.Claim, evidence.Claim{Relation: evidence.AtMost, Expected: evidence.Num(float64(index))}) {
+			return f
+		}
+	}
+	return nil
 }
 
 // onlyElement reports whether f, that a list contains a value, tells its one element.

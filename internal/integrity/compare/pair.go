@@ -110,7 +110,7 @@ func (fs *facts) features() map[uint64]int {
 		features[evidence.Mix(f.Subject.Hash, 2)] = 2
 		features[evidence.Mix(f.Check(), evidence.HashText(fs.test.File))] = 1
 		if call := source(f.Subject); call.Is(evidence.Call) && len(call.Args) > 1 { // survives a renamed function
-			features[evidence.Mix(f.Check(), evidence.New(evidence.List, "", call.Args[1:]...).Hash)] = 4
+			features[evidence.Mix(f.Check(), evidence.New(evidence.List, "", call.Args[1:]...).Hash)] = 6
 		}
 		features[evidence.HashText("\x00"+verb(f.Subject))] = 1
 	}

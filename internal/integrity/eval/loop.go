@@ -11,6 +11,7 @@ const (
 	maxRounds  = 200
 	minRounds  = 2
 	roundsWork = 20_000
+	roundCost  = 10
 )
 
 // Each calls visit on every element of a collection that is written out, with
@@ -71,7 +72,10 @@ func (m *Machine) forEach(n *tree.Node) {
 	})
 }
 
-func (m *Machine) round(do func()) { m.region(thisRound, func() { m.nested(do) }) }
+func (m *Machine) round(do func()) {
+	m.spend(roundCost)
+	m.region(thisRound, func() { m.nested(do) })
+}
 
 // body runs a statement that may stand with no block around it.
 func (m *Machine) body(n *tree.Node) {

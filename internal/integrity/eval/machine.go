@@ -3,6 +3,7 @@ package eval
 import (
 	"errors"
 	"maps"
+	"path"
 	"slices"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
@@ -98,12 +99,28 @@ func Evaluate(side *Side, unit *Unit, file *tree.File) (result Result, err error
 		// A set-up file's hooks and doubles apply to tests elsewhere; this one stands for them.
 		m.Test("", unit.Span(0, 0), nil, func() {})
 	}
+	if len(m.planned) == 0 && unit.Role == Tests && m.Count() > 0 {
+		result.Tests = append(result.Tests, m.script())
+	}
 	for _, planned := range m.planned {
 		result.Tests = append(result.Tests, m.runTest(planned))
 	}
 	delete(m.modules, unit.Path)
 	result.Signals, result.Helpers = m.signals, slices.Sorted(maps.Keys(m.modules))
 	return result, nil
+}
+
+// script returns, as one test, the assertions of a file that declares none and just runs them.
+func (m *Machine) script() *evidence.Test {
+	test := m.test
+	test.File, test.Titles, test.Place = m.file.Path, []string{path.Base(m.file.Path)}, m.file.Span(0, len(m.file.Text))
+	for i := range test.Assertions {
+		test.Assertions[i].Steps = min(test.Assertions[i].Steps, len(test.Steps))
+	}
+	for i := range test.Steps {
+		test.Steps[i].Hook = false
+	}
+	return test
 }
 
 func newRun() *run { return &run{test: &evidence.Test{}, frame: &frame{}} }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/syntax"
 )
@@ -58,17 +59,21 @@ func (p Place) Column() int {
 	if p.Source == nil {
 		return 0
 	}
-	return len([]rune(p.Source.Text[p.WholeLines().Start:p.Start])) + 1
+	before := p.Source.Text[:p.Start]
+	return utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1
 }
+
+// maxLine is how far a line is followed each way, so that a minified file costs no more than another.
+const maxLine = 1000
 
 // WholeLines widens the place to the lines that it touches.
 func (p Place) WholeLines() Place {
 	if p.Source == nil {
 		return p
 	}
-	text := p.Source.Text
-	rest, _, _ := strings.Cut(text[p.End:], "\n")
-	return p.Source.Span(strings.LastIndexByte(text[:p.Start], '\n')+1, int(p.End)+len(rest))
+	text, from := p.Source.Text, max(0, int(p.Start)-maxLine)
+	rest, _, _ := strings.Cut(text[p.End:min(len(text), int(p.End)+maxLine)], "\n")
+	return p.Source.Span(from+strings.LastIndexByte(text[from:p.Start], '\n')+1, int(p.End)+len(rest))
 }
 
 // Holds reports whether other lies within p.

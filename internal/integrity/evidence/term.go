@@ -48,8 +48,10 @@ const (
 type Term struct {
 	Kind   TermKind
 	Traits Traits
-	Text   string
-	Args   []*Term
+	// size counts the operators and containers in it, each as often as it occurs.
+	size uint32
+	Text string
+	Args []*Term
 	// Origin is the file that a Symbol or Module comes from, or the name of a library.
 	Origin string
 	// Hash is the same for terms that mean the same. It differs from run to run: never sort by it or print it.
@@ -73,6 +75,13 @@ func Mix(a, b uint64) uint64 {
 	return high ^ low
 }
 
+// A value that is built by doubling is small in memory and endless to walk. Past
+// these sizes it becomes an opaque call, which nothing takes apart.
+const (
+	maxSize  = 1 << 20
+	maxLogic = 1 << 10
+)
+
 // New builds a term as given. Operation and Select also simplify.
 func New(kind TermKind, text string, args ...*Term) *Term {
 	t := &Term{Kind: kind, Text: text, Args: args}
@@ -80,6 +89,7 @@ func New(kind TermKind, text string, args ...*Term) *Term {
 	t.Tag = t.Hash
 	for _, arg := range args {
 		t.Traits |= arg.Traits
+		t.size = min(t.size+arg.size, maxSize+1)
 		if kind == Map {
 			t.Hash, t.Tag = t.Hash+arg.Hash, t.Tag+arg.Tag
 		} else {
@@ -88,6 +98,13 @@ func New(kind TermKind, text string, args ...*Term) *Term {
 	}
 	if kind == Op || kind >= Symbol {
 		t.Traits |= Symbolic
+	}
+	switch t.size++; {
+	case kind == Call || kind == Member:
+		t.size = 1
+	case t.size > maxSize, t.size > maxLogic && kind == Op && (text == "&&" || text == "||" || text == "+"):
+		t.Kind, t.Text, t.size, t.Traits = Call, "", 1, t.Traits|Symbolic
+		t.Args = append([]*Term{New(Symbol, "large")}, args...)
 	}
 	return t
 }

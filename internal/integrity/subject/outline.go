@@ -26,6 +26,8 @@ type declaration struct {
 	// words holds the keys, parameters and strings that a test could mention.
 	words   []string
 	numbers []string
+	// keys holds the fields of the objects that it builds.
+	keys []string
 }
 
 // imported is a module, and the name taken from it: "" for the module itself, "*" for every name.
@@ -36,12 +38,14 @@ type outline struct {
 	unit   *eval.Unit
 	all    []*declaration
 	byName map[string][]*declaration
+	// implicit holds the implicit ones by their class.
+	implicit map[string][]*declaration
 	// unread is true if the file could not be parsed.
 	unread bool
 }
 
 func outlineOf(unit *eval.Unit) *outline {
-	o := &outline{unit: unit, byName: map[string][]*declaration{}}
+	o := &outline{unit: unit, byName: map[string][]*declaration{}, implicit: map[string][]*declaration{}}
 	if unit == nil {
 		return o
 	}
@@ -103,6 +107,9 @@ func (o *outline) add(name, class string, implicit bool, value *tree.Node) *decl
 	}
 	d.shape = r.shape(value)
 	d.trivial = !value.Is(tree.Func) && len(d.free)+len(d.members) == 0
+	if implicit {
+		o.implicit[class] = append(o.implicit[class], d)
+	}
 	o.all = append(o.all, d)
 	o.byName[name] = append(o.byName[name], d)
 	return d
@@ -151,6 +158,8 @@ func (r *reader) shape(n *tree.Node) uint64 {
 		r.members, text = append(r.members, n.Text), n.Text
 	case n.Is(tree.String):
 		r.words, text = append(r.words, n.Text), n.Text
+	case n.Is(tree.Pair) && n.Kid(0).Is(tree.String):
+		r.keys = append(r.keys, n.Kid(0).Text)
 	case n.Is(tree.Number):
 		text = evidence.ParseNumber(n.Text).Text
 		r.numbers = append(r.numbers, text)

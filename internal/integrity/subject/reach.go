@@ -220,10 +220,8 @@ func (w *walk) reach(d *declaration, o *outline) {
 	if d.name == "" || d.class != "" {
 		return
 	}
-	for _, member := range o.all {
-		if member.class == d.name && member.implicit {
-			w.reach(member, o)
-		}
+	for _, member := range o.implicit[d.name] {
+		w.reach(member, o)
 	}
 	w.changed = w.changed || w.gainsImplicit(o, d.name)
 }

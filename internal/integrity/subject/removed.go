@@ -43,7 +43,7 @@ func (p *Production) removes(t *evidence.Term) bool {
 	case evidence.Symbol:
 		return t.Has(evidence.Project) && (p.vanished[t.Text] || p.vanished[t.Origin+"\x00"+t.Text])
 	case evidence.Member:
-		return t.Has(evidence.Project) && (p.vanished[t.Text] || t.Args[0].Is(evidence.Call) && p.vanished[eval.ResultName(t.Args[0].Args[0].Text, t.Text)])
+		return t.Has(evidence.Project) && p.vanished["."+t.Text] || t.Has(evidence.Project) && (p.vanished[t.Text] || t.Args[0].Is(evidence.Call) && p.vanished[eval.ResultName(t.Args[0].Args[0].Text, t.Text)])
 	case evidence.Call:
 		return t.Args[0].Has(evidence.Project) && p.vanished[eval.ResultName(t.Args[0].Text, "0")]
 	case evidence.Op:
@@ -104,8 +104,36 @@ func (p *Production) vanishedWords() map[string]bool {
 	for word := range stays {
 		vanished[word] = vanished[word] && !stays[word]
 	}
+	for _, key := range p.droppedKeys() {
+		vanished["."+key] = true
+	}
 	delete(vanished, "")
 	return vanished
+}
+
+// droppedKeys returns the fields that one file stops building and no other starts to, though others may use the same word.
+func (p *Production) droppedKeys() (dropped []string) {
+	keysOf := func(o *outline) map[string]bool {
+		keys := map[string]bool{}
+		for _, d := range o.all {
+			for _, key := range append(slices.Clone(d.keys), d.name) {
+				keys[key] = true
+			}
+		}
+		return keys
+	}
+	gained := map[string]bool{}
+	for _, file := range p.code {
+		was, now := p.outline(p.before, file), p.outline(p.after, file)
+		had, has := keysOf(was), keysOf(now)
+		for key := range has {
+			gained[key] = gained[key] || !had[key]
+		}
+		for _, d := range was.all {
+			dropped = append(dropped, slices.DeleteFunc(slices.Clone(d.keys), func(key string) bool { return has[key] || now.unread })...)
+		}
+	}
+	return slices.DeleteFunc(dropped, func(key string) bool { return gained[key] })
 }
 
 // exportsOnly reports whether a file only hands on what others declare, so that its imports are its features.

@@ -102,15 +102,7 @@ func (p *Production) gainsImplicit(was *outline, class string) bool {
 	if !p.before.Differs(was.unit.Path) {
 		return false
 	}
-	count := func(o *outline) (n int) {
-		for _, d := range o.all {
-			if d.implicit && d.class == class {
-				n++
-			}
-		}
-		return n
-	}
-	return count(p.outline(p.after, was.unit.Path)) > count(was)
+	return len(p.outline(p.after, was.unit.Path).implicit[class]) > len(was.implicit[class])
 }
 
 // alters reports whether anything in a changed production file changes its meaning. A file that is only added alters nothing.

@@ -1,0 +1,68 @@
+package compare
+
+import (
+	"slices"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+// judgeMissing judges a claim with nothing in its place.
+func (c *testComparison) judgeMissing(p *Pair, b *Fact) {
+	if b.Incidental || c.onlyNoError(p, b) || p.after != nil && (replacedSetup(p, b) || c.noLongerThrows(p, b)) {
+		return
+	}
+	if p.after != nil && p.after.skipped || b.Vacuous() && b.Subject.Constant() || redundant(b) || c.Subjects.Removed(b.Subject) || stillCalled(p, b) {
+		return
+	}
+	for _, sibling := range b.siblings {
+		if a := sibling.successor; a != nil && sibling != b {
+			replaced := slices.ContainsFunc(a.siblings, func(f *Fact) bool { return !f.taken && !f.used })
+			if a.Dead == nil && a.Relation == sibling.Relation && a.Not == sibling.Not && (!replaced || !c.Subjects.Changed(b.Test)) {
+				c.lose(Weakened, p, b, a, evidence.Cause{})
+			}
+			return
+		}
+	}
+	if p.After == nil || !c.reworked(p, b) {
+		c.lose(Deleted, p, b, nil, evidence.Cause{})
+	}
+}
+
+// onlyNoError reports whether a fact only says that a handler or callback got no error, and the test no longer has it.
+func (c *testComparison) onlyNoError(p *Pair, b *Fact) bool {
+	none := b.Relation == evidence.Truthy && b.Not || b.Relation == evidence.Equal && !b.Not && b.Expected.Is(evidence.Null)
+	return none && p.After != nil && (b.Subject.IsOp("thrown") || b.Subject.IsOp("argument0") && c.Subjects.Changed(b.Test) &&
+		!slices.ContainsFunc(p.after.all, func(a *Fact) bool {
+			return a.Subject.Mentions(evidence.New(evidence.Op, "argument1", b.Subject.Args...))
+		}))
+}
+
+// stillCalled reports whether a claim only said that a call does not throw, and the test calls that function as often as it did.
+func stillCalled(p *Pair, b *Fact) bool {
+	if b.Relation != evidence.Throws || !b.Not || p.After == nil {
+		return false
+	}
+	return !b.Subject.Is(evidence.Call) || p.after.callsOf(b.Subject.Args[0].Text) >= p.before.callsOf(b.Subject.Args[0].Text)
+}
+
+// reworked reports whether a test checks something else, as strongly, because the code under test now works another way.
+func (c *testComparison) reworked(p *Pair, b *Fact) bool {
+	if p.loose || b.Row.Source != nil || b.successor != nil {
+		return false
+	}
+	for _, a := range p.after.all[:min(len(p.after.all), 4*maxAbout)] {
+		if untaken(a) && !a.used && !a.Vacuous() && a.Strength() >= min(b.Strength(), evidence.AcceptsPart) {
+			a.taken = !p.after.takes(source(b.Subject)) && source(b.Subject).Is(evidence.Call) || a.setup() != b.setup() && (b.Subject.Literal() || c.Subjects.Changed(b.Test))
+			return a.taken
+		}
+	}
+	return false
+}
+
+// source returns the call whose result a subject is, or is a part of.
+func source(subject *evidence.Term) *evidence.Term {
+	for (subject.Is(evidence.Member) || subject.Is(evidence.Op)) && len(subject.Args) > 0 {
+		subject = subject.Args[0]
+	}
+	return subject
+}

@@ -1,0 +1,56 @@
+package compare
+
+import (
+	"slices"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+// redundant reports whether another claim of the same test, which is still made, already implied b.
+func redundant(b *Fact) bool {
+	return b.owner.live().establish(b.Claim, func(other *Fact) bool {
+		if other.Assertion == b.Assertion || other.successor == nil || len(other.Guards) > len(b.Guards) || !other.kept && other.successor.key != other.key {
+			return false
+		}
+		sameRow := other.key == b.key && other.Row != b.Row && other.Place == b.Place && other.setup() == b.setup()
+		return sameRow || other.Steps == b.Steps && !b.Subject.Has(evidence.Volatile) && sharesValue(other.Subject, b.Subject)
+	}) != nil
+}
+
+// sharesValue reports whether two subjects come from the very same call, and not from two that look alike.
+func sharesValue(a, b *evidence.Term) bool {
+	a, b = source(a), source(b)
+	return a == b || !a.Is(evidence.Call) && a.Tag == b.Tag || slices.Contains(ancestors(a), b) || slices.Contains(ancestors(b), a)
+}
+
+// duplicated reports whether other tests of its file do and check all that a test which is gone did.
+func (c *testComparison) duplicated(p *Pair) bool {
+	file := p.Before.File
+	if c.standing[file] == nil {
+		c.byFile[file] = append(c.byFile[file], factsOfAll(c.Untouched(file))...)
+		slices.SortStableFunc(c.byFile[file], func(a, b *facts) int { return int(a.test.Place.Start - b.test.Place.Start) })
+		c.standing[file] = newFactIndex()
+		for _, fs := range c.byFile[file] {
+			for _, f := range fs.all {
+				if f.counts() && !fs.skipped {
+					c.standing[file].add(f)
+				}
+			}
+		}
+	}
+	takesAll := func(other *facts) bool {
+		return !slices.ContainsFunc(p.Before.Steps, func(step evidence.Step) bool { return !other.takes(step.Term) })
+	}
+	checked := false
+	for _, b := range p.before.all {
+		if !b.counts() || b.Hook {
+			continue
+		}
+		if c.standing[file].establish(b.Claim, func(a *Fact) bool { return takesAll(a.owner) }) == nil {
+			return false
+		}
+		checked = true
+	}
+	others := c.byFile[file]
+	return checked || slices.ContainsFunc(others[:min(len(others), 10*maxAbout)], takesAll)
+}
