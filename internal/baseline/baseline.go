@@ -44,9 +44,14 @@ func Load(ctx context.Context, repo *change.Repo, base, head string) (*Case, err
 	var (
 		reading   sync.WaitGroup
 		configErr error
+		detected  = sync.OnceValues(func() (*config.Config, error) { return c.tip.detect() })
 	)
 	if c.Config == nil {
-		reading.Go(func() { c.Config, c.file, configErr = c.tip.load(c.tip.tree) })
+		reading.Go(func() {
+			if c.Config, c.file, configErr = c.tip.load(c.tip.tree); c.Config == nil {
+				_, _ = detected() // in a workspace this takes as long as the walk; the caller below gets any error
+			}
+		})
 	}
 	err := c.compare(ctx, head)
 	reading.Wait()
@@ -58,7 +63,7 @@ func Load(ctx context.Context, repo *change.Repo, base, head string) (*Case, err
 	if c.Config != nil || configErr != nil && !invalid {
 		return c, configErr
 	}
-	return c, c.withoutConfig(invalid)
+	return c, c.withoutConfig(invalid, detected)
 }
 
 // findTip resolves the baseline ref. It keeps the config, if it had to read the right one on the way.

@@ -19,16 +19,17 @@ type introduction struct {
 }
 
 // withoutConfig settles the config in force when the baseline has none, or an invalid one.
-func (c *Case) withoutConfig(invalid bool) error {
+func (c *Case) withoutConfig(invalid bool, detected func() (*config.Config, error)) error {
 	proposed, file, err := c.Proposed()
 	if err != nil {
 		return err
 	}
-	var folders []string
-	if proposed != nil {
-		folders = []string{proposed.Folder}
+	if proposed == nil {
+		c.Config, err = detected()
+	} else {
+		c.Config, err = c.tip.detect(proposed.Folder)
 	}
-	if c.Config, err = c.tip.detect(folders...); err != nil {
+	if err != nil {
 		return err
 	}
 	c.source, c.file = Detected, ""

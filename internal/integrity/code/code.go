@@ -5,6 +5,7 @@ package code
 import (
 	"cmp"
 	"context"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -35,6 +36,7 @@ type reader struct {
 	Options
 	change        *change.Change
 	before, after *eval.Side
+	idleCores     bool
 }
 
 // Read compares the code on the two sides of a change.
@@ -42,6 +44,7 @@ func Read(ctx context.Context, c *change.Change, result *compare.Result, options
 	r := &reader{Options: options, change: c}
 	r.before, r.after = eval.Sides(c)
 	files := r.filesToRead()
+	r.idleCores = len(files) <= runtime.GOMAXPROCS(0)
 	inParallel(files, func(f *file) error {
 		if ctx.Err() == nil {
 			r.read(f)

@@ -42,6 +42,9 @@ func (r *reader) read(f *file) {
 	before, after := r.before.Unit(language, f.Path), r.after.Unit(language, f.Path)
 	switch {
 	case !holdsTestCode(before) && !holdsTestCode(after):
+		if after != nil && maySignal(after) && before != nil && maySignal(before) {
+			r.parseAhead(after)
+		}
 		f.readProduction(before, after)
 	case f.Before == change.Regular && f.After > change.Regular:
 		f.refuse(nil, "a link now stands in its place")
@@ -97,6 +100,9 @@ func (r *reader) readTests(f *file, before, after *eval.Unit) {
 			}
 			return slices.DeleteFunc(all.tests, func(test *evidence.Test) bool { return read[test.Place.Start] })
 		})
+	}
+	if now == nil && before != nil && after != nil && after.Role >= eval.Tests {
+		r.parseAhead(after)
 	}
 	var errBefore, errAfter error
 	f.before, errBefore = evaluate(r.before, before, was)

@@ -4,7 +4,20 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 )
+
+// parseAhead starts on one side of a file while the caller reads the other, if a core is idle.
+func (r *reader) parseAhead(unit *eval.Unit) {
+	if !r.idleCores {
+		return
+	}
+	go func() {
+		defer func() { _ = recover() }() // the caller meets the same failure, and reports it
+		_, _ = unit.Tree()
+	}()
+}
 
 // inParallel maps items on every core, and keeps their order. A few long-lived
 // goroutines are cheaper than one an item, since each must grow its stack.
