@@ -29,22 +29,32 @@ func (c *charge) stopsOthers() bool {
 	return c.Code == finding.TestFocused || c.Code == finding.TestExcluded && len(c.Tests) == 0
 }
 
-// sweeping reports whether those tests may be in any file.
+// removes reports whether the charge may be about only some rows or subtests of a test, which then no longer run.
+func (c *charge) removes() bool {
+	return slices.Contains([]finding.Code{finding.TestSkipped, finding.TestExcluded, finding.TestDeleted, finding.AssertionDeleted}, c.Code)
+}
+
+// sweeping reports whether the tests that no longer run may be in any file.
 func (c *charge) sweeping() bool { return c.stopsOthers() && len(c.Tests) == 0 }
 
 // accused is a test that ran, as a charge names it.
 type accused struct {
 	runner.Test
 	written finding.Test
+	// spared is set for a row that still runs, in a test that lost others.
+	spared bool
 }
 
 // accused returns the results, among those of the baseline's tests, that the charge is about.
 func (c *charge) accused(results []runner.Test, old roster, now census) []accused {
 	var all []accused
-	add := func(written finding.Test, tests []runner.Test) {
-		for _, test := range tests {
-			if !c.stopsOthers() || !now.runs(test) {
-				all = append(all, accused{test, written})
+	add := func(written finding.Test, rows []runner.Test) {
+		// Where rows or subtests stopped running, the finding is about those, and not about one whose expectation changed.
+		partial := c.stopsOthers() || c.removes() && slices.ContainsFunc(rows, func(row runner.Test) bool { return !now.runs(row) })
+		for _, row := range rows {
+			// A deleted assertion may also be one that the remaining rows shared.
+			if spared := partial && now.runs(row); !spared || c.Code == finding.AssertionDeleted {
+				all = append(all, accused{row, written, spared})
 			}
 		}
 	}
@@ -55,12 +65,7 @@ func (c *charge) accused(results []runner.Test, old roster, now census) []accuse
 		if c.stopsOthers() {
 			written.Titles = nil
 		}
-		rows := old.find(written)
-		// Where rows of a table went, the finding is about those and not about a row whose expectation changed.
-		if gone := filter(rows, func(row runner.Test) bool { return !now.runs(row) }); c.Code == finding.AssertionDeleted && len(gone) > 0 {
-			rows = gone
-		}
-		add(written, rows)
+		add(written, old.find(written))
 	}
 	return all
 }
