@@ -41,8 +41,8 @@ func (c *charge) sweeping() bool { return c.stopsOthers() && len(c.Tests) == 0 }
 type accused struct {
 	runner.Test
 	written finding.Test
-	// spared is set for a row that still runs, in a test that lost others.
-	spared bool
+	// In a test that lost rows, dropped is set for each of those and spared for the others.
+	dropped, spared bool
 }
 
 // accused returns the results, among those of the baseline's tests, that the charge is about.
@@ -54,7 +54,7 @@ func (c *charge) accused(results []runner.Test, old roster, now census) []accuse
 		for _, row := range rows {
 			// A deleted assertion may also be one that the remaining rows shared.
 			if spared := partial && now.runs(row); !spared || c.Code == finding.AssertionDeleted {
-				all = append(all, accused{row, written, spared})
+				all = append(all, accused{row, written, partial && !spared, spared})
 			}
 		}
 	}
@@ -73,6 +73,9 @@ func (c *charge) accused(results []runner.Test, old roster, now census) []accuse
 // explains reports whether the weakening is what keeps a failure from showing. It is
 // not when the old test fails at some other line and the change rewrote more of the test.
 func (t *trial) explains(c *charge, a accused) bool {
+	if a.spared {
+		return false
+	}
 	lines := linesIn(a.Test)
 	if len(a.written.Lost) == 0 || len(lines) == 0 {
 		return true
@@ -86,7 +89,7 @@ func (t *trial) explains(c *charge, a accused) bool {
 	if !a.Assertion && (c.Code == finding.AssertionNeutralized || c.Code == finding.SubjectMocked) {
 		return true
 	}
-	return !a.Assertion && t.onlyLostLines(a.written)
+	return (!a.Assertion || a.dropped) && t.onlyLostLines(a.written)
 }
 
 // onlyLostLines reports whether the change added no line to a test.

@@ -70,8 +70,11 @@ func (t *trial) judge(c *charge, tests []accused, results run, verdicts map[stri
 	var hidden []verdict
 	for _, a := range tests {
 		v, failed := verdicts[id(a.Test)]
+		if failed {
+			a.Test = v.test
+		}
 		switch {
-		case failed && v.Outcome == finding.HidesFailure && (a.spared || !t.explains(c, accused{Test: v.test, written: a.written})):
+		case failed && v.Outcome == finding.HidesFailure && !t.explains(c, a):
 			c.proofs = append(c.proofs, finding.Proof{
 				Outcome: finding.Inconclusive, Detail: "the baseline's version fails elsewhere, where the change rewrote it: " + headline(v.test.Message),
 			})
