@@ -26,7 +26,7 @@ func weakens(code finding.Code) bool {
 
 // stopsOthers reports whether the charge is about whichever tests no longer run, not about those that it names.
 func (c *charge) stopsOthers() bool {
-	return c.Code == finding.TestFocused || c.Code == finding.TestExcluded && len(c.Tests) == 0
+	return c.Code == finding.TestFocused || len(c.Tests) == 0 && (c.Code == finding.TestExcluded || c.Code == finding.TestSkipped)
 }
 
 // removes reports whether the charge may be about only some rows or subtests of a test, which then no longer run.

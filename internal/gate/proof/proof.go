@@ -104,8 +104,10 @@ func (p *prover) prove(ctx context.Context) {
 		switch {
 		case suite.Status != report.GatePassed && suite.Status != report.GateFailed:
 			p.unchecked("proof by running "+suite.Command.Name, "", "the gate was "+string(suite.Status))
-		case suite.Status == report.GateFailed && len(suite.Tests) == 0:
-			p.unchecked("proof by running "+suite.Command.Name, "", "no test ran on the change")
+		case len(suite.Tests) == 0 && len(suite.Broken)+len(suite.Gaps) > 0:
+			p.unchecked("proof by running "+suite.Command.Name, "", "its tests could not be run on the change")
+		case len(suite.Tests) == 0 && suite.Status == report.GatePassed:
+			p.unchecked("proof by running "+suite.Command.Name, "", "it gives no result for each test; name its JUnit file in the command's results key")
 		default:
 			p.proveSuite(ctx, suite)
 		}
