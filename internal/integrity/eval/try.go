@@ -115,7 +115,12 @@ func (m *Machine) handle(handler *tree.Node, call *Term, expected bool) (passesO
 	if expected {
 		m.region(thisFunction, run)
 	} else {
-		m.Branch(evidence.Operation("throws", call), m.At(handler), run, nil)
+		caught := evidence.Operation("throws", call)
+		// A handler that returns may be the only way past a failure that follows.
+		if statements := handler.Kid(2).Items(); len(statements) > 0 && statements[len(statements)-1].Is(tree.Return) && len(handler.Kid(1).Items()) == 1 {
+			caught = evidence.Operation("&&", caught, evidence.Operation("instanceof", Thrown(call), m.Eval(handler.Kid(1).Kid(0))))
+		}
+		m.Branch(caught, m.At(handler), run, nil)
 	}
 	for n := range handler.Kid(2).Walk() {
 		keeps := n.Is(tree.Assign) && n.Kid(1).Is(tree.Name) && slices.Contains(handler.Kid(0).Bound(), n.Kid(1).Text)

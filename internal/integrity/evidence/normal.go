@@ -107,6 +107,14 @@ func (c Claim) normalEquality() []Claim {
 	if c.reversed() {
 		c.Subject, c.Expected = c.Expected, c.Subject
 	}
+	if s, e := c.Subject, c.Expected; s.Is(List) && e.Is(List) && s.Has(Project) && !s.Has(Volatile) && !c.Not && len(s.Args) == len(e.Args) && len(s.Args) > 1 && s.Complete() && e.Complete() {
+		// Two tuples are compared part by part.
+		var each []Claim
+		for i, part := range s.Args {
+			each = append(each, Claim{Subject: part, Expected: e.Args[i]}.Normal()...)
+		}
+		return each
+	}
 	if c.Expected.Is(Pattern) {
 		inner := c.Expected.Ref.(Claim).About(c.Subject)
 		inner.Not = inner.Not != c.Not

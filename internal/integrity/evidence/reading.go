@@ -55,3 +55,8 @@ func (t *Term) IsFalse() bool {
 func Anchored(start string, pattern *Term, end string) *Term {
 	return New(Regex, start+strings.TrimSuffix(strings.TrimPrefix(pattern.Text, start), end)+end).Placed(pattern.At)
 }
+
+// Some is the condition that one element meets a test, given that test of each: it holds, or else that of another element does.
+func Some(ofEach *Term, filters ...*Term) *Term {
+	return New(Op, "||", ofEach, New(Op, "another", filters...))
+}

@@ -34,7 +34,7 @@ func withoutMessage(c *eval.Call, count int) eval.Args {
 		return append(slices.Clip(args), slices.Repeat([]*term{evidence.Void()}, count-len(args))...)
 	}
 	tolerant := count == 2 && strings.HasSuffix(c.Name, "Equals")
-	if last := strings.Contains(library(c), "jupiter") || strings.Contains(library(c), "testng"); last && tolerant && numeric(args[2]) {
+	if last := messageLast(c, count); last && tolerant && numeric(args[2]) {
 		return args[:3]
 	} else if last {
 		return args[:count]
@@ -43,6 +43,17 @@ func withoutMessage(c *eval.Call, count int) eval.Args {
 		return args
 	}
 	return args[1:]
+}
+
+func messageLast(c *eval.Call, count int) bool {
+	home := library(c)
+	switch {
+	case count == 1 && textual(c.Args[0]) != textual(c.Args[1]):
+		return textual(c.Args[1])
+	case home == "" && c.Place.Source != nil: // the imports do not say whose it is
+		home = c.Place.Source.Text
+	}
+	return strings.Contains(home, "jupiter") || strings.Contains(home, "testng")
 }
 
 func numeric(t *term) bool { return t.Is(evidence.Number) }

@@ -106,7 +106,7 @@ func (f fluent) link(m *eval.Machine, c *eval.Call) *term {
 		return verification{mock: f.subject, mode: c.Args.At(-1)}.value()
 	case eval.Among(c.Name, "shouldHaveNoInteractions shouldHaveNoMoreInteractions"):
 		f.assert(m, c, noInteractions(f.subject, c.Name))
-	case eval.Among(c.Name, describing):
+	case eval.Among(c.Name, describing), c.Name == "equals": // Object's method, whose result is dropped
 	case slices.ContainsFunc(strings.Fields(easing), func(start string) bool { return strings.HasPrefix(c.Name, start) }):
 		f.easing = append(slices.Clip(f.easing), evidence.New(evidence.Op, c.Name, c.Args...))
 	case c.Name == "isThrownBy" && first != nil && f.class != nil:
@@ -187,7 +187,11 @@ func (f *fluent) runs(m *eval.Machine, c *eval.Call) bool {
 	case "allSatisfy":
 		each(func(element *term) { m.Invoke(check, element) })
 	case "anySatisfy":
-		m.Invoke(check, evidence.New(evidence.Op, "some", f.subject))
+		each(func(element *term) {
+			m.Branch(evidence.New(evidence.Op, "some", element), c.Place, func() { m.Invoke(check, element) }, nil)
+		})
+	case "anyMatch":
+		each(func(element *term) { f.assert(m, c, evidence.Holds(evidence.Some(m.Invoke(check, element)))) })
 	case "allMatch":
 		each(func(element *term) { f.assert(m, c, evidence.Holds(m.Invoke(check, element))) })
 	case "noneMatch":

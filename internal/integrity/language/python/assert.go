@@ -70,6 +70,9 @@ func demand(m *eval.Machine, at evidence.Place, condition *term) {
 	negated := condition.IsOp("!") && condition.Args[0].IsOp("any")
 	if negated {
 		condition = condition.Args[0]
+	} else if mapped := condition.Arg(0); condition.IsOp("any") && mapped.IsOp("map") {
+		record(m, at, evidence.Holds(evidence.Some(mapped.Args[0], mapped.Args[1:]...)))
+		return
 	} else if !condition.IsOp("all") {
 		record(m, at, evidence.Holds(condition))
 		return

@@ -163,7 +163,7 @@ func spyClaims(mock *term, name string, args eval.Args) claims {
 	calls := op("calls", mock)
 	switch name {
 	case "assert_called_once_with", "assert_awaited_once_with":
-		return claims{{Subject: calls, Expected: evidence.ListOf(callRecord(args))}}
+		return append(spyClaims(mock, "assert_called_with", args), spyClaims(mock, "assert_called_once", nil)...)
 	case "assert_has_calls", "assert_has_awaits":
 		expected := orNone(argument(args, 0, "calls"))
 		all := claims{{Subject: calls, Relation: evidence.Subset, Expected: expected}}
