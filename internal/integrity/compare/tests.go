@@ -1,6 +1,10 @@
 package compare
 
-import "github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+import (
+	"slices"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
 
 // Tests is what became of the baseline's tests.
 type Tests struct {
@@ -155,8 +159,16 @@ func (c *testComparison) settleGone(p *Pair) bool {
 		return !livesOn
 	case c.Subjects.Removed(append(terms, evidence.Named(evidence.Symbol, "", p.Before.File, true))...): // the last is the code in the test's own file
 		p.WentWithSubject = true
+	case c.tableRemains(p):
+		return false
 	default:
 		p.Deleted = true
 	}
 	return true
+}
+
+// tableRemains reports whether a test that is gone was one row of a table whose test is still there.
+func (c *testComparison) tableRemains(p *Pair) bool {
+	return slices.ContainsFunc(p.before.all, func(f *Fact) bool { return f.Row.Source != nil && f.counts() && !f.Hook }) &&
+		slices.ContainsFunc(c.byFile[p.Before.File], func(other *facts) bool { return slices.Equal(other.test.Titles, p.Before.Titles) })
 }

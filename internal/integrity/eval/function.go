@@ -221,6 +221,7 @@ func IsFunction(t *Term) bool { return closureOf(t) != nil }
 func Overload(function *Term, definition *tree.Node) *Term {
 	for c := closureOf(function); c != nil; c = c.earlier {
 		if c.node == definition {
+			c.called = true
 			alone := function.Placed(c.scope.unit.At(definition))
 			alone.Ref = &closure{node: c.node, scope: c.scope}
 			return alone

@@ -58,7 +58,7 @@ func lossOwner(loss compare.Loss, before evidence.Place) any {
 	if before == loss.Before.Place && !loss.Before.Test.Place.Holds(before) {
 		return before
 	}
-	return loss.Before.Test
+	return loss.Before.Test.Place // the rows of a table share it
 }
 
 // lossPlaces finds what was edited: the assertion, the call of the helper that holds it, its row or its expected value.

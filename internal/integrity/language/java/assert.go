@@ -158,6 +158,9 @@ func record(m *eval.Machine, at evidence.Place, all ...evidence.Claim) {
 			if c.Relation == evidence.Equal && c.Subject.Literal() && c.Expected.Has(evidence.Project) {
 				c.Subject, c.Expected = c.Expected, c.Subject
 			}
+			if from, ok := c.Subject.Ref.(capture); ok && c.Relation == evidence.Equal && !c.Not {
+				refined = append(refined, from.pinned(c.Expected))
+			}
 			switch receiver, method, args := invocation(c.Subject); {
 			case c.Relation != evidence.Equal || receiver == nil:
 			case method == "getClass":

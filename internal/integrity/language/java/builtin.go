@@ -148,6 +148,11 @@ func observed(object *term, method string, args eval.Args) *term {
 	switch first := args[0]; method {
 	case "equals":
 		return evidence.Operation("==", object, first)
+	case "equalsIgnoreCase":
+		if object.Literal() {
+			object, first = first, object
+		}
+		return evidence.Operation("==", blurred(object), first)
 	case "contains", "containsKey":
 		if object.IsOp("keys") {
 			object = object.Args[0]

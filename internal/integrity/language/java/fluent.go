@@ -7,7 +7,6 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
-	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
 )
 
 // fluent is what the links of a chain such as assertThat(x).hasSize(1).first() have said so far. It is the Ref of the chain's value.
@@ -19,8 +18,10 @@ type fluent struct {
 	truth bool
 	// attempt is the call of assertThatCode, and class that of assertThatExceptionOfType.
 	attempt, class *term
-	// easing holds what the comparison ignores, members what inOrder refers to, and tolerance what "of" does.
-	easing    []*term
+	// source and getter are what "extracting" took the subject from, and how.
+	source, getter *term
+	// ignored counts what the comparison leaves out. Members is what inOrder refers to, and tolerance what "of" does.
+	ignored   int
 	members   *term
 	tolerance float64
 }
@@ -108,7 +109,7 @@ func (f fluent) link(m *eval.Machine, c *eval.Call) *term {
 		f.assert(m, c, noInteractions(f.subject, c.Name))
 	case eval.Among(c.Name, describing), c.Name == "equals": // Object's method, whose result is dropped
 	case slices.ContainsFunc(strings.Fields(easing), func(start string) bool { return strings.HasPrefix(c.Name, start) }):
-		f.easing = append(slices.Clip(f.easing), evidence.New(evidence.Op, c.Name, c.Args...))
+		f.ignored += max(1, len(c.Args))
 	case c.Name == "isThrownBy" && first != nil && f.class != nil:
 		f = f.thrownBy(m, c)
 	case c.Name == "isThrownBy" && first != nil:
@@ -151,7 +152,8 @@ func (f *fluent) part(m *eval.Machine, c *eval.Call) *term {
 		for _, getter := range c.Args {
 			parts = append(parts, property(m, f.subject, getter))
 		}
-		if len(parts) == 1 {
+		if f.getter = nil; len(parts) == 1 {
+			f.source, f.getter = f.subject, first
 			return parts[0]
 		}
 		return evidence.ListOf(parts...)
@@ -217,10 +219,25 @@ func (f *fluent) claims(m *eval.Machine, c *eval.Call) claims {
 		f.members = args.At(0)
 	case name == "inOrder" && f.members != nil:
 		return claims{{Subject: s, Expected: f.members}}
-	case name == "contains" && len(args) == 1 && optional(s, c):
+	case name == "contains" && len(args) == 1 && optional(m, s, c):
 		name = "hasValue"
-	case len(f.easing) > 0:
-		return claims{{Subject: s, Relation: evidence.Custom, Name: name + " but for", Expected: evidence.ListOf(slices.Concat(args, f.easing)...)}}
+	case f.ignored > 0 && eval.Among(name, "isEqualTo containsExactly"):
+		// The more that is ignored, the further a value may be from the expected one.
+		expected := args.At(0)
+		if name != "isEqualTo" {
+			expected = evidence.ListOf(args...)
+		}
+		return claims{{Subject: s, Relation: evidence.Near, Expected: evidence.OrVoid(expected), Tolerance: float64(f.ignored)}}
+	case name == "containsExactly" && f.getter != nil:
+		all := claims{{Subject: s, Expected: evidence.ListOf(args...)}, {Subject: evidence.Len(f.source), Expected: evidence.Num(float64(len(args)))}}
+		for i, expected := range args {
+			all = append(all, evidence.Claim{Subject: property(m, entry(f.source, evidence.Num(float64(i))), f.getter), Expected: expected})
+		}
+		return all
+	case strings.Contains(name, "Ignoring") && len(args) > 0:
+		if row, ok := eval.Find(fluentMatchers, name[:strings.Index(name, "Ignoring")]); ok {
+			return row.Claims(blurred(s), args[:1], false)
+		}
 	}
 	if len(args) > 0 {
 		if all := f.worked(m, name, args); all != nil {
@@ -231,12 +248,6 @@ func (f *fluent) claims(m *eval.Machine, c *eval.Call) claims {
 		return row.Claims(s, args, false)
 	}
 	return claims{eval.Unknown(s, name, args, false)}
-}
-
-// optional guesses whether a subject is an Optional, whose "contains" gives its whole value.
-func optional(subject *term, c *eval.Call) bool {
-	_, method, _ := invocation(subject)
-	return strings.HasPrefix(method, "find") && !strings.HasPrefix(method, "findAll") || c.Node.Kid(0).Kid(0).Is(tree.Call) && c.Node.Kid(0).Kid(0).LastName() == "isPresent"
 }
 
 // worked returns the claims of the links that no row of a table can describe, or nil.
@@ -315,3 +326,19 @@ func discard(m *eval.Machine, value *term, at evidence.Place) {
 		m.Unchecked(at, ref.mock, "names no method after verify, so it checks nothing")
 	}
 }
+
+// optional reports whether a subject is an Optional, whose "contains" gives its whole value, by the declaration of the method that returns it.
+func optional(m *eval.Machine, subject *term, c *eval.Call) bool {
+	_, method, _ := invocation(subject)
+	if origin := eval.Chain(subject)[0].Term.Origin; method != "" && strings.HasSuffix(origin, Extensions) {
+		for line := range strings.Lines(m.Side().Unit(m.File().Language, origin).Text) {
+			if result, _, declares := strings.Cut(line, "> "+method+"("); declares {
+				return strings.Contains(result, "Optional<")
+			}
+		}
+	}
+	return c.Node.Kid(0).Kid(0).LastName() == "isPresent"
+}
+
+// blurred is a text with its case or its spaces thrown away.
+func blurred(text *term) *term { return sent(text, "toLowerCase") }

@@ -1,6 +1,8 @@
 package java
 
 import (
+	"strings"
+
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	e "github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 )
@@ -28,7 +30,7 @@ var hamcrest = []eval.Matcher{
 }
 
 // unlisted are the matchers that say something which no relation does.
-const unlisted = "equalToIgnoringCase equalToIgnoringWhiteSpace equalToCompressingWhiteSpace containsStringIgnoringCase samePropertyValuesAs everyItem hasValue hasToString oneOf isOneOf"
+const unlisted = "samePropertyValuesAs everyItem hasValue hasToString oneOf isOneOf"
 
 // matched returns what a Hamcrest matcher says of a subject. Any other value stands for itself.
 func matched(m *eval.Machine, subject, matcher *term, not bool) claims {
@@ -61,6 +63,10 @@ func matched(m *eval.Machine, subject, matcher *term, not bool) claims {
 			either = e.Operation("||", either, e.New(e.Op, "==", subject, asPattern(m, part)))
 		}
 		return claims{e.Holds(either)}
+	case strings.HasPrefix(name, "equalToIgnoring"), name == "equalToCompressingWhiteSpace":
+		return claims{{Subject: blurred(subject), Expected: first, Not: not}}
+	case name == "containsStringIgnoringCase":
+		return claims{{Subject: blurred(subject), Relation: e.Contains, Expected: first, Not: not}}
 	case name == "matchesPattern" || name == "matchesRegex":
 		return claims{{Subject: subject, Relation: e.Matches, Expected: whole(first), Not: not}}
 	case name == "hasEntry" && len(args) == 2:

@@ -28,7 +28,7 @@ var Language = sync.OnceValue(func() *eval.Language {
 // call offers a call to each part of the package in turn.
 func call(m *eval.Machine, c *eval.Call) *term {
 	for _, read := range []func(*eval.Machine, *eval.Call) *term{
-		verified, fluentCall, assertion, control, double, factory, method, unseenCheck,
+		verified, fluentCall, assertion, control, lost, double, factory, method, unseenCheck,
 	} {
 		if value := read(m, c); value != nil {
 			return value

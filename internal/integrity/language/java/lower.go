@@ -29,7 +29,8 @@ func lower(source *evidence.Source, only []tree.Span) (*tree.File, error) {
 	}
 	f := &file{called: map[string]bool{}}
 	for n := range parsed.Root().Descendants() {
-		if kind := n.Kind(); kind == "method_declaration" || kind == "method_invocation" && !n.Field("object").Exists() {
+		if kind := n.Kind(); kind == "method_declaration" || kind == "method_invocation" && !n.Field("object").Exists() ||
+			kind == "formal_parameter" && n.Parent().Parent().Kind() == "record_declaration" {
 			f.called[n.Field("name").Text()] = true
 		}
 	}

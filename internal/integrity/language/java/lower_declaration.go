@@ -41,11 +41,25 @@ func (f *file) bases(n syntax.Node) []*tree.Node {
 
 func (f *file) class(n syntax.Node, title string, bases []*tree.Node, body syntax.Node) *tree.Node {
 	members := f.block(body)
-	for _, component := range f.parameters(n.Field("parameters")).Kids {
-		members.Kids = append(members.Kids, tree.At(n, tree.Other, "component", component))
+	if n.Kind() == "record_declaration" {
+		members.Kids = append(f.components(n.Field("parameters")), members.Kids...)
 	}
 	sortOverloads(members.Kids)
 	return tree.At(n, tree.Class, title, tree.At(n, tree.List, "", bases...), members, f.annotations(n))
+}
+
+// components returns the fields, accessors and constructor that Java writes for a record.
+func (f *file) components(n syntax.Node) (members []*tree.Node) {
+	method := func(title string, params, body *tree.Node) *tree.Node {
+		return tree.At(n, tree.Declare, "", name(n, title), tree.At(n, tree.Func, title, params, body)).Flag(tree.Hoisted)
+	}
+	params, stores := f.parameters(n), tree.At(n, tree.Block, "")
+	for _, field := range params.Bound() {
+		own := tree.At(n, tree.Member, field, name(n, "this"))
+		stores.Kids = append(stores.Kids, tree.At(n, tree.Assign, "", own, name(n, field)))
+		members = append(members, tree.At(n, tree.Declare, "", name(n, field), nil), method(strings.TrimSuffix(field, "'"), nil, tree.At(n, tree.Return, "", own)))
+	}
+	return append(members, method(constructor, params, stores).Flag(tree.Implicit))
 }
 
 // sortOverloads puts the methods of one name in a fixed order, one with variable arguments last,

@@ -2,6 +2,7 @@ package java
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/finding"
@@ -190,4 +191,25 @@ func supplied(m *eval.Machine, value *term) *term {
 		return m.Invoke(value)
 	}
 	return value
+}
+
+// lost reads a call that is handed assertions and keeps their failure from the test.
+func lost(m *eval.Machine, c *eval.Call) *term {
+	if !slices.ContainsFunc(c.Args, eval.IsFunction) {
+		return nil
+	}
+	since := m.Count()
+	switch {
+	case c.Name == "Thread":
+		m.Opaque(c)
+		m.Kill(since, evidence.Cause{Why: "runs in another thread, where its failure does not fail the test", Place: c.Place})
+	case eval.Among(c.Name, "peek map filter") && strings.Contains(c.Place.Text(), ".stream()"), eval.Among(c.Name, "runAsync submit"):
+		m.Opaque(c)
+		m.Float(since)
+	case c.Name == "ifPresent" && c.Receiver != nil:
+		m.Branch(observed(c.Receiver, "isPresent", nil), c.Place, func() { m.Invoke(c.Args[0], evidence.Select(c.Receiver, "0")) }, nil)
+	default:
+		return nil
+	}
+	return c.Term
 }

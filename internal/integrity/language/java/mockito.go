@@ -1,6 +1,8 @@
 package java
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
@@ -39,11 +41,17 @@ func verified(m *eval.Machine, c *eval.Call) *term {
 }
 
 func (v verification) check(m *eval.Machine, at evidence.Place, method string, args eval.Args) {
+	spy := evidence.New(evidence.Member, method, v.mock)
 	expected := make([]*term, len(args))
 	for i, arg := range args {
 		expected[i] = argumentPattern(arg)
+		if captor, name, _ := invocation(arg); name == "capture" && captor != nil {
+			// What a captor holds is that argument of the last call.
+			value := entry(evidence.Select(evidence.Operation("calls", spy), "-1"), evidence.Num(float64(i)))
+			value.Ref = capture{spy, expected, i}
+			m.Note(captured(captor), value)
+		}
 	}
-	spy := evidence.New(evidence.Member, method, v.mock)
 	called := evidence.Claim{Subject: evidence.Operation("calls", spy), Relation: evidence.Contains, Expected: evidence.ListOf(expected...)}
 	count := evidence.Claim{Subject: evidence.New(evidence.Op, "times", spy), Expected: evidence.Num(1)}
 	for _, link := range eval.Chain(evidence.OrVoid(v.mode)) {
@@ -121,6 +129,8 @@ func double(m *eval.Machine, c *eval.Call) *term {
 	first := c.Args.At(0)
 	_, maker, _ := invocation(c.Receiver)
 	switch {
+	case c.Name == "getValue" && c.Receiver != nil:
+		return m.Noted(captured(c.Receiver))
 	case first == nil:
 		return nil
 	case c.Name == "verify" && (static(c) || maker == "inOrder"):
@@ -167,4 +177,21 @@ func callsReal(at evidence.Place) bool {
 	after := at.Source.Text[at.End:]
 	next, _, _ := strings.Cut(after[:min(len(after), 80)], "(")
 	return strings.HasSuffix(next, "CallRealMethod")
+}
+
+// captured is the key under which a test notes what an ArgumentCaptor holds.
+func captured(captor *term) string { return "captor " + strconv.FormatUint(captor.Tag, 16) }
+
+// capture is the Ref of a captor's value: its place among the arguments of a verified call.
+type capture struct {
+	spy      *term
+	args     []*term
+	position int
+}
+
+// pinned returns the verification that an exact check of the captured value completes.
+func (c capture) pinned(value *term) evidence.Claim {
+	args := slices.Clone(c.args)
+	args[c.position] = value
+	return evidence.Claim{Subject: evidence.Operation("calls", c.spy), Relation: evidence.Contains, Expected: evidence.ListOf(args...)}
 }

@@ -119,6 +119,8 @@ func refine(c evidence.Claim) claims {
 		return evidence.Claim{Subject: s.Args[0], Relation: evidence.Matches, Expected: s.Args[1], Not: c.Not != (c.Relation == evidence.Equal)}.Normal()
 	case c.Relation == evidence.Contains && (s.IsOp("set") || s.IsOp("sorted") || s.IsOp("keys")):
 		c.Subject = s.Args[0]
+	case c.Relation == evidence.AtLeast && s.IsOp("len") && e.Same(evidence.Num(1)) && !s.Args[0].IsOp("calls"):
+		c = evidence.Holds(s.Args[0])
 	case c.Relation != evidence.Equal:
 	case s.IsOp("set") || s.IsOp("sorted") || s.IsOp("Counter"):
 		if c.Subject, c.Relation = s.Args[0], evidence.SameMembers; e.IsOp(s.Text) {

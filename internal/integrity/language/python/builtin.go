@@ -27,7 +27,7 @@ func builtin(m *eval.Machine, c *eval.Call, function string) *term {
 	switch {
 	case function == "":
 		return nil
-	case function == "dict" && first == nil:
+	case eval.Among(function, "dict types.SimpleNamespace") && first == nil:
 		return eval.MapOf(c.Args).Placed(c.Place)
 	case eval.Among(function, "list tuple set frozenset") && len(c.Args) == 0:
 		return evidence.ListOf().Placed(c.Place)
@@ -49,6 +49,9 @@ func builtin(m *eval.Machine, c *eval.Call, function string) *term {
 		return evidence.Not(evidence.Not(first))
 	case "all", "any", "round":
 		return op(function, c.Args...)
+	case "asyncio.run":
+		m.Opaque(c)
+		return first
 	case "copy.copy", "copy.deepcopy":
 		return first.With(0)
 	case "functools.wraps":
@@ -152,6 +155,9 @@ func compared(m *eval.Machine, function string, args eval.Args) *term {
 	case "getattr":
 		if second.Is(evidence.String) && len(args) == 2 {
 			return m.Select(first, second.Text)
+		}
+		if second.Is(evidence.String) {
+			return evidence.Operation("??", m.Select(first, second.Text), args[2])
 		}
 	case "math.isclose":
 		first, second = oriented(first, second)

@@ -202,7 +202,7 @@ func (c *collector) collectsClass(class *term, ancestry []*term) bool {
 		return true
 	}
 	// pytest passes over a class that has a constructor.
-	constructs := eval.Definition(c.m.Select(class, "__init__")) != nil || eval.Definition(c.m.Select(class, "__new__")) != nil || decorated(eval.Definition(class), "dataclass")
+	constructs := eval.Definition(c.m.Select(class, "__init__")) != nil || eval.Definition(c.m.Select(class, "__new__")) != nil
 	return !constructs && (strings.HasPrefix(title, "Test") || c.options().matches("python_classes", title))
 }
 

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"path"
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/finding"
@@ -67,8 +68,8 @@ func spy() *term {
 func setAttribute(m *eval.Machine, c *eval.Call) {
 	args := c.Args.Positional()
 	switch {
-	case len(args) == 2 && args[0].Is(evidence.String):
-		owner, name := dotted(m, args[0].Text)
+	case len(args) == 2:
+		owner, name := dotted(m, dottedName(args[0]))
 		replace(m, c.Place, owner, name, args[1])
 	case len(args) >= 3 && args[1].Is(evidence.String):
 		replace(m, c.Place, args[0], args[1].Text, args[2])
@@ -92,13 +93,20 @@ func patch(m *eval.Machine, patcher *term, at evidence.Place) (stand *term, pass
 	var owner, replacement *term
 	var name string
 	switch function := mockFunction(nameOf(patcher)); {
-	case function == "patch" && target.Is(evidence.String):
-		owner, name = dotted(m, target.Text)
+	case function == "patch" && !strings.Contains(dottedName(target), "*"):
+		owner, name = dotted(m, dottedName(target))
 		replacement = argument(args, 1, "new")
 	case function == "patch":
 		return spy(), argument(args, 1, "new") == nil
 	case function == "patch.object":
 		owner, name, replacement = target, orNone(argument(args, 1, "attribute")).Text, argument(args, 2, "new")
+	case function == "patch.dict" && (target.Text == "sys.modules" || nameOf(target) == "sys.modules"):
+		for _, pair := range args.At(1).Items() {
+			if pair.Arg(0).Is(evidence.String) {
+				m.Double(at, m.Import(pair.Args[0].Text), "")
+			}
+		}
+		return patcher, false
 	case function == "patch.multiple":
 		if target.Is(evidence.String) {
 			target = m.Import(target.Text)
@@ -125,10 +133,21 @@ func patch(m *eval.Machine, patcher *term, at evidence.Place) (stand *term, pass
 	return evidence.New(evidence.Call, "", spy().Args[0], evidence.Str(name)), true
 }
 
+// dottedName reads a patch's target, which may be built from __name__.
+func dottedName(target *term) string {
+	if target.IsOp("+") && target.Args[0].IsOp("text") {
+		target = op("+", target.Args[0].Args[0], target.Args[1])
+	}
+	return eval.Title(target)
+}
+
 // dotted finds the owner of what "package.module.Class.method" names.
 func dotted(m *eval.Machine, target string) (owner *term, name string) {
 	parts := strings.Split(target, ".")
 	last := len(parts) - 1
+	if last > 0 && (parts[last-1] == "__name__" || path.Base(m.Unit().Path) == parts[last-1]+".py") {
+		return m.Lookup(parts[last]), "" // the test file's own name for it
+	}
 	for length := last; length > 0; length-- {
 		owner = m.Import(strings.Join(parts[:length], "."))
 		if strings.HasSuffix(owner.Origin, ".py") || length == 1 {

@@ -2,7 +2,6 @@ package python
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	grammar "github.com/tree-sitter/tree-sitter-python/bindings/go"
@@ -19,6 +18,7 @@ const (
 	lazily          = "<lazily>"
 	yield           = "<yield>"
 	slice           = "<slice>"
+	missing         = "<missing>"
 	remove          = "<del>"
 )
 
@@ -184,17 +184,17 @@ func (b *body) try(n syntax.Node) *tree.Node {
 	for clause := range n.Children() {
 		switch clause.Kind() {
 		case "except_clause", "except_group_clause":
-			try.Kids[1].Kids = append(try.Kids[1].Kids, b.handler(clause, attempt))
+			try.Kids[1].Kids = append(try.Kids[1].Kids, b.handler(clause))
 		case "else_clause":
 			try.Kids[2] = b.block(clause.Field("body"))
 		case "finally_clause":
 			try.Kids[3] = b.block(clause.Find("block"))
 		}
 	}
-	return try
+	return optionalImport(n, try)
 }
 
-func (b *body) handler(n syntax.Node, attempt *tree.Node) *tree.Node {
+func (b *body) handler(n syntax.Node) *tree.Node {
 	types := tree.At(n, tree.List, "")
 	var alias *tree.Node
 	if first := n.Child(0); first.Kind() != "block" {
@@ -206,16 +206,7 @@ func (b *body) handler(n syntax.Node, attempt *tree.Node) *tree.Node {
 			types = caught
 		}
 	}
-	block := b.conditional(n.Find("block"))
-	// "except ImportError: numpy = None" leaves the name meaning the module.
-	for _, s := range attempt.Items() {
-		if isImport(s) && block != nil {
-			block.Kids = slices.DeleteFunc(block.Kids, func(fallback *tree.Node) bool {
-				return fallback.Is(tree.Assign) && fallback.Kid(0).Is(tree.Name) && fallback.Kid(0).Text == s.Kid(0).Text
-			})
-		}
-	}
-	return tree.At(n, tree.Catch, "", alias, types, block)
+	return tree.At(n, tree.Catch, "", alias, types, b.conditional(n.Find("block")))
 }
 
 // aliased lowers "value as name", or a value alone.
@@ -263,35 +254,4 @@ func (b *body) match(n syntax.Node) *tree.Node {
 		chain = tree.At(clause, tree.If, "", fits, block, chain)
 	}
 	return chain
-}
-
-func imports(n syntax.Node) *tree.Node {
-	all, from := several(n), n.Field("module_name")
-	module := func(text string) *tree.Node { return tree.At(n, tree.Import, strings.Join(strings.Fields(text), "")) }
-	for child := range n.Children() {
-		source, alias := child.Text(), ""
-		if child.Kind() == "aliased_import" {
-			source, alias = child.Field("name").Text(), child.Field("alias").Text()
-		}
-		var value *tree.Node
-		switch {
-		case child.Kind() == "wildcard_import":
-			all.Kids = append(all.Kids, tree.At(n, tree.Declare, "", tree.At(child, tree.Spread, ""), module(from.Text())))
-			continue
-		case child.Role() != "name":
-			continue
-		case from.Exists():
-			value = tree.At(child, tree.Member, source, module(from.Text()))
-		case alias == "":
-			source, _, _ = strings.Cut(source, ".")
-			fallthrough
-		default:
-			value = module(source)
-		}
-		if alias == "" {
-			alias = source
-		}
-		all.Kids = append(all.Kids, tree.At(n, tree.Declare, "", name(child, alias), value))
-	}
-	return all
 }

@@ -2,6 +2,7 @@ package python
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
@@ -28,6 +29,9 @@ func (b *body) definition(whole, n syntax.Node, decorators []*tree.Node) *tree.N
 		bases := slices.DeleteFunc(b.all(n.Field("superclasses")), func(base *tree.Node) bool { return base.Is(tree.Name) && base.Text == "object" })
 		value.Kids[0] = tree.At(title, tree.List, "", bases...)
 		value.Kids[1] = (&body{bases: bases, class: true}).block(n.Field("body"))
+		if decorated(value, "dataclass define") || slices.ContainsFunc(bases, func(base *tree.Node) bool { return base.LastName() == "NamedTuple" }) {
+			addConstructor(title, value, b.fields(n.Field("body")))
+		}
 	} else {
 		b.function(n, value)
 	}
@@ -129,4 +133,44 @@ func registers(decorator *tree.Node) bool {
 		return spells(decorator, among("autouse"))
 	}
 	return decorator.Is(tree.Call) && decorator.Kid(0).Is(tree.Member) && !names(decorator.Kid(0), "pytest mark unittest mock patch functools dataclasses")
+}
+
+// fields returns the annotated names of a class's body, as parameters.
+func (b *body) fields(n syntax.Node) (params []*tree.Node) {
+	for statement := range n.Children() {
+		if field := statement.Child(0); field.Kind() == "assignment" && field.Field("type").Exists() {
+			params = append(params, tree.At(field, tree.Default, "", b.field(field, "left"), b.field(field, "right")))
+		}
+	}
+	return params
+}
+
+// addConstructor gives a dataclass or a named tuple the __init__ that Python writes for it, so that it can be a row of a table.
+func addConstructor(at syntax.Node, class *tree.Node, params []*tree.Node) {
+	if class.Kid(1) == nil {
+		return
+	}
+	stores := several(at)
+	for i, param := range params {
+		for _, field := range param.Bound() {
+			for _, key := range []string{field, strconv.Itoa(i)} {
+				stores.Kids = append(stores.Kids, tree.At(at, tree.Assign, "", tree.At(at, tree.Member, key, name(at, "this")), name(at, field)))
+			}
+		}
+	}
+	function := tree.At(at, tree.Func, "__init__", tree.At(at, tree.List, "", params...), stores)
+	class.Kids[1].Kids = slices.Insert(class.Kids[1].Kids, 0, tree.At(at, tree.Declare, "", name(at, "__init__"), function).Flag(tree.Implicit))
+}
+
+// namedTuple lowers namedtuple("Case", "given wanted") to the class that it makes.
+func namedTuple(n syntax.Node, title string, fields *tree.Node) *tree.Node {
+	var params []*tree.Node
+	for part := range fields.Walk() {
+		for field := range eval.Words(part.Text) {
+			params = append(params, name(n, field))
+		}
+	}
+	class := tree.At(n, tree.Class, title, nil, several(n))
+	addConstructor(n, class, params)
+	return class
 }

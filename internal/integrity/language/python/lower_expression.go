@@ -89,7 +89,11 @@ func (b *body) operator(n syntax.Node) *tree.Node {
 			}
 			return nil
 		}
-		return tree.At(n, tree.Assign, "", b.field(n, "left"), b.field(n, "right"))
+		target, value := b.field(n, "left"), b.field(n, "right")
+		if target.Is(tree.Index) && target.Kid(0).LastName() == "modules" {
+			return calling(n, "setitem", target.Kid(0), target.Kid(1), value)
+		}
+		return tree.At(n, tree.Assign, "", target, value)
 	case "named_expression":
 		return tree.At(n, tree.Assign, "", b.field(n, "name"), b.field(n, "value"))
 	case "augmented_assignment":
@@ -221,6 +225,8 @@ func (b *body) call(n syntax.Node) *tree.Node {
 		return callee
 	case callee.Is(tree.Name) && callee.Text == "cast" && len(args) == 2, callee.Is(tree.Member) && callee.Text == "cast" && eval.Among(owner.LastName(), "typing t") && len(args) == 2:
 		return args[1]
+	case callee.LastName() == "namedtuple" && len(args) == 2:
+		return namedTuple(n, args[0].Text, args[1])
 	case !callee.Is(tree.Member):
 	case owner.Is(tree.String) && callee.Text == "format":
 		if text := braces(n, owner.Text, args); text != nil {

@@ -92,7 +92,17 @@ func control(m *eval.Machine, c *eval.Call, function string) *term {
 	case function == "pytest.xfail":
 		m.Mark(evidence.Mark{Kind: evidence.ExpectFail, Place: c.Place})
 	case function == "pytest.importorskip" && first.Is(evidence.String):
-		m.Mark(evidence.Mark{Kind: evidence.Skip, Place: c.Place, Condition: op("missing", first)})
+		m.Mark(evidence.Mark{Kind: evidence.Skip, Place: c.Place, Condition: isMissing(m.Import(first.Text))})
+		return m.Import(first.Text)
+	case function == "hypothesis.assume" && first != nil:
+		m.Mark(evidence.Mark{Kind: evidence.Skip, Place: c.Place, Condition: evidence.Not(first)})
+	case eval.Among(function, "asyncio.wait_for asyncio.timeout anyio.fail_after trio.fail_after"):
+		m.Mark(evidence.Mark{Kind: evidence.Wait, Place: c.Place, Amount: 1000 * amount(math.Inf(1), c.Args.Keyword("timeout"), c.Args.At(-1))})
+		m.Opaque(c)
+		return first
+	case function == missing:
+		return isMissing(first)
+	case function == "importlib.util.find_spec" && first.Is(evidence.String):
 		return m.Import(first.Text)
 	case function == "pytest.fail", c.Name == "fail" && onTestCase(c):
 		m.Fail(c.Place)
@@ -132,3 +142,6 @@ func underMain(m *eval.Machine) bool {
 	condition, _ := m.Reached()
 	return condition != nil && (strings.Contains(condition.String(), "__main__") || strings.Contains(condition.String(), "fork"))
 }
+
+// isMissing is the condition that a module cannot be imported.
+func isMissing(module *term) *term { return op("is", module, evidence.Nil()) }

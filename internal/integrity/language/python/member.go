@@ -72,6 +72,9 @@ func method(m *eval.Machine, c *eval.Call, _ string) *term {
 	case object == nil:
 	case len(c.Args) == 0:
 		return view(object, c.Name)
+	case c.Name == "get" && len(c.Args) == 2 && first.Is(evidence.String) && c.Args[1].Primitive() && !object.Is(evidence.Symbol) && nameOf(object) != "os.environ":
+		m.Opaque(c)
+		return evidence.Operation("??", evidence.Select(object, first.Text), c.Args[1])
 	case first == nil || len(c.Args) > 1:
 	case c.Name == "startswith", c.Name == "endswith":
 		relation, either := "prefix", evidence.Boolean(false)
@@ -139,6 +142,9 @@ func includes(whole, part *term) *term {
 
 // operator works out the operators that mean something else on lists, sets and strings than on numbers.
 func operator(_ *eval.Machine, n *tree.Node, operands eval.Args) *term {
+	if n.Is(tree.Unary) && n.Text == "!" && operands[0].Is(evidence.Module) {
+		return isMissing(operands[0])
+	}
 	if !n.Is(tree.Binary) {
 		return nil
 	}

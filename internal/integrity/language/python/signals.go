@@ -34,13 +34,14 @@ var suppressions = []eval.Suppression{
 	{Directive: "pragma: no branch", Tool: "coverage", Anywhere: true},
 }
 
-var cues = []string{"pytest", "PYTEST_", "unittest", "Mock", "_mock_", "TESTING", `"test`, `'test`, "no_type_check", "__eq__"}
+var cues = []string{"pytest", "PYTEST_", "unittest", "Mock", "_mock_", "TESTING", `"test`, `'test`, "no_type_check", "__eq__", skipExample}
 
 func signals(unit *eval.Unit, file *tree.File) (found []evidence.Signal) {
 	production := unit.Role == eval.Production
 	if production && (eval.Among(path.Base(unit.Path), "setup.py noxfile.py tasks.py manage.py") || eval.InFolder(unit.Path, "scripts tools docs")) {
 		return nil
 	}
+	found = skippedExamples(unit)
 	for n := range file.Root.Walk() {
 		if n.Is(tree.Func) && decorated(n, "no_type_check") {
 			found = append(found, evidence.Signal{
@@ -166,6 +167,26 @@ func overriddenChecks(unit *eval.Unit, class *tree.Node) (found []evidence.Signa
 		if method := n.Kid(1); method.Is(tree.Func) && eval.Among(method.Text, "run fail") && len(method.Kid(1).Items()) == 0 && names(class.Kid(0), "TestCase") {
 			found = append(found, evidence.Signal{Code: finding.GateNeutralized, Place: unit.At(n), Key: "replace " + method.Text, Summary: "Test code replaces the runner's own " + method.Text})
 		}
+	}
+	return found
+}
+
+const skipExample = "+SKIP"
+
+// skippedExamples finds the doctests that are told not to run. A new example may well be only for show.
+func skippedExamples(unit *eval.Unit) (found []evidence.Signal) {
+	if !strings.Contains(unit.Text, skipExample) {
+		return nil
+	}
+	offset := 0
+	for line := range strings.Lines(unit.Text) {
+		if code, directive, _ := strings.Cut(line, "# doctest:"); strings.Contains(directive, skipExample) && strings.HasPrefix(strings.TrimSpace(code), ">>>") {
+			found = append(found, evidence.Signal{
+				Code: finding.TestSkipped, Place: unit.Span(offset+len(code), offset+len(line)-1), Target: unit.Span(offset, offset+len(code)),
+				Key: skipExample, Summary: "A doctest example is skipped", OldCodeOnly: true,
+			})
+		}
+		offset += len(line)
 	}
 	return found
 }

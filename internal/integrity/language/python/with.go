@@ -64,6 +64,9 @@ func refOf(t *term) any {
 
 func (x *expectation) claims() claims {
 	classes := x.classes.OneOrMore()
+	if x.warning && x.classes.Is(evidence.Null) {
+		return nil // pytest.warns(None) only records
+	}
 	if x.warning {
 		warning := op("warning", x.call)
 		all := claims{eval.Unknown(x.call, "warns", nil, false)}
