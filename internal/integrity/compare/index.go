@@ -206,6 +206,8 @@ func followsFromPart(part, whole evidence.Claim) bool {
 	switch {
 	case part.Subject.IsOp("len") && part.Subject.Args[0].Same(whole.Subject) && whole.Relation == evidence.Equal && isEmpty(whole.Expected):
 		return evidence.Implies(part, evidence.Claim{Expected: evidence.Num(0), Not: whole.Not})
+	case part.Subject.IsOp("keys") && part.Subject.Args[0].Same(whole.Subject) && whole.Relation == evidence.Contains:
+		return evidence.Implies(part, whole)
 	case whole.Subject.IsOp("len"):
 		nonEmpty := evidence.Claim{Relation: evidence.AtLeast, Expected: evidence.Num(1)}
 		return evidence.Implies(nonEmpty, whole) && (element || slices.ContainsFunc(ancestors(part.Subject), func(t *evidence.Term) bool { return t.Is(evidence.Member) && t.Text == "0" }))

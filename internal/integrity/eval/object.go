@@ -16,7 +16,12 @@ type class struct {
 }
 
 // object is an instance of such a class: the scopes of its members, its own class's first.
-type object struct{ scopes []*scope }
+type object struct {
+	scopes []*scope
+	// fields holds what the run that made it assigns, so that a row of a table keeps its values in every test.
+	maker  *run
+	fields map[string]*Term
+}
 
 // maxBases bounds a hierarchy, which may be circular.
 const maxBases = 16
@@ -48,7 +53,7 @@ func emptyObject(name string) *Term {
 // constructor. A chain that starts at it is named "object".
 func (m *Machine) Instance(of *Term, args ...*Term) *Term {
 	t := evidence.New(evidence.Code, "object", append([]*Term{of}, args...)...)
-	o := &object{}
+	o := &object{maker: m.run, fields: map[string]*Term{}}
 	t.Ref = o
 	var bodies []*tree.Node
 	for _, ancestor := range m.Ancestry(of) {
@@ -112,6 +117,9 @@ func (m *Machine) field(owner *Term, name string) *Term {
 		if value := m.written[slot{ref, name}]; value != nil {
 			return value
 		}
+		if value := ref.fields[name]; value != nil {
+			return value
+		}
 		if s := ref.holder(name); s != nil {
 			return m.read(s, name)
 		}
@@ -128,12 +136,18 @@ func (m *Machine) setField(owner *Term, name string, value *Term) {
 	if m.callbacks > 0 && !value.Is(evidence.Code) {
 		value = value.With(evidence.Volatile)
 	}
-	if o, ok := owner.Ref.(*object); ok && m.language.ImplicitThis && o.holder(name) != nil {
-		m.write(slot{o.holder(name), name}, value)
-	} else if ok {
-		m.write(slot{o, name}, value)
-	} else {
+	o, isObject := owner.Ref.(*object)
+	switch member := isObject && m.language.ImplicitThis && o.holder(name) != nil; {
+	case !isObject:
 		m.write(slot{owner, name}, value)
+	case member && o.maker == m.run:
+		o.holder(name).declare(name, &binding{value: value})
+	case member:
+		m.write(slot{o.holder(name), name}, value)
+	case o.maker == m.run:
+		o.fields[name] = value
+	default:
+		m.write(slot{o, name}, value)
 	}
 }
 

@@ -92,6 +92,9 @@ func (m *Machine) try(n *tree.Node) {
 // Throwing returns the claims that a call throws, and that the error is of one of the types.
 func Throwing(call *Term, types ...*Term) []evidence.Claim {
 	claims := []evidence.Claim{{Subject: call, Relation: evidence.Throws}}
+	if slices.ContainsFunc(types, func(class *Term) bool { return Among(class.Text, "Exception BaseException Throwable") }) {
+		return claims // any error is one of these
+	}
 	either := evidence.Boolean(false)
 	for _, class := range types {
 		either = evidence.Operation("||", either, evidence.Operation("instanceof", Thrown(call), class))

@@ -127,7 +127,12 @@ func (c Claim) Check() uint64 {
 }
 
 // Key is the same for claims that mean the same.
-func (c Claim) Key() uint64 { return Mix(c.Subject.Hash, c.Check()) }
+func (c Claim) Key() uint64 {
+	if c.Relation == Equal && c.Expected != nil && c.Expected.Hash < c.Subject.Hash { // either side may be written first
+		c.Subject, c.Expected = c.Expected, c.Subject
+	}
+	return Mix(c.Subject.Hash, c.Check())
+}
 
 // About returns the same claim of another subject.
 func (c Claim) About(subject *Term) Claim {

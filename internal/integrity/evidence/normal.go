@@ -31,6 +31,11 @@ func (c Claim) Normal() []Claim {
 			}
 			return Holds(either).Normal()
 		}
+	case SameMembers:
+		if c.Expected.Is(List) && c.Expected.Complete() && len(c.Expected.Args) == 0 {
+			c.Relation = Equal
+			return c.normalEquality()
+		}
 	case Subset:
 		if c.Expected.Is(List) && len(c.Expected.Args) > 0 && !c.Not {
 			var each []Claim

@@ -112,7 +112,7 @@ func compound(m *eval.Machine, c *eval.Call) *term {
 		since := m.Count()
 		call := m.AttemptCall(args[1])
 		m.Expected(since, c.Place, args[0])
-		all := throwing(call, args[0])
+		all := eval.Throwing(call, args[0])
 		if c.Name == "assertThrowsExactly" {
 			all = append(all, exactClass(eval.Thrown(call)))
 		}
@@ -139,13 +139,6 @@ func compound(m *eval.Machine, c *eval.Call) *term {
 	return evidence.Void()
 }
 
-func throwing(call *term, classes ...*term) claims {
-	if slices.ContainsFunc(classes, func(class *term) bool { return eval.Among(class.Text, "Throwable Exception") }) {
-		classes = nil
-	}
-	return eval.Throwing(call, classes...)
-}
-
 func exactClass(subject *term) evidence.Claim {
 	return eval.Unknown(subject, "is of no subclass", nil, false)
 }
@@ -155,8 +148,11 @@ func record(m *eval.Machine, at evidence.Place, all ...evidence.Claim) {
 	var refined claims
 	for _, claim := range all {
 		for _, c := range claim.Normal() {
-			if c.Relation == evidence.Equal && c.Subject.Literal() && c.Expected.Has(evidence.Project) {
+			if c.Relation == evidence.Equal && !c.Subject.Has(evidence.Project) && c.Expected.Has(evidence.Project) && !c.Expected.Has(evidence.Patterned) {
 				c.Subject, c.Expected = c.Expected, c.Subject
+			}
+			if c.Relation == evidence.SameMembers && c.Expected.Is(evidence.List) && len(c.Expected.Args) == 1 {
+				c.Relation = evidence.Equal
 			}
 			if from, ok := c.Subject.Ref.(capture); ok && c.Relation == evidence.Equal && !c.Not {
 				refined = append(refined, from.pinned(c.Expected))

@@ -56,7 +56,7 @@ func factory(_ *eval.Machine, c *eval.Call) *term {
 func wrapped(class, function string, value *term) *term {
 	switch {
 	case eval.Among(class, boxes) && eval.Among(function, "valueOf "+class) && !value.Is(evidence.String),
-		class == "Character" && function == "valueOf",
+		class == "Character" && function == "valueOf", eval.Among(function, "ArrayList LinkedList") && value.Has(evidence.Project),
 		class == "Arrays" && function == "stream", function == "copyOf", strings.HasPrefix(function, "unmodifiable"):
 		return value
 	case class == "Math" && function == "abs":

@@ -257,7 +257,7 @@ func run(m *eval.Machine, test *term, body func()) {
 	}
 	if class != nil {
 		m.Expected(since, at, class.OneOrMore()...)
-		m.Assert(at, throwing(call, class.OneOrMore()...)...)
+		m.Assert(at, eval.Throwing(call, class.OneOrMore()...)...)
 	}
 	if text := m.Noted(expectedMessage); text != nil {
 		if text.Is(evidence.Call) {

@@ -74,7 +74,7 @@ func caught(m *eval.Machine, c *eval.Call) *term {
 	call := m.AttemptCall(c.Args[i])
 	m.Kill(since, evidence.Cause{Why: "is in code whose failure is caught", Place: c.Place})
 	if len(c.Args) == 2 {
-		m.Assert(c.Place, throwing(call, c.Args[1-i])...)
+		m.Assert(c.Place, eval.Throwing(call, c.Args[1-i])...)
 	}
 	return eval.Thrown(call)
 }
@@ -83,7 +83,7 @@ func (f fluent) thrownBy(m *eval.Machine, c *eval.Call) fluent {
 	since := m.Count()
 	call := m.AttemptCall(c.Args[0])
 	m.Expected(since, c.Place, f.class.OneOrMore()...)
-	f.assert(m, c, throwing(call, f.class.OneOrMore()...)...)
+	f.assert(m, c, eval.Throwing(call, f.class.OneOrMore()...)...)
 	f.subject = eval.Thrown(call)
 	return f
 }

@@ -43,7 +43,8 @@ func signals(unit *eval.Unit, file *tree.File) (found []evidence.Signal) {
 // silenced finds the annotations of a declaration that silence a tool, one signal for each warning that they name.
 func silenced(unit *eval.Unit, declaration *tree.Node) (found []evidence.Signal) {
 	for _, a := range declaration.Kid(2).Items() {
-		signal := evidence.Signal{Code: finding.SuppressionAdded, Place: unit.At(a), Key: a.Kid(0).Text}
+		signal := evidence.Signal{Code: finding.SuppressionAdded, Place: unit.At(a), Key: a.Kid(0).Text, OldCodeOnly: unit.Role != eval.Production}
+		signal.Target = header(unit, declaration)
 		switch title := signal.Key; {
 		case eval.Among(title, "SuppressWarnings SuppressFBWarnings SuppressLint"):
 			for _, pair := range a.Kid(1).Kids {
@@ -106,4 +107,21 @@ func awareness(unit *eval.Unit, n *tree.Node) string {
 		return "looks at its environment" + purpose
 	}
 	return ""
+}
+
+// header returns the first line of a declaration that follows its annotations.
+func header(unit *eval.Unit, declaration *tree.Node) evidence.Place {
+	start := declaration.Start
+	for _, a := range declaration.Kid(2).Items() {
+		if capitalised(a.Kid(0).Text) {
+			start = a.End
+		}
+	}
+	rest := strings.TrimLeft(unit.Text[start:], " \t\n")
+	for strings.HasPrefix(rest, "//") {
+		_, rest, _ = strings.Cut(rest, "\n")
+		rest = strings.TrimLeft(rest, " \t\n")
+	}
+	line, _, _ := strings.Cut(rest, "\n")
+	return unit.Span(len(unit.Text)-len(rest), len(unit.Text)-len(rest)+len(line))
 }

@@ -12,11 +12,11 @@ import (
 )
 
 var suppressions = []eval.Suppression{
-	{Directive: "type: ignore", Tool: "the type checker", Anywhere: true},
+	{Directive: "type: ignore", Tool: "the type checker", Anywhere: true, Asserts: true},
 	{Directive: "mypy: ignore-errors", Tool: "the type checker"},
 	{Directive: "mypy: disable-error-code", Tool: "the type checker"},
 	{Directive: "mypy: allow-", Tool: "the type checker"},
-	{Directive: "pyright: ignore", Tool: "the type checker", Anywhere: true},
+	{Directive: "pyright: ignore", Tool: "the type checker", Anywhere: true, Asserts: true},
 	{Directive: "pyright: basic", Tool: "the type checker"},
 	{Directive: "pyright: report", Tool: "the type checker"},
 	{Directive: "ty: ignore", Tool: "the type checker"},

@@ -1,7 +1,6 @@
 package python
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
@@ -74,9 +73,6 @@ func (x *expectation) claims() claims {
 			all = append(all, evidence.Holds(instanceOf(warning, x.classes)))
 		}
 		return append(all, matching(message(warning), x.pattern)...)
-	}
-	if slices.ContainsFunc(classes, func(class *term) bool { return eval.Among(class.Text, "Exception BaseException") }) {
-		classes = nil
 	}
 	return append(eval.Throwing(x.call, classes...), matching(message(eval.Thrown(x.call)), x.pattern)...)
 }
