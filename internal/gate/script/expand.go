@@ -126,7 +126,7 @@ func values(line string, words []*syntax.Word) []string {
 // value returns a word without its quotes, or as written if only the shell can know it.
 func value(line string, word *syntax.Word) string {
 	written := source(line, word)
-	if strings.ContainsAny(written, "$`~") {
+	if strings.ContainsAny(written, "$`~<>") {
 		return written
 	}
 	text, err := expand.Literal(nil, word)

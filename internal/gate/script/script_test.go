@@ -55,6 +55,7 @@ func TestExpand(t *testing.T) {
 		"uv run python -m pytest -q":             "uv run python -m pytest -q <pytest>",
 		"node node_modules/jest/bin/jest.js":     "node node_modules/jest/bin/jest.js <jest>",
 		"node --import tsx --test test":          "node --import tsx --test test <node --test>",
+		"jest --config <(cat a) !(b)":            "jest --config <(cat a) !(b) <jest>",
 		"cargo +stable test":                     "cargo +stable test <cargo test>",
 
 		// Each of these stays as it is written.
