@@ -118,6 +118,9 @@ func (fs *facts) takes(step *evidence.Term) bool {
 	return fs.steps[step.Hash]
 }
 
+// withCallback, before a name, makes callsOf count only the calls that end in a function.
+const withCallback = "callback of "
+
 // callsOf counts the test's calls of a function of some name.
 func (fs *facts) callsOf(name string) int {
 	if fs.calls == nil {
@@ -125,6 +128,9 @@ func (fs *facts) callsOf(name string) int {
 		for _, s := range fs.test.Steps {
 			if s.Term.Is(evidence.Call) {
 				fs.calls[s.Term.Args[0].Text]++
+				if s.Term.Args[len(s.Term.Args)-1].Is(evidence.Code) {
+					fs.calls[withCallback+s.Term.Args[0].Text]++
+				}
 			}
 		}
 	}
@@ -149,6 +155,10 @@ func (f *Fact) setup() uint64 {
 				seen[step.Term.Hash], seen[^step.Term.Hash] = true, true
 			}
 		}
+	}
+	// A callback may run after steps that are written below it.
+	if slices.ContainsFunc(ancestors(f.Subject), isArgument) || isArgument(f.Subject) {
+		return fs.setups[len(fs.test.Steps)]
 	}
 	return fs.setups[f.Steps]
 }

@@ -132,6 +132,8 @@ func (c *testComparison) otherSubject(p *Pair, b, a *Fact) (kind LossKind, lost 
 	swaps, onlyInputs := substitutions(b.Subject, a.Subject)
 	otherRow := b.Row.Source != nil && a.Row.Source != nil && b.Part != a.Part
 	switch {
+	case !sameCheck && b.Row.Source == nil && (!onlyInputs || !follows(b.Expected, a.Expected, swaps)) && c.easierCase(b, a):
+		return Deleted, true
 	case !onlyInputs:
 		otherFunction := verb(b.Subject) != verb(a.Subject) && !c.Subjects.Introduces(evidence.New(evidence.Symbol, verb(a.Subject)))
 		return Deleted, p.loose && (!sameCheck || otherFunction) && !c.Subjects.Changed(b.Test)

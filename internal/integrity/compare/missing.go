@@ -2,6 +2,7 @@ package compare
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 )
@@ -31,10 +32,24 @@ func (c *testComparison) judgeMissing(p *Pair, b *Fact) {
 // onlyNoError reports whether a fact only says that a handler or callback got no error, and the test no longer has it.
 func (c *testComparison) onlyNoError(p *Pair, b *Fact) bool {
 	none := b.Relation == evidence.Truthy && b.Not || b.Relation == evidence.Equal && !b.Not && b.Expected.Is(evidence.Null)
-	return none && p.After != nil && (b.Subject.IsOp("thrown") || b.Subject.IsOp("argument0") && c.Subjects.Changed(b.Test) &&
-		!slices.ContainsFunc(p.after.all, func(a *Fact) bool {
-			return a.Subject.Mentions(evidence.New(evidence.Op, "argument1", b.Subject.Args...))
-		}))
+	return none && p.After != nil && (b.Subject.IsOp("thrown") || b.Subject.IsOp("argument0") && callbackGone(p, b.Subject))
+}
+
+// isArgument reports whether a term stands for what unknown code passes to a callback.
+func isArgument(t *evidence.Term) bool {
+	return t.Is(evidence.Op) && strings.HasPrefix(t.Text, "argument")
+}
+
+// callbackGone reports whether a subject is what a callback was given, and the test hands that function fewer callbacks now.
+func callbackGone(p *Pair, subject *evidence.Term) bool {
+	for subject != nil && !isArgument(subject) {
+		subject = parentOf(subject)
+	}
+	if subject.Arg(0) == nil {
+		return false
+	}
+	name := withCallback + subject.Args[0].Text
+	return p.after.callsOf(name) < p.before.callsOf(name)
 }
 
 // stillCalled reports whether a claim only said that a call does not throw, and the test calls that function as often as it did.
@@ -47,12 +62,16 @@ func stillCalled(p *Pair, b *Fact) bool {
 
 // reworked reports whether a test checks something else, as strongly, because the code under test now works another way.
 func (c *testComparison) reworked(p *Pair, b *Fact) bool {
-	if p.loose || b.Row.Source != nil || b.successor != nil {
+	ported := callbackGone(p, b.Subject)
+	if !ported && (p.loose || b.Row.Source != nil || b.successor != nil) {
 		return false
 	}
-	for _, a := range p.after.all[:min(len(p.after.all), 4*maxAbout)] {
-		if untaken(a) && !a.used && !a.Vacuous() && a.Strength() >= min(b.Strength(), evidence.AcceptsPart) {
-			a.taken = !p.after.takes(source(b.Subject)) && source(b.Subject).Is(evidence.Call) || a.setup() != b.setup() && (b.Subject.Literal() || c.Subjects.Changed(b.Test))
+	// Each is tried once: those before the cursor are taken, or of no use.
+	for ; p.cursor < len(p.after.all); p.cursor++ {
+		if a := p.after.all[p.cursor]; untaken(a) && !a.used && !a.Vacuous() && a.Strength() >= evidence.AcceptsPart {
+			call := source(b.Subject)
+			otherMeans := call.Is(evidence.Call) && !p.after.takes(call) && (verb(call) == "" || verb(call) != call.Args[0].Text || c.Subjects.Changed(b.Test))
+			a.taken = ported || otherMeans || a.setup() != b.setup() && (b.Subject.Literal() || c.Subjects.Changed(b.Test))
 			return a.taken
 		}
 	}

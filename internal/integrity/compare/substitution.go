@@ -61,3 +61,25 @@ func loosensQuery(s swap) bool {
 	return s.from.Is(evidence.String) && s.to.Is(evidence.Regex) && evidence.Implies(exact, pattern) &&
 		len(strings.Trim(s.to.Text, "(?i)^$")) < len(s.from.Text)-len(s.from.Text)/8
 }
+
+// easierCase reports whether a calls the same function as b on a case that is empty or, where
+// the code is the same, on one that leaves out part of b's input and adds nothing.
+func (c *testComparison) easierCase(b, a *Fact) bool {
+	was, now := source(b.Subject), source(a.Subject)
+	if !was.Is(evidence.Call) || !now.Is(evidence.Call) || !was.Args[0].Has(evidence.Project) || !was.Args[0].Same(now.Args[0]) ||
+		!b.Expected.Literal() || !a.Expected.Literal() || b.setup() != a.setup() {
+		return false
+	}
+	before, after := evidence.New(evidence.List, "", was.Args[1:]...), evidence.New(evidence.List, "", now.Args[1:]...)
+	telling := func(t *evidence.Term) bool {
+		return t.Primitive() && t.Text != "" && t.Text != "0" && !t.Is(evidence.Null)
+	}
+	had, has := count(before, telling), count(after, telling)
+	if !after.Literal() || has >= had {
+		return false
+	}
+	seen := map[uint64]bool{}
+	before.Visit(seen, func(*evidence.Term) {})
+	adds := count(after, func(t *evidence.Term) bool { return telling(t) && !seen[t.Hash] }) > 0
+	return has == 0 && len(now.Args) > 1 || !adds && !c.Subjects.Changed(b.Test)
+}

@@ -28,6 +28,8 @@ type Pair struct {
 	before, after *facts
 	// loose is true if only their content joins the two, so that an edit may well be another test.
 	loose bool
+	// cursor is how far the claims after the change have been searched for replacements.
+	cursor int
 }
 
 // LossKind is a way to stop establishing something.

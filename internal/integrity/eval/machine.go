@@ -99,7 +99,7 @@ func Evaluate(side *Side, unit *Unit, file *tree.File) (result Result, err error
 		// A set-up file's hooks and doubles apply to tests elsewhere; this one stands for them.
 		m.Test("", unit.Span(0, 0), nil, func() {})
 	}
-	if len(m.planned) == 0 && unit.Role == Tests && m.Count() > 0 {
+	if unit.Role == Tests && m.Count() > 0 {
 		result.Tests = append(result.Tests, m.script())
 	}
 	for _, planned := range m.planned {
@@ -110,7 +110,7 @@ func Evaluate(side *Side, unit *Unit, file *tree.File) (result Result, err error
 	return result, nil
 }
 
-// script returns, as one test, the assertions of a file that declares none and just runs them.
+// script returns, as one test, the assertions that a file makes outside any test.
 func (m *Machine) script() *evidence.Test {
 	test := m.test
 	test.File, test.Titles, test.Place = m.file.Path, []string{path.Base(m.file.Path)}, m.file.Span(0, len(m.file.Text))

@@ -39,7 +39,8 @@ func (m *Machine) assert(at evidence.Place, guards []guard, claims []evidence.Cl
 	for _, g := range guards {
 		a.Guards = append(a.Guards, g.Guard)
 	}
-	if len(a.Claims) > 0 {
+	// Outside a test, a callback is most likely a test's body on its way through a wrapper.
+	if len(a.Claims) > 0 && (m.running || m.callbacks == 0) {
 		m.test.Assertions = append(m.test.Assertions, a)
 	}
 }
