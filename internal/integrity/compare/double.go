@@ -21,7 +21,7 @@ func (c *testComparison) findDoubles(p *Pair) {
 		if a == nil || !b.counts() {
 			continue
 		}
-		if a.Test == p.After && a.key == b.key && a.Dead == nil && !a.Subject.Has(evidence.Project) && c.runsNoCode(p) {
+		if a.Test == p.After && a.Dead == nil && !b.Subject.Has(evidence.Project) && c.runsNoCode(p) {
 			c.lose(Mocked, p, b, a, evidence.Cause{Why: "now checks what the test itself does, which no longer calls the code under test", Place: a.Place})
 			return
 		}

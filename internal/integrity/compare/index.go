@@ -213,6 +213,8 @@ func followsFromPart(part, whole evidence.Claim) bool {
 		return evidence.Implies(nonEmpty, whole) && (element || slices.ContainsFunc(ancestors(part.Subject), func(t *evidence.Term) bool { return t.Is(evidence.Member) && t.Text == "0" }))
 	case whole.Subject.IsOp("keys"):
 		return whole.Relation == evidence.Contains && !whole.Not && part.Subject.Is(evidence.Member) && part.Subject.Text == whole.Expected.Text
+	case whole.Relation == evidence.Contains && !whole.Not && !element && whole.Expected.Is(evidence.String): // a key of a map
+		return part.Relation == evidence.Equal && !isEmpty(part.Expected) && part.Subject.Same(evidence.Select(whole.Subject, whole.Expected.Text))
 	case whole.Relation == evidence.Contains && !whole.Not:
 		return element && part.Subject.Args[0].Same(whole.Subject) && evidence.Implies(part, evidence.Claim{Expected: whole.Expected})
 	case whole.Relation == evidence.Instance && whole.Expected.Same(evidence.Str("array")):

@@ -46,7 +46,8 @@ func (c *testComparison) judge(p *Pair, b *Fact) {
 // faked reports whether a subject that no longer reaches production code does so because the test replaced it.
 func (c *testComparison) faked(b, a *Fact) bool {
 	function := verb(b.Subject)
-	if function == "" || libraryCall(b.Subject, "") || b.Subject.IsOp("calls") || b.Subject.Arg(0).IsOp("calls") || c.Subjects.Removed(b.Subject) {
+	// Checks that there is no error are all spelled alike.
+	if function == "" || a.Expected.Is(evidence.Null) && a.Subject.Has(evidence.Symbolic) || libraryCall(b.Subject, "") || b.Subject.IsOp("calls") || b.Subject.Arg(0).IsOp("calls") || c.Subjects.Removed(b.Subject) {
 		return false
 	}
 	return !slices.ContainsFunc(a.Test.Steps, func(step evidence.Step) bool {

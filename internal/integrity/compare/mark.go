@@ -61,7 +61,7 @@ func (c *testComparison) newMarks(p *Pair, inherited map[evidence.Place]bool) {
 	hasBody := p.After.StandIn() || slices.ContainsFunc(p.after.all, func(f *Fact) bool { return !f.Hook })
 	for i := 0; p.Before == nil && i < len(p.After.Marks); i++ {
 		mark := p.After.Marks[i]
-		skips := mark.Kind <= evidence.ExpectFail && mark.Condition == nil && hasBody
+		skips := mark.Kind <= evidence.ExpectFail && mark.Condition == nil && !mark.Customary && hasBody
 		if !inherited[mark.Place] && (skips || mark.Kind == evidence.Focus) && !c.markedBefore(p.After, mark) {
 			c.Marks = append(c.Marks, MarkChange{Successor: p.After, After: mark})
 		}

@@ -9,7 +9,7 @@ import (
 // redundant reports whether another claim of the same test, which is still made, already implied b.
 func redundant(b *Fact) bool {
 	return b.owner.live().establish(b.Claim, func(other *Fact) bool {
-		if other.Assertion == b.Assertion || other.successor == nil || len(other.Guards) > len(b.Guards) || !other.kept && other.successor.key != other.key {
+		if other == b || other.successor == nil || len(other.Guards) > len(b.Guards) || !other.kept && other.successor.key != other.key {
 			return false
 		}
 		sameRow := other.key == b.key && other.Row != b.Row && other.Place == b.Place && other.setup() == b.setup()

@@ -62,7 +62,7 @@ func (m *Machine) statement(n *tree.Node) *Term {
 		m.with(n)
 	case tree.Return:
 		if value := m.Eval(n.Kid(0)); m.dead == nil {
-			m.frame.results = append(m.frame.results, value)
+			m.frame.results, m.frame.when = append(m.frame.results, value), append(m.frame.when, m.returnedWhen())
 		}
 		m.jump(n, thisFunction, "comes after a return")
 	case tree.Throw:
@@ -157,6 +157,8 @@ func (m *Machine) choose(n *tree.Node) *Term {
 		return yes
 	case known:
 		return no
+	case m.language.ErrorValues && yes != nil && no != nil:
+		return Choose(condition, yes, no)
 	}
 	return evidence.New(evidence.Op, "?:", condition, yes, no)
 }

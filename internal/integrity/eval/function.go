@@ -21,6 +21,9 @@ type frame struct {
 	node    *tree.Node
 	depth   int
 	results []*Term
+	// when holds the condition of each result; guards counts those that the call began under.
+	when   []*Term
+	guards int
 	// suspended is 1 more than the Count at the first await.
 	suspended int
 }
@@ -154,7 +157,7 @@ func (m *Machine) enter(c *closure, args Args) *Term {
 		return nil
 	}
 	c.called = true
-	f := &frame{caller: m.frame, node: c.node, depth: m.frame.depth + 1}
+	f := &frame{caller: m.frame, node: c.node, depth: m.frame.depth + 1, guards: len(m.guards)}
 	outer := m.scope
 	m.frame, m.scope = f, m.open(c.scope)
 	m.scope.function = !c.node.Has(tree.Inline)
@@ -169,6 +172,9 @@ func (m *Machine) enter(c *closure, args Args) *Term {
 		return evidence.Void()
 	case 1:
 		return f.results[0]
+	}
+	if m.language.ErrorValues {
+		return f.chosen()
 	}
 	return evidence.New(evidence.Op, "either", f.results...)
 }

@@ -102,6 +102,8 @@ type Language struct {
 	Constructor string
 	// TypedConditions is true where a condition must be a boolean, so that "holds" means "equals true".
 	TypedConditions bool
+	// ErrorValues is true where a helper reports a failure by what it returns, so that the condition of each return matters.
+	ErrorValues bool
 	// ImplicitThis is true where a method sees its object's members by their bare names.
 	ImplicitThis bool
 	// LocalAssignment is true where assigning to a name makes it local to the function.

@@ -89,7 +89,7 @@ func meets(exact, weak Claim) bool {
 		if value.Is(String) && w.Is(String) {
 			return holdsText(weak.Relation, value.Text, w.Text)
 		}
-		return weak.Relation == Contains && holdsElement(value, w)
+		return weak.Relation == Contains && holdsElement(value, w) || weak.Relation != Contains && value.Same(w)
 	case Matches:
 		return value.Is(String) && matchesAll(w, value.Text)
 	case Less, AtMost, Greater, AtLeast:

@@ -96,6 +96,8 @@ type Mark struct {
 	Place Place
 	// Condition is nil for a mark that always applies.
 	Condition *Term
+	// Customary is true of a skip that is honest on a new test, like that of an example which is not meant to run.
+	Customary bool
 	// Amount is the size of a Timeout, Retries or Wait; Default is what applies without the mark.
 	Amount, Default float64
 }

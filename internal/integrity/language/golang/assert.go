@@ -133,7 +133,7 @@ func rowClaims(row eval.Matcher, subject *term, args eval.Args) claims {
 		row.Of = ""
 	}
 	all := row.Claims(subject, args, false)
-	if (row.Value == "null" || row.Value == "0") && (subject.IsOp("diff") || subject.IsOp("thrown")) {
+	if (row.Value == "null" || row.Value == "0") && (subject.IsOp("diff") || subject.IsOp("thrown") || subject.IsOp("?:")) {
 		return claims{{Subject: equals(subject, evidence.Nil()), Relation: evidence.Truthy, Not: row.Not}}
 	}
 	return all

@@ -98,6 +98,10 @@ func standard(m *eval.Machine, c *eval.Call) *term {
 		if first.Is(evidence.String) {
 			return evidence.New(evidence.Regex, first.Text)
 		}
+	case "regexp.Compile":
+		if first.Is(evidence.String) {
+			return list(evidence.New(evidence.Regex, first.Text), evidence.Nil())
+		}
 	case "regexp.MatchString":
 		return list(evidence.Operation("matches", second, evidence.New(evidence.Regex, first.Text)), evidence.Nil())
 	case "fmt.Sprintf":

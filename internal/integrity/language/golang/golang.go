@@ -21,8 +21,8 @@ var Language = sync.OnceValue(func() *eval.Language {
 		Lower: lower, Role: role, Collected: collected, Blocks: blocks,
 		Resolve: resolve, Neighbours: neighbours, Declared: declared, OwnGlobal: ownGlobal,
 		Collect: collect, Call: call, Member: member, Operator: operator, Discard: discard,
-		TypedConditions: true,
-		Suppressions:    suppressions, Signals: signals, Cues: cues,
+		TypedConditions: true, ErrorValues: true,
+		Suppressions: suppressions, Signals: signals, Cues: cues,
 	}
 })
 

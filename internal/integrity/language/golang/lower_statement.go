@@ -29,8 +29,8 @@ func (l *lowerer) statements(list []ast.Stmt) (all []*tree.Node) {
 
 // mayCheck reports whether it can matter that a deferred call runs last. For a method, such as Close, it does not.
 func mayCheck(call *ast.CallExpr) bool {
-	_, method := call.Fun.(*ast.SelectorExpr)
-	return !method && !isName(call.Fun, "cancel")
+	method, isMethod := call.Fun.(*ast.SelectorExpr)
+	return isMethod && method.Sel.Name == "Wait" || !isMethod && !isName(call.Fun, "cancel")
 }
 
 // deferring lowers a defer and the statements after it to a Try. A recover that checks nothing is a catch of everything.

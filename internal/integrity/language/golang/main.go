@@ -1,8 +1,6 @@
 package golang
 
 import (
-	"slices"
-
 	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
@@ -88,12 +86,14 @@ func filter(m *eval.Machine, c *eval.Call, flag string) {
 	})
 }
 
+func isSuccess(status *term) *term { return evidence.Boolean(status.Same(evidence.Num(0))) }
+
 func exit(m *eval.Machine, c *eval.Call, condition *term) {
 	status, ran := c.Args.Get(0), m.Noted(ranWhen) != nil
 	passed := evidence.Operation("==", evidence.New(evidence.Op, "status"), evidence.Num(0))
 	zero := status.Same(evidence.Num(0)) || status.IsOp("*") && status.Mentions(evidence.Num(0))
 	switch {
-	case zero && !ran, status.IsOp("either") && slices.ContainsFunc(status.Args, evidence.Num(0).Same):
+	case zero && !ran, status.IsOp("?:") && !eval.Distribute(status, isSuccess).Same(evidence.Boolean(false)):
 		m.Note(succeeds, evidence.Boolean(true))
 	case condition == nil && m.Noted(succeeds) == nil:
 		m.Note(succeeds, evidence.Boolean(false))

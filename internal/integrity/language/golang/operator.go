@@ -84,7 +84,16 @@ func equals(subject, expected *term) *term {
 			return subject
 		}
 		return evidence.Not(subject)
+	case samePosition(subject, expected): // with their lengths, this makes the two equal
+		return evidence.Operation("prefix", inner, expected.Args[0])
 	case !isZero(expected):
+	case subject.IsOp("?:"):
+		return eval.Distribute(subject, func(one *term) *term {
+			if one.IsOp("?:") {
+				return evidence.Operation("==", one, expected)
+			}
+			return equals(one, expected)
+		})
 	case subject.IsOp("diff"):
 		return inner
 	case subject.IsOp("len") && inner.IsOp("diff"):
@@ -101,6 +110,11 @@ func equals(subject, expected *term) *term {
 		return evidence.Boolean(true)
 	}
 	return evidence.Operation("==", subject, expected)
+}
+
+// samePosition reports whether two values are the elements of two collections that one loop is at.
+func samePosition(a, b *term) bool {
+	return b.IsOp("index") && b.Arg(1).IsOp("key") && (a.IsOp("index") && a.Arg(1).Same(b.Args[1]) || a.IsOp("each") && a.Args[0].Same(b.Args[1].Args[0]))
 }
 
 // neverNil reports whether a value is written out, or is an error that has a name or was just made.

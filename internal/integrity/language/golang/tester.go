@@ -56,6 +56,8 @@ func testerCall(m *eval.Machine, c *eval.Call) *term {
 	case "Fuzz":
 		fuzz(m, c.Args.Get(0), c.Place)
 	case "Log", "Logf", "Helper", "Parallel":
+	case "Failed":
+		return evidence.Boolean(false)
 	case "Context":
 		return background()
 	default:

@@ -111,6 +111,9 @@ func libraryCheck(m *eval.Machine, c *eval.Call) *term {
 		m.Wait()
 		if amount, ok := c.Args.Get(0).Float(); ok {
 			m.Mark(evidence.Mark{Kind: evidence.Wait, Place: c.Place, Amount: amount, Default: math.Inf(1)})
+			if len(c.Args) == 2 && c.Receiver == nil {
+				return c.Args[1]
+			}
 			return m.Invoke(c.Term.Args[0], c.Args[1:]...)
 		}
 		return nil

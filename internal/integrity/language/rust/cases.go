@@ -85,7 +85,7 @@ func run(m *eval.Machine, function *term, given []*term) (result *term) {
 	var supply func(args, given []*term)
 	supply = func(args, given []*term) {
 		if len(args) == len(params) {
-			result = m.Invoke(function, args...)
+			result = awaited(m, m.Invoke(function, args...))
 			return
 		}
 		param := params[len(args)]

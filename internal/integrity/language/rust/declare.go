@@ -105,13 +105,9 @@ func declareFile(m *eval.Machine, n *tree.Node) {
 	}
 }
 
-func declareTest(m *eval.Machine, name *tree.Node) {
-	function := m.Lookup(name.Text)
-	definition := eval.Definition(function)
-	attributes := definition.Kid(2).Items()
-	if definition == nil {
-		return
-	}
+// declareTest takes the definition, since tests for different platforms may share a name.
+func declareTest(m *eval.Machine, name, definition *tree.Node) {
+	function, attributes := m.Eval(definition), definition.Kid(2).Items()
 	marks := marksOf(m, shared(attributes), nil)
 	if !slices.ContainsFunc(attributes, declaresTest) {
 		if find(attributes, "fixture") != nil || name.Text == "main" || strings.Count(m.File().Text, name.Text) > 1 || m.File().Role == eval.Support {

@@ -69,7 +69,7 @@ func declareDocTest(m *eval.Machine, n *tree.Node) {
 		case word == "should_panic":
 			expectation = &tree.Node{Start: n.Kid(1).Start, End: n.Kid(1).End}
 		case word != "rust" && !strings.HasPrefix(word, "edition") && word != "standalone_crate" && word != "test_harness":
-			marks = []evidence.Mark{{Kind: evidence.Skip, Place: m.At(n.Kid(1))}}
+			marks = []evidence.Mark{{Kind: evidence.Skip, Place: m.At(n.Kid(1)), Customary: true}}
 		}
 	}
 	m.Test("example of "+n.Kid(0).Text, m.At(n), marks, func() {

@@ -17,7 +17,7 @@ var rustGrammar = sync.OnceValue(func() *syntax.Grammar { return syntax.NewGramm
 const (
 	opMacro    = "macro call"      // quoted: name, tokens
 	opRules    = "macro rules"     // quoted: the pattern and the body of each rule
-	opTest     = "test function"   // quoted: name
+	opTest     = "test function"   // quoted: name, function
 	opModule   = "test module"     // quoted: name, attributes, items
 	opFile     = "module file"     // quoted: name, attributes
 	opDocTest  = "doc test"        // quoted: title, the words after the fence, lines
@@ -60,7 +60,7 @@ type lowerer struct {
 func newLowerer() *lowerer { return &lowerer{aliases: map[string]string{}, testOnly: true} }
 
 func lower(source *evidence.Source, only []tree.Span) (*tree.File, error) {
-	parsed, err := tree.Parse(rustGrammar(), source.Text, only)
+	parsed, err := tree.Parse(rustGrammar(), withoutTryMacro(source.Text), only)
 	if err != nil {
 		return nil, err
 	}
@@ -72,6 +72,16 @@ func lower(source *evidence.Source, only []tree.Span) (*tree.File, error) {
 	file := tree.FileOf(parsed, root)
 	root.Kids = append(append(root.Kids, docTests(source.Text, file.Comments)...), notable)
 	return file, nil
+}
+
+// tryMacro stands for the try! of the 2015 edition, which the grammar takes for a keyword.
+const tryMacro = "tRy!"
+
+func withoutTryMacro(text string) string {
+	if !strings.Contains(text, "try!(") {
+		return text
+	}
+	return strings.NewReplacer(" try!(", " "+tryMacro+"(", "(try!(", "("+tryMacro+"(", "&try!(", "&"+tryMacro+"(").Replace(text)
 }
 
 func (l *lowerer) at(n syntax.Node, kind tree.Kind, text string, kids ...*tree.Node) *tree.Node {
@@ -98,7 +108,8 @@ func (l *lowerer) block(n syntax.Node) *tree.Node {
 			l.aliases[child.Field("name").Text()] = ""
 		}
 	}
-	var attributes []*tree.Node
+	// Of two items that share a name, the last counts: let that be the one for the usual build.
+	var attributes, usual []*tree.Node
 	for child := range n.Children() {
 		switch child.Kind() {
 		case "attribute_item":
@@ -108,11 +119,19 @@ func (l *lowerer) block(n syntax.Node) *tree.Node {
 				b.Kids = append(b.Kids, l.quoted(child, opFile, nil, l.at(child, tree.List, "", inner)).Flag(tree.TestOnly))
 			}
 		default:
-			b.Kids = append(b.Kids, l.attributed(child, attributes)...)
+			lowered, cfg := l.attributed(child, attributes), find(attributes, "cfg").Items()
+			if len(lowered) > 0 && lowered[len(lowered)-1].Has(tree.Hoisted) && len(cfg) > 0 && among(cfg[0].Text, "not unix") {
+				usual = append(usual, lowered...)
+			} else {
+				b.Kids = append(b.Kids, lowered...)
+			}
 			attributes = nil
 		}
 	}
-	b.Kids = joinImplementations(b.Kids)
+	if n.Kind() == "block" { // its last statement is its value
+		b.Kids, usual = usual, b.Kids
+	}
+	b.Kids = joinImplementations(append(b.Kids, usual...))
 	return b
 }
 

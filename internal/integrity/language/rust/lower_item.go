@@ -45,6 +45,10 @@ func (l *lowerer) functionItem(n syntax.Node, declare func(*tree.Node) *tree.Nod
 	l.inTest = slices.ContainsFunc(attributes.Kids, declaresTest)
 	l.testOnly = l.testOnly || l.inTest
 	function := l.function(n)
+	if n.Find("function_modifiers").Find("async").Exists() { // a call only makes a future
+		future := l.at(n.Field("body"), tree.Func, "", l.at(n, tree.List, ""), function.Kid(1)).Flag(tree.Async)
+		function.Kids[1] = l.at(n.Field("body"), tree.Return, "", future)
+	}
 	function.Kids = append(function.Kids, attributes)
 	declaration := declare(function)
 	if len(attributes.Kids) > 0 {
@@ -54,7 +58,7 @@ func (l *lowerer) functionItem(n syntax.Node, declare func(*tree.Node) *tree.Nod
 	all := []*tree.Node{declaration}
 	// A function that could be a test is one that has lost its attribute, unless something calls it.
 	if l.inTest || l.testOnly && l.self == "" && len(function.Kid(0).Kids) == 0 && n.Parent().Kind() != "block" && !n.Find("visibility_modifier").Exists() {
-		all = append(all, l.quoted(n, opTest, declaration.Kid(0)))
+		all = append(all, l.quoted(n, opTest, declaration.Kid(0), function))
 	}
 	l.inTest = outer
 	return all

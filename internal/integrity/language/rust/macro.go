@@ -92,6 +92,8 @@ func macro(m *eval.Machine, n *tree.Node) *term {
 		return evidence.Void()
 	case c.name == "vec!":
 		return evaluate(m, n, "[", group.Kids, "]")
+	case c.name == tryMacro:
+		return unwrap(m, m.At(n), c.arg(0))
 	case c.name == "cfg!":
 		return predicate(m, group.Kids)
 	case c.name == "matches!":

@@ -3,6 +3,7 @@ package rust
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
@@ -49,10 +50,8 @@ func operator(m *eval.Machine, n *tree.Node, operands eval.Args) *term {
 		ignore(m, at, first, "has its result thrown away")
 		return first
 	case opAwait:
-		if m.Wait(); eval.Definition(first) != nil {
-			return m.Invoke(first)
-		}
-		return first
+		m.Wait()
+		return awaited(m, first)
 	case opBorrow:
 		if first.Primitive() || first.Is(evidence.List) {
 			m.Set(n.Kid(0).Text, evidence.New(evidence.Op, "filled", first))
@@ -86,7 +85,7 @@ func quoted(m *eval.Machine, n *tree.Node) *term {
 		return evidence.Named(evidence.Symbol, n.Kid(0).Text, "", false)
 	case !declaring(m):
 	case n.Text == opTest:
-		declareTest(m, n.Kid(0))
+		declareTest(m, n.Kid(0), n.Kid(1))
 	case n.Text == opModule:
 		declareModule(m, n)
 	case n.Text == opFile:
@@ -98,7 +97,7 @@ func quoted(m *eval.Machine, n *tree.Node) *term {
 }
 
 func discard(m *eval.Machine, value *term, at evidence.Place) {
-	if value.IsOp("caught") {
+	if value.IsOp("caught") || isFuture(value) && strings.HasPrefix(at.Source.Text[at.End:], ";") {
 		ignore(m, at, value, "")
 	} else if value.Is(evidence.Call) {
 		expectedCall(m, value, at)

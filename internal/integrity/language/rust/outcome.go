@@ -3,6 +3,7 @@ package rust
 import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
 )
 
 // present is the Ref of a value that was wrapped in Some or Ok.
@@ -28,6 +29,13 @@ func errorOf(result *term) *term {
 func failed(value *term) *term {
 	_, wrapped := value.Ref.(present)
 	switch {
+	case value.IsOp("?:"):
+		return eval.Distribute(value, func(one *term) *term {
+			if one.IsOp("?:") {
+				return evidence.New(evidence.Op, "==", one, evidence.Nil())
+			}
+			return failed(one)
+		})
 	case value.IsOp("caught"):
 		return evidence.Operation("throws", value.Args[0])
 	case value.IsOp("error"): // of result.err()
@@ -80,9 +88,22 @@ func ignore(m *eval.Machine, at evidence.Place, value *term, why string) {
 		if int(to) <= m.Count() {
 			m.KillBetween(int(from), int(to), evidence.Cause{Why: "panics into a result that is thrown away", Place: at})
 		}
-	case value.Is(evidence.Call) && value.Has(evidence.Project) && m.Running() && m.Noted("unwrapped") != value:
+	case isFuture(value):
+		defer m.Kill(m.Count(), evidence.Cause{Why: "is in a future that nothing awaits", Place: at})
+		m.Invoke(value)
+	case (value.Is(evidence.Call) || value.IsOp("?:")) && value.Has(evidence.Project) && m.Running() && m.Noted("unwrapped") != value:
 		m.Unchecked(at, evidence.Not(failed(value)), why)
 	}
+}
+
+func isFuture(value *term) bool { return eval.Definition(value).Has(tree.Async) }
+
+// awaited returns the value of a future that the tests define, and any other value as it is.
+func awaited(m *eval.Machine, value *term) *term {
+	if isFuture(value) {
+		return m.Invoke(value)
+	}
+	return value
 }
 
 // outcome reads the constructors and the methods of Option and Result.
@@ -134,6 +155,13 @@ func outcome(m *eval.Machine, c *eval.Call) *term {
 }
 
 func unwrap(m *eval.Machine, at evidence.Place, value *term) *term {
+	if value.IsOp("?:") && m.Noted(mustPanic) == nil { // a helper's verdict
+		assertThat(m, at, evidence.Not(failed(value)))
+		for value.IsOp("?:") && failed(value.Args[1]).Same(evidence.Boolean(true)) {
+			value = value.Args[2]
+		}
+		return value
+	}
 	if !value.IsOp("joined") {
 		demand(m, at, evidence.Not(failed(value)))
 	}

@@ -25,8 +25,8 @@ var Language = sync.OnceValue(func() *eval.Language {
 		Lower: lower, Role: role, Collected: collected, Blocks: blocks,
 		Resolve: resolve, Neighbours: neighbours, Declared: declared, OwnGlobal: ownGlobal,
 		Call: call, Operator: operator, Discard: discard,
-		TypedConditions: true,
-		Suppressions:    suppressions, Signals: signals, Cues: cues,
+		TypedConditions: true, ErrorValues: true,
+		Suppressions: suppressions, Signals: signals, Cues: cues,
 	}
 })
 
