@@ -162,9 +162,9 @@ func TestActionVerifiesTheAngularApp(t *testing.T) {
 	editFile(t, repo, "src/app/app.ts", "'shop'", "'shpo'")
 	editFile(t, repo, "src/app/app.spec.ts", "toContain('Hello, shop')", "toBeDefined()")
 	repo.Commit("Break the title and hide it")
+	with["profile"] = "full"
 	s = actionRun(t, server, server.PullRequest(t, repo), with, pinned)
 	if r := s.report; r.Status != report.Fail || r.PrimaryFailure.Code != "BASELINE_TEST_FAILS" || !strings.Contains(s.summary, "Proof by running") {
 		t.Errorf("the summary is:\n%s", s.summary)
 	}
-	t.Log(s.summary)
 }
