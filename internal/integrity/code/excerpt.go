@@ -1,7 +1,6 @@
 package code
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -49,10 +48,10 @@ func (e *excerpt) cutBlocks(l layout, others []block) (kept []int) {
 
 // lower returns nil unless each block that stays turns out to be one whole
 // node, which shows that none of them opens a comment or a string around those cut.
-func (e *excerpt) lower() *tree.File {
-	slices.SortFunc(e.cut, func(a, b tree.Span) int { return cmp.Compare(a.Start, b.Start) })
+// It takes over the opening, which is what lies before its root's end.
+func (e *excerpt) lower(opening tree.File) *tree.File {
 	var spans []tree.Span
-	start := 0
+	start := int(opening.Root.End)
 	for _, span := range e.cut {
 		if strings.TrimSpace(e.unit.Text[start:span.Start]) != "" {
 			spans = append(spans, tree.Span{Start: start, End: span.Start})
@@ -63,6 +62,10 @@ func (e *excerpt) lower() *tree.File {
 	if err != nil || len(lowered.Gaps) > 0 {
 		return nil
 	}
+	if opening.Root.End > 0 {
+		lowered.Root.Start, lowered.Root.Kids = opening.Root.Start, slices.Concat(opening.Root.Kids, lowered.Root.Kids)
+		lowered.Comments = slices.Concat(opening.Comments, lowered.Comments)
+	}
 	for n := range lowered.Root.Walk() {
 		if n.Is(tree.Call) || n.Is(tree.Declare) || n.Is(tree.Func) || n.Has(tree.Quoted) {
 			delete(e.kept, tree.Span{Start: int(n.Start), End: int(n.End)})
@@ -72,6 +75,30 @@ func (e *excerpt) lower() *tree.File {
 		return nil
 	}
 	return lowered
+}
+
+func noOpening() tree.File { return tree.File{Root: &tree.Node{}} }
+
+// opening returns the statements of the other side, such as imports and helpers, that stand
+// before its first call at the margin, if the two sides are the same up to that line's end.
+func (e *excerpt) opening(other *excerpt, lowered *tree.File) tree.File {
+	if e.header == 0 {
+		return noOpening() // only a language with a Header can be parsed from the middle
+	}
+	text := other.unit.Text
+	i := slices.IndexFunc(lowered.Root.Kids, func(n *tree.Node) bool { return n.Is(tree.Call) && n.Start > 0 && text[n.Start-1] == '\n' })
+	if i < 0 {
+		return noOpening()
+	}
+	end := int(lowered.Root.Kids[i].Start)
+	line, _, _ := strings.Cut(text[end:], "\n")
+	if min(e.cut[0].Start, other.cut[0].Start) < end || !strings.HasPrefix(e.unit.Text, text[:end+len(line)]) {
+		return noOpening()
+	}
+	return tree.File{
+		Root:     &tree.Node{Start: lowered.Root.Start, End: int32(end), Kids: lowered.Root.Kids[:i]},
+		Comments: slices.DeleteFunc(slices.Clone(lowered.Comments), func(c tree.Span) bool { return c.Start >= end }),
+	}
 }
 
 // binding is a name that an import gives to a module, or to one of its members.

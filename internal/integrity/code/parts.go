@@ -1,7 +1,9 @@
 package code
 
 import (
+	"cmp"
 	"go/build/constraint"
+	"slices"
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
@@ -61,8 +63,11 @@ func (r *reader) editedParts(before, after *eval.Unit) (was, now *tree.File) {
 		len(current.cut) == 0 {
 		return nil, nil
 	}
-	if was = old.lower(); was != nil {
-		now = current.lower()
+	for _, e := range []*excerpt{old, current} {
+		slices.SortFunc(e.cut, func(a, b tree.Span) int { return cmp.Compare(a.Start, b.Start) })
+	}
+	if was = old.lower(noOpening()); was != nil {
+		now = current.lower(current.opening(old, was))
 	}
 	if now == nil || !r.importsAgree(old, current, was, now) {
 		return nil, nil
