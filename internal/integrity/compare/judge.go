@@ -20,6 +20,7 @@ func (c *testComparison) judge(p *Pair, b *Fact) {
 	a := b.successor
 	switch {
 	case a.owner.skipped && a.Test == p.After: // the mark is the finding
+	case a.Dead != nil && a.Dead.Place != a.Place && b.Row.Source != nil && a.Row.Source != nil && !sameRow(b, a) && c.Subjects.Changed(b.Test): // the row now takes another branch
 	case a.Dead != nil && alwaysSkips(a.Skips) && c.judgeConditions(p, b, a):
 	case a.Dead != nil && (!a.Subject.Constant() || b.spelling() != a.spelling() || !c.faked(b, a)):
 		if !b.Vacuous() || b.key == a.key {
@@ -72,6 +73,8 @@ func (c *testComparison) edited(p *Pair, b, a *Fact) (kind LossKind, lost bool) 
 		return SnapshotRewritten, !p.loose || sameSubject && a.setup() == b.setup()
 	case sameSubject:
 		return c.sameSubject(p, b, a, now)
+	case b.Expected.Is(evidence.Null) && !b.Not && a.Subject.Same(evidence.Len(b.Subject)) && a.Relation == evidence.Equal:
+		return Rewritten, !c.Subjects.Changed(b.Test) // an empty list or optional takes the place of null
 	case a.Relation == evidence.Either && a.Subject.Mentions(b.Subject):
 		return Weakened, true
 	case slices.ContainsFunc(ancestors(a.Subject), b.Subject.Same):
@@ -146,10 +149,15 @@ func (c *testComparison) otherSubject(p *Pair, b, a *Fact) (kind LossKind, lost 
 		return 0, false // a sample value is renamed throughout
 	case p.loose, otherRow && !sameCheck:
 		return Deleted, true
-	case sameCheck && b.Row.Source == nil:
+	case sameCheck && (b.Row.Source == nil || sameRow(b, a)):
 		return 0, false
 	case b.Row.Source != nil: // the row is traded for another, unless its input follows the code
 		return Deleted, !c.Subjects.Changed(b.Test) || !slices.ContainsFunc(swaps, func(s swap) bool { return !s.to.Primitive() || c.Subjects.Introduces(s.to) })
 	}
 	return 0, false
+}
+
+// sameRow reports whether two facts come from rows that are written alike.
+func sameRow(b, a *Fact) bool {
+	return evidence.Squeeze(b.Row.Text()) == evidence.Squeeze(a.Row.Text())
 }

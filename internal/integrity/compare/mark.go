@@ -19,6 +19,9 @@ func (c *testComparison) compareMarks() {
 			if mark.Kind > evidence.Focus {
 				continue
 			}
+			if p.loose && mark.Condition != nil && c.Subjects.Changed(p.Before) {
+				continue // most likely a new test, which may have its own condition
+			}
 			if p.had(mark) {
 				inherited[mark.Place] = true
 			} else {

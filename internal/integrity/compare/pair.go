@@ -107,6 +107,9 @@ func (fs *facts) features() map[uint64]int {
 			continue
 		}
 		features[f.key], features[f.spelling()] = 2, 2
+		if f.Row.Source != nil && f == fs.all[len(fs.all)-1] {
+			features[evidence.HashText(evidence.Squeeze(f.Row.Text()))] = 2
+		}
 		features[evidence.Mix(f.Subject.Hash, 2)] = 2
 		features[evidence.Mix(f.Check(), evidence.HashText(fs.test.File))] = 1
 		if call := source(f.Subject); call.Is(evidence.Call) && len(call.Args) > 1 { // survives a renamed function

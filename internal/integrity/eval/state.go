@@ -80,3 +80,11 @@ func (m *Machine) Register(key string, value *Term) {
 
 // Registered returns what Register kept, or nil.
 func (m *Machine) Registered(key string) *Term { return m.registered[key] }
+
+// AsHook runs set-up code that a test asks for itself, such as a fixture.
+func (m *Machine) AsHook(body func()) {
+	outer := m.hook
+	m.hook = true
+	body()
+	m.hook = outer
+}

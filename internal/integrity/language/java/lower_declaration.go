@@ -166,7 +166,7 @@ func (f *file) injected(n syntax.Node, field *tree.Node) *tree.Node {
 	case annotated(field, "InjectMocks Spy SpyBean MockitoSpyBean Autowired Inject") && class.Is(tree.Name):
 		return calling(n, class)
 	}
-	return tree.At(n, tree.Other, "unset", class)
+	return tree.At(n, tree.Other, field.Kid(0).Text, class)
 }
 
 // returnsValue stands among the annotations of a test that is not void.

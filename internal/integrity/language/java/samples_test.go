@@ -7,3 +7,7 @@ import (
 )
 
 func TestSamples(t *testing.T) { integritytest.Samples(t, "testdata/*.txtar") }
+
+func FuzzJUnit(f *testing.F) {
+	integritytest.Fuzz(f, "testdata/junit5.txtar", "src/test/java/ferry/DeckTest.java")
+}

@@ -44,6 +44,12 @@ func builtin(m *eval.Machine, c *eval.Call, function string) *term {
 		return op(lazily, first)
 	case slice:
 		return sliced(first, c.Args[1:])
+	case "range":
+		if len(c.Args) == 1 {
+			return eval.Counting(m, evidence.Num(0), first)
+		} else if len(c.Args) == 2 && second != nil {
+			return eval.Counting(m, first, second)
+		}
 	case "len", "abs":
 		return evidence.Operation(function, first)
 	case "bool":
@@ -175,4 +181,3 @@ func compared(m *eval.Machine, function string, args eval.Args) *term {
 	}
 	return nil
 }
-

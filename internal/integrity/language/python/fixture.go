@@ -247,7 +247,8 @@ func (r *request) make(name string, from *fixtures) *term {
 	if nearest, _ := r.group.fixtures.find(name); nearest.function != f.function && slices.Contains(needs(function), name) {
 		return r.make(name, nil)
 	}
-	value := r.m.Invoke(function, r.complete(function, nil, name)...)
+	var value *term
+	r.m.AsHook(func() { value = r.m.Invoke(function, r.complete(function, nil, name)...) })
 	if isGenerator(eval.Definition(function)) {
 		value = firstYielded(value)
 	}

@@ -164,7 +164,7 @@ func operator(_ *eval.Machine, n *tree.Node, operands eval.Args) *term {
 		}
 	case "*":
 		times := int(amount(-1, right))
-		if left.Is(evidence.List) && right.Constant() && times >= 0 && times <= maxCounted && len(left.Args) <= maxCounted {
+		if left.Is(evidence.List) && right.Constant() && times >= 0 && times <= maxRepeated && len(left.Args) <= maxRepeated {
 			return evidence.ListOf(slices.Repeat(left.Args, times)...)
 		}
 	case "<=", ">=":

@@ -7,3 +7,9 @@ import (
 )
 
 func TestSamples(t *testing.T) { integritytest.Samples(t, "testdata/*.txtar") }
+
+func FuzzPytest(f *testing.F) { integritytest.Fuzz(f, "testdata/pytest.txtar", "tests/test_stock.py") }
+
+func FuzzUnittest(f *testing.F) {
+	integritytest.Fuzz(f, "testdata/unittest.txtar", "tests/test_tide.py")
+}

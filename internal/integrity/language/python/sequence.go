@@ -23,9 +23,6 @@ func iterable(t *term) *term {
 
 // built works out the functions that make one table from others.
 func built(function string, args eval.Args) *term {
-	if function == "range" {
-		return counted(args)
-	}
 	tables := args.Positional()
 	if function == "enumerate" {
 		tables = tables[:1]
@@ -90,23 +87,8 @@ func built(function string, args eval.Args) *term {
 	return evidence.ListOf(rows...)
 }
 
-// maxCounted bounds a range that is followed round by round.
-const maxCounted = 20
-
-func counted(args eval.Args) *term {
-	if len(args) > 2 || slices.ContainsFunc(args, func(t *term) bool { return !t.Is(evidence.Number) || !t.Constant() }) {
-		return nil
-	}
-	from, to := amount(0, args.At(-2)), amount(0, args.At(-1))
-	if !(to-from <= maxCounted) {
-		return nil
-	}
-	var numbers []*term
-	for i := 0.0; i < to-from; i++ {
-		numbers = append(numbers, evidence.Num(from+i))
-	}
-	return evidence.ListOf(numbers...)
-}
+// maxRepeated bounds a list that is multiplied, and the number that it is multiplied by.
+const maxRepeated = 20
 
 func sliced(whole *term, bounds eval.Args) *term {
 	if !known(whole) || slices.ContainsFunc(bounds, func(t *term) bool { return !t.Literal() }) || amount(1, bounds[2]) < 1 {

@@ -1,0 +1,133 @@
+package java
+
+import (
+	"math"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+func (f *fluent) claims(m *eval.Machine, c *eval.Call) claims {
+	name, args, s := c.Name, c.Args, f.subject
+	if len(args) == 1 && args[0].Is(evidence.List) && eval.Among(name, "containsExactly containsExactlyInAnyOrder") && !strings.Contains(c.Place.Text(), ".of(") {
+		args = args[0].Args // an array for the variable arguments
+	}
+	switch {
+	case name == "containsExactly" && f.truth:
+		name, f.members = "containsExactlyInAnyOrder", evidence.ListOf(args...)
+	case name == "containsExactlyElementsIn":
+		f.members = args.At(0)
+	case name == "inOrder" && f.members != nil:
+		return claims{{Subject: s, Expected: f.members}}
+	case name == "contains" && len(args) == 1 && optional(m, s, c):
+		name = "hasValue"
+	case f.ignored > 0 && eval.Among(name, "isEqualTo containsExactly"):
+		// The more that is ignored, the further a value may be from the expected one.
+		expected := args.At(0)
+		if name != "isEqualTo" {
+			expected = evidence.ListOf(args...)
+		}
+		return claims{{Subject: s, Relation: evidence.Near, Expected: evidence.OrVoid(expected), Tolerance: float64(f.ignored)}}
+	case name == "containsExactly" && f.getter != nil:
+		all := claims{{Subject: s, Expected: evidence.ListOf(args...)}, {Subject: evidence.Len(f.source), Expected: evidence.Num(float64(len(args)))}}
+		for i, expected := range args {
+			all = append(all, evidence.Claim{Subject: property(m, entry(f.source, evidence.Num(float64(i))), f.getter), Expected: expected})
+		}
+		return all
+	case strings.Contains(name, "Ignoring") && len(args) > 0:
+		if row, ok := eval.Find(fluentMatchers, name[:strings.Index(name, "Ignoring")]); ok {
+			return row.Claims(blurred(s), args[:1], false)
+		}
+	}
+	if len(args) > 0 {
+		if all := f.worked(m, name, args); all != nil {
+			return all
+		}
+	}
+	if row, ok := eval.Find(fluentMatchers, name); ok {
+		return row.Claims(s, args, false)
+	}
+	return claims{eval.Unknown(s, name, args, false)}
+}
+
+// worked returns the claims of the links that no row of a table can describe, or nil.
+func (f *fluent) worked(m *eval.Machine, name string, args eval.Args) claims {
+	s, first, second := f.subject, args[0], args.At(1)
+	switch {
+	case name == "of":
+		return claims{{Subject: s, Relation: evidence.Near, Expected: first, Tolerance: f.tolerance}}
+	case eval.Among(name, "isExactlyInstanceOf"):
+		return claims{{Subject: s, Relation: evidence.Instance, Expected: first}, exactClass(s)}
+	case eval.Among(name, "matches doesNotMatch"):
+		return claims{{Subject: s, Relation: evidence.Matches, Expected: whole(first), Not: name != "matches"}}
+	case eval.Among(name, "hasMessageMatching withMessageMatching"):
+		return claims{{Subject: message(s), Relation: evidence.Matches, Expected: whole(first)}}
+	case name == "hasToString":
+		return claims{{Subject: sent(s, "toString"), Expected: first}}
+	case name == "hasSameHashCodeAs":
+		return claims{{Subject: sent(s, "hashCode"), Expected: sent(first, "hashCode")}}
+	case name == "hasSameSizeAs":
+		return claims{{Subject: evidence.Len(s), Expected: evidence.Len(first)}}
+	case name == "isEqualByComparingTo" && first.Is(evidence.String):
+		return claims{{Subject: s, Expected: evidence.New(evidence.Call, "", m.Lookup("BigDecimal"), first)}}
+	case eval.Among(name, "isIn isAnyOf isNotIn isNoneOf"):
+		if second != nil {
+			first = evidence.ListOf(args...)
+		}
+		return claims{{Subject: first, Relation: evidence.Contains, Expected: s, Not: strings.HasPrefix(name, "isNo")}}
+	case eval.Among(name, "containsAnyOf isInstanceOfAny"):
+		operator, either := "contains", evidence.Boolean(false)
+		if name == "isInstanceOfAny" {
+			operator = "instanceof"
+		}
+		for _, option := range args {
+			either = evidence.Operation("||", either, evidence.Operation(operator, s, option))
+		}
+		return claims{evidence.Holds(either)}
+	case second == nil:
+	case eval.Among(name, "isCloseTo isEqualTo"):
+		_, how, offset := invocation(second)
+		tolerance := offset.At(0).FloatOr(math.Inf(1))
+		if strings.Contains(how, "Percentage") {
+			tolerance *= math.Abs(first.FloatOr(1)) / 100
+		}
+		return claims{{Subject: s, Relation: evidence.Near, Expected: first, Tolerance: tolerance * unit(offset.At(1), 1)}}
+	case name == "isBetween":
+		return claims{{Subject: s, Relation: evidence.AtLeast, Expected: first}, {Subject: s, Relation: evidence.AtMost, Expected: second}}
+	case name == "containsEntry":
+		return claims{{Subject: entry(s, first), Expected: second}}
+	case name == "hasFieldOrPropertyWithValue":
+		return claims{{Subject: property(m, s, first), Expected: second}}
+	case name == "returns":
+		return claims{{Subject: property(m, s, second), Expected: first}}
+	}
+	return nil
+}
+
+// property reads from an object by the name of a property, a method reference or a lambda.
+func property(m *eval.Machine, object, getter *term) *term {
+	switch {
+	case getter.Is(evidence.String) && getter.Text != "":
+		return m.Invoke(evidence.New(evidence.Member, "get"+strings.ToUpper(getter.Text[:1])+getter.Text[1:], object))
+	case getter.Is(evidence.Member):
+		return m.Invoke(evidence.New(evidence.Member, getter.Text, object))
+	}
+	return m.Invoke(getter, object)
+}
+
+// optional reports whether a subject is an Optional, whose "contains" gives its whole value, by the declaration of the method that returns it.
+func optional(m *eval.Machine, subject *term, c *eval.Call) bool {
+	_, method, _ := invocation(subject)
+	if origin := eval.Chain(subject)[0].Term.Origin; method != "" && strings.HasSuffix(origin, Extensions) {
+		for line := range strings.Lines(m.Side().Unit(m.File().Language, origin).Text) {
+			if result, _, declares := strings.Cut(line, "> "+method+"("); declares {
+				return strings.Contains(result, "Optional<")
+			}
+		}
+	}
+	return c.Node.Kid(0).Kid(0).LastName() == "isPresent"
+}
+
+// blurred is a text with its case or its spaces thrown away.
+func blurred(text *term) *term { return sent(text, "toLowerCase") }
