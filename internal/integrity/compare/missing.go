@@ -9,7 +9,9 @@ import (
 
 // judgeMissing judges a claim with nothing in its place.
 func (c *testComparison) judgeMissing(p *Pair, b *Fact) {
-	if b.Incidental || c.onlyNoError(p, b) || p.after != nil && (replacedSetup(p, b) || c.noLongerThrows(p, b)) {
+	// A helper's check of a flag of its own is about the helper.
+	bookkeeping := b.Subject.Literal() && b.Relation == evidence.Truthy && b.Place.Path() != b.Test.File
+	if b.Incidental || bookkeeping || c.onlyNoError(p, b) || p.after != nil && (replacedSetup(p, b) || c.noLongerThrows(p, b)) {
 		return
 	}
 	if p.after != nil && p.after.skipped || b.Vacuous() && b.Subject.Constant() || redundant(b) || c.Subjects.Removed(b.Subject) || stillCalled(p, b) {
