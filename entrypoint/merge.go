@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	verifier "github.com/vanmarkic/agent-verifier"
+	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/report"
 )
 
@@ -26,7 +27,7 @@ func mergeReports(dir, head, profile string) (report.Report, error) {
 		var r report.Report
 		data, err := os.ReadFile(path)
 		if err == nil {
-			err = json.Unmarshal(data, &r)
+			err = json.Unmarshal(change.Text(data), &r)
 		}
 		switch {
 		case err != nil:
