@@ -9,7 +9,6 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
-	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
 )
 
 // Extensions lists the endings of source files.
@@ -144,47 +143,4 @@ func declared(text string) (names []string) {
 		}
 	}
 	return names
-}
-
-// blocks finds each test function that nothing else in the file names.
-func blocks(text string) []tree.Span {
-	mentions := map[string]int{}
-	for rest := text; ; {
-		i := strings.Index(rest, "Test")
-		if i < 0 {
-			break
-		}
-		name := eval.LeadingName(rest[i:])
-		if !strings.HasSuffix(rest[:i], "// ") {
-			mentions[name]++
-		}
-		rest = rest[i+len(name):]
-	}
-	var found []tree.Span
-	start, offset := -1, 0
-	for line := range strings.Lines(text) {
-		switch {
-		case start >= 0 && line == "}\n":
-			body := text[start:offset]
-			if strings.Count(body, "`")%2 == 0 && !strings.Contains(body, "suite.Run(") && !strings.Contains(body, "/*") && !strings.Contains(body, "*/") {
-				found = append(found, tree.Span{Start: start, End: offset + len(line)})
-			}
-			start = -1
-		case strings.HasPrefix(line, "func "):
-			start = -1
-			if name := eval.LeadingName(line[len("func "):]); mentions[name] == 1 && strings.HasSuffix(line, " *testing.T) {\n") && !inCommentOrText(text[:offset], found) {
-				start = offset
-			}
-		}
-		offset += len(line)
-	}
-	return found
-}
-
-// inCommentOrText reports whether a block comment or a raw string may have opened since the last block.
-func inCommentOrText(before string, found []tree.Span) bool {
-	if len(found) > 0 {
-		before = before[found[len(found)-1].End:]
-	}
-	return strings.Count(before, "`")%2 == 1 || strings.LastIndex(before, "/*") > strings.LastIndex(before, "*/")
 }

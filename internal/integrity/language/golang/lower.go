@@ -32,6 +32,7 @@ const (
 	opType     = "named type"     // its definition
 	opOutput   = "example output" // text, whether its order counts
 	opCaptured = "shared value"   // the first value of a variable that a function literal assigns to
+	opLookup   = "map lookup"     // map, key
 	opReceive  = "<-"
 	opAssigned = "type assertion" // value, type
 )

@@ -142,7 +142,7 @@ func (l *lowerer) commaOK(value ast.Expr) *tree.Node {
 	n := l.expression(value)
 	switch x := ast.Unparen(value).(type) {
 	case *ast.IndexExpr:
-		return l.at(x, tree.List, "", n, l.at(x, tree.Binary, "contains", n.Kid(0), n.Kid(1)))
+		return l.at(x, tree.Other, opLookup, n.Kids...)
 	case *ast.TypeAssertExpr:
 		return l.at(x, tree.Other, opAssigned, n, l.typeName(x.Type))
 	}

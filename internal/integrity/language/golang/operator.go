@@ -46,6 +46,12 @@ func operator(m *eval.Machine, n *tree.Node, operands eval.Args) *term {
 		return null
 	case opParts:
 		return otherParts(m, first.Text)
+	case opLookup:
+		value := evidence.New(evidence.Op, "index", first, second)
+		if second.Primitive() && second.Constant() {
+			value = m.Select(first, second.Text)
+		}
+		return list(value, evidence.Operation("contains", first, second))
 	case opAssigned:
 		return list(first, evidence.Operation("instanceof", first, second))
 	case opRange:

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
-	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
 )
 
 // Extensions lists the endings of source files.
@@ -122,39 +121,4 @@ func declared(text string) (names []string) {
 		}
 	}
 	return names
-}
-
-// blocks finds each function that has a plain test attribute, from its first attribute to the brace that closes it,
-// and each call of a macro that stands at the margin of a file.
-func blocks(text string) []tree.Span {
-	var found []tree.Span
-	start, offset, isTest, opened, indent := -1, 0, false, false, ""
-	for line := range strings.Lines(text) {
-		code := strings.TrimSpace(line)
-		margin := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-		switch {
-		case code == "":
-		case opened && len(margin) <= len(indent):
-			body := text[start:offset]
-			if margin == indent && (code == "}" || code == "});") && !containsAnyOf(body, "/*", "*/", "macro_rules", "impl ") && strings.Count(strings.ReplaceAll(body, `\"`, ""), `"`)%2 == 0 {
-				found = append(found, tree.Span{Start: start, End: offset + len(line)})
-			}
-			start, isTest, opened = -1, false, false
-		case opened:
-		case strings.HasPrefix(code, "#[") && strings.HasSuffix(code, "]"):
-			if start < 0 {
-				start, indent = offset, margin
-			}
-			isTest = isTest || code == "#[test]" || code == "#[tokio::test]"
-		case isTest && (strings.HasPrefix(code, "fn ") || strings.HasPrefix(code, "async fn ")) && strings.HasSuffix(code, "{"):
-			opened = true
-		case start < 0 && margin == "" && strings.Contains(eval.LeadingName(code), "test") && strings.Contains(code, "!(") && strings.HasSuffix(code, "| {"):
-			start, indent, opened = offset, "", true
-		case start >= 0 && strings.HasPrefix(code, "//"):
-		default:
-			start, isTest = -1, false
-		}
-		offset += len(line)
-	}
-	return found
 }
