@@ -1,6 +1,7 @@
 package code
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/compare"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/syntax"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
 )
 
@@ -60,7 +62,11 @@ func holdsTestCode(unit *eval.Unit) bool { return unit != nil && unit.Role != ev
 func (f *file) refuse(source *evidence.Source, why string) {
 	f.before, f.after = side{}, side{}
 	f.unread = []compare.Unread{{File: f.Path, Why: why}}
-	if source != nil {
+	switch {
+	case source == nil:
+	case len(source.Text) > syntax.MaxBytes:
+		f.unread[0].Content = fmt.Sprintf("%x", sha256.Sum256([]byte(source.Text)))
+	default:
 		f.unread[0].Content = evidence.Squeeze(source.Text)
 	}
 }

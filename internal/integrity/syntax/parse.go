@@ -17,8 +17,10 @@ import (
 
 // The limits on one file. A source of MaxBytes can take 450 MB to parse.
 const (
-	MaxBytes   = 4 << 20
-	MaxDepth   = 4000
+	MaxBytes = 4 << 20
+	MaxDepth = 4000
+	// MaxNodes is about what MaxBytes of ordinary code has. Dense data has three times as many.
+	MaxNodes   = 1_500_000
 	maxSeconds = 20
 )
 
@@ -70,6 +72,9 @@ func (g *Grammar) Parse(source string, spans ...Span) (*Tree, error) {
 		return nil, fmt.Errorf("parsing it took more than %d seconds", maxSeconds)
 	}
 	defer C.free(unsafe.Pointer(flat.nodes))
+	if flat.count > MaxNodes {
+		return nil, fmt.Errorf("it has %d tokens and expressions, and the limit is %d", flat.count, MaxNodes)
+	}
 	if flat.depth > MaxDepth {
 		return nil, fmt.Errorf("it nests %d levels deep, and the limit is %d", flat.depth, MaxDepth)
 	}

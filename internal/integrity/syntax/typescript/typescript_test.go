@@ -55,6 +55,7 @@ func TestSpansPassOverText(t *testing.T) {
 func TestLimits(t *testing.T) {
 	for _, source := range []string{
 		strings.Repeat(" ", syntax.MaxBytes+1),
+		strings.Repeat(";", syntax.MaxNodes/2+1),
 		strings.Repeat("[", syntax.MaxDepth) + strings.Repeat("]", syntax.MaxDepth),
 	} {
 		if _, err := Parse("a.ts", source); err == nil || !strings.Contains(err.Error(), "limit") {
