@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -39,8 +40,11 @@ func (t *trial) demonstrate(ctx context.Context, before run) {
 	open := filter(added, func(test runner.Test) bool { return first.status(test) != runner.Passed && !byAssertion(first, test) })
 	for _, tests := range groups(open, fileOf) {
 		why := first.whyNot(tests[0].File)
-		if result := first.byID[id(tests[0])]; result.Message != "" {
-			why = "it stops before any assertion fails: " + headline(result.Message)
+		// A subtest has no result of its own when its function did not compile.
+		function := tests[0]
+		function.Titles = function.Titles[:1]
+		if message := cmp.Or(first.byID[id(tests[0])].Message, first.byID[id(function)].Message); message != "" {
+			why = "it stops before any assertion fails: " + headline(message)
 		}
 		t.unchecked("whether "+subject(tests)+" demonstrates the change", tests[0].File, "on the old code, "+why)
 	}

@@ -32,6 +32,10 @@ var frame = sync.OnceValue(func() *regexp.Regexp {
 // which is a compile error by another name. The same error inside the code under test is a failure.
 func lacksSymbol(test runner.Test) bool {
 	first, _, _ := strings.Cut(test.Message, "\n")
+	// Jest's "not.toThrow" quotes the error on a line of its own.
+	if _, quoted, ok := strings.Cut(test.Message, "\nError message: "); ok {
+		first, _, _ = strings.Cut("TypeError: "+quoted, "\n")
+	}
 	if !unlinked().MatchString(first) {
 		return false
 	}

@@ -63,13 +63,13 @@ func (t *trial) reportChanges(verdicts []verdict, old roster, current census) {
 			}
 		}
 	}
-	proven := func(v verdict) bool { return v.Outcome == finding.HidesFailure }
-	for _, rows := range groups(verdicts, func(v verdict) string { return declaration(v.test) + string(v.Outcome) }) {
+	open := filter(verdicts, func(v verdict) bool { return v.Outcome != finding.HidesFailure })
+	for _, alike := range groups(open, func(v verdict) string { return v.test.File + v.Detail }) {
+		t.unchecked("the baseline's version of "+subject(testsOf(alike))+" on the new code", alike[0].test.File, alike[0].Detail)
+	}
+	proven := filter(verdicts, func(v verdict) bool { return v.Outcome == finding.HidesFailure })
+	for _, rows := range groups(proven, func(v verdict) string { return declaration(v.test) }) {
 		tests := testsOf(rows)
-		if !proven(rows[0]) {
-			t.unchecked("the baseline's version of "+subject(tests)+" on the new code", tests[0].File, rows[0].Detail)
-			continue
-		}
 		now := finding.Test{File: tests[0].File}
 		if successor := successors[id(tests[0])]; successor != nil {
 			now = *successor

@@ -98,6 +98,7 @@ func TestLacksSymbol(t *testing.T) {
 		{"a.test.ts", "TypeError: (0 , mul) is not a function\n    at a.test.ts:3:9\n    at node_modules/x/y.js:1:1", true},
 		{"a.test.ts", "TypeError: items.sum is not a function\n    at total (src/cart.ts:3:9)\n    at a.test.ts:3:9", false},
 		{"a.test.ts", "TypeError: Cannot read properties of undefined (reading 'id')\n    at a.test.ts:3:9", false},
+		{"a.test.ts", "Error: expect(received).not.toThrow()\n\nError message: \"ms is not a function\"\n    at a.test.ts:3:9", true},
 		{"test_a.py", "AttributeError: module 'cart' has no attribute 'mul'\n\ntest_a.py:4: AttributeError", true},
 		{"test_a.py", "AttributeError: 'NoneType' object has no attribute 'id'\n\ntest_a.py:4: AttributeError", false},
 		{"test_a.py", "NameError: name 'x' is not defined\n\ntest_a.py:4: \n\ncart.py:2: NameError", false},

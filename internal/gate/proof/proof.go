@@ -100,14 +100,15 @@ func (p *prover) observe(done bool) {
 func (p *prover) prove(ctx context.Context) {
 	p.observe(false)
 	p.openLog()
+	if len(p.Suites) == 0 {
+		p.unchecked("proof by running", "", "no command gave a result for each test; for a runner that we do not know, name its JUnit file in the command's results key")
+	}
 	for _, suite := range p.Suites {
 		switch {
 		case suite.Status != report.GatePassed && suite.Status != report.GateFailed:
 			p.unchecked("proof by running "+suite.Command.Name, "", "the gate was "+string(suite.Status))
 		case len(suite.Tests) == 0 && len(suite.Broken)+len(suite.Gaps) > 0:
 			p.unchecked("proof by running "+suite.Command.Name, "", "its tests could not be run on the change")
-		case len(suite.Tests) == 0 && suite.Status == report.GatePassed:
-			p.unchecked("proof by running "+suite.Command.Name, "", "it gives no result for each test; name its JUnit file in the command's results key")
 		default:
 			p.proveSuite(ctx, suite)
 		}
