@@ -191,6 +191,8 @@ func likeness(b, a *facts, content float64) float64 {
 	return 0
 }
 
+const fillers = " test should a an the to is it of for with when in and "
+
 // titleWords splits a title at spaces, underscores and capitals, and drops the words that every title has.
 func titleWords(fs *facts) map[string]bool {
 	var spaced strings.Builder
@@ -204,7 +206,7 @@ func titleWords(fs *facts) map[string]bool {
 	}
 	words := map[string]bool{}
 	for word := range strings.FieldsFuncSeq(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if !strings.Contains(" test should a an the to is it of for with when in and ", " "+word+" ") {
+		if !strings.Contains(fillers, " "+word+" ") {
 			words[strings.TrimSuffix(word, "s")] = true
 		}
 	}

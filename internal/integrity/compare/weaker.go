@@ -7,8 +7,8 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 )
 
-// weaker reports whether a accepts more than b. With comparable, their expected values are about the same thing.
-func weaker(b, a evidence.Claim, comparable bool) bool {
+// weaker reports whether a accepts more than b. With sameThing, their expected values are about the same thing.
+func weaker(b, a evidence.Claim, sameThing bool) bool {
 	custom := a.Relation == evidence.Custom || b.Relation == evidence.Custom
 	switch {
 	case b.Relation == evidence.Throws && b.Not, a.Relation == evidence.Throws && !a.Not:
@@ -17,7 +17,7 @@ func weaker(b, a evidence.Claim, comparable bool) bool {
 		return b.Relation != evidence.Throws
 	case b.Relation == evidence.Throws:
 		return a.Strength() <= evidence.AcceptsTruthy && !a.Not
-	case comparable && evidence.Implies(b, a) && !evidence.Implies(a, b):
+	case sameThing && evidence.Implies(b, a) && !evidence.Implies(a, b):
 		return true
 	case a.Relation == evidence.Custom && b.Relation == evidence.Custom:
 		return a.Name == b.Name && len(a.Expected.Args) < len(b.Expected.Args)

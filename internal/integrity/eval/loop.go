@@ -93,7 +93,7 @@ func (m *Machine) loop(n *tree.Node) {
 	}
 	m.region(thisLoop, func() {
 		// A loop whose condition is a literal ends only by a jump.
-		counts := n.Kid(0) != nil && !(n.Kid(0).Is(tree.Bool) && n.Kid(0).Text == "true")
+		counts := n.Kid(0) != nil && (!n.Kid(0).Is(tree.Bool) || n.Kid(0).Text != "true")
 		for round := 0; counts && m.dead == nil && round < maxRounds && (round < minRounds || m.work < roundsWork); round++ {
 			holds, known := m.Eval(n.Kid(0)).Truth()
 			if !known {

@@ -40,7 +40,7 @@ func losses(kind compare.LossKind) Check {
 				first[cause] = loss
 			}
 			cause.about(loss.Before.Test, loss.Before)
-			cause.identify(loss.Before.Claim.String(), lossSuccessor(loss), evidence.Squeeze(loss.Cause.Place.Text()))
+			cause.identify(loss.Before.String(), lossSuccessor(loss), evidence.Squeeze(loss.Cause.Place.Text()))
 		}
 		return causes.findings(lossCodes[kind], func(c *cause) string { return lossSummary(first[c], c) })
 	}
@@ -50,7 +50,7 @@ func lossSuccessor(loss compare.Loss) string {
 	if loss.After == nil {
 		return ""
 	}
-	return loss.After.Claim.String()
+	return loss.After.String()
 }
 
 // lossOwner groups the deletions from one test, or of one assertion from a helper that several share.
