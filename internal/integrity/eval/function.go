@@ -205,11 +205,14 @@ func (m *Machine) bindParams(c *closure, args Args) {
 
 // runUncalled runs the functions that a test defines and that nothing was seen to call.
 func (m *Machine) runUncalled() {
+	known, ran := len(m.closures), map[*tree.Node]bool{}
 	for i := 0; i < len(m.closures); i++ {
 		c := m.closures[i]
-		if c.called {
+		// A method that makes an object of its own class makes itself again.
+		if c.called || i >= known && ran[c.node] {
 			continue
 		}
+		ran[c.node] = true
 		function := &Term{Kind: evidence.Code, Ref: c}
 		run := func() { m.Callback(function, m.standIns(function, evidence.Void())...) }
 		if c.idle {

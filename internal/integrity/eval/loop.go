@@ -33,6 +33,11 @@ func (m *Machine) Each(collection *Term, at evidence.Place, visit func(key, elem
 			standIn(element.Args[0])
 			continue
 		}
+		// Rows that code has counted out, and nobody wrote, are followed only while that is cheap.
+		if m.running && i >= minRounds && m.work > roundsWork && element.At.Source == nil && element.Literal() {
+			standIn(collection)
+			break
+		}
 		key := evidence.Num(float64(i))
 		if element.Is(evidence.Pair) {
 			key, element = element.Args[0], element.Args[1]

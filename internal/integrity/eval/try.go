@@ -127,7 +127,7 @@ func (m *Machine) handle(handler *tree.Node, call *Term, expected bool) (passesO
 	}
 	for n := range handler.Kid(2).Walk() {
 		keeps := n.Is(tree.Assign) && n.Kid(1).Is(tree.Name) && slices.Contains(handler.Kid(0).Bound(), n.Kid(1).Text)
-		passesOn = passesOn || keeps || n.Is(tree.Throw)
+		passesOn = passesOn || keeps || m.collects(n, handler) || n.Is(tree.Throw)
 	}
 	return passesOn
 }
@@ -176,4 +176,15 @@ func (m *Machine) Expected(since int, at evidence.Place, types ...*Term) {
 		since++
 	}
 	m.Kill(since, evidence.Cause{Why: "comes after the call that is expected to throw", Place: at})
+}
+
+// collects reports whether a node puts what a handler caught into a variable that the code soon after it uses.
+func (m *Machine) collects(n, handler *tree.Node) bool {
+	const soon = 600
+	into := n.Kid(0).Kid(0)
+	if !n.Is(tree.Call) || !into.Is(tree.Name) || !Among(n.LastName(), "add append push set offer put compareAndSet") {
+		return false
+	}
+	after := m.scope.unit.Text[handler.End:]
+	return slices.Contains(slices.Collect(Words(after[:min(len(after), soon)])), into.Text)
 }
