@@ -142,7 +142,8 @@ func movedAlong(mark evidence.Mark, earlier []evidence.Mark) bool {
 			return false
 		}
 		_, onlyLiterals := substitutions(old.Condition, mark.Condition)
-		return (!onlyLiterals || mark.Condition.Has(evidence.Project)) && outline(old.Condition) == outline(mark.Condition) &&
+		alike := outline(old.Condition) == outline(mark.Condition) || old.Condition.Text == mark.Condition.Text && old.Condition.Arg(1).Primitive() && old.Condition.Arg(1).Same(mark.Condition.Arg(1))
+		return (!onlyLiterals || mark.Condition.Has(evidence.Project)) && alike &&
 			len(operands(old.Condition, "||", "&&")) >= len(operands(mark.Condition, "||", "&&")) &&
 			evidence.Squeeze(old.Place.Text()) == evidence.Squeeze(mark.Place.Text())
 	})

@@ -33,7 +33,7 @@ func weaker(b, a evidence.Claim, sameThing bool) bool {
 		if same.Expected = b.Expected; a.Expected.Primitive() && a.Rigour != evidence.Coercing {
 			same.Rigour = b.Rigour
 		}
-		return !evidence.Implies(same, b) || patterns(a.Expected) > patterns(b.Expected) && size(a.Expected) <= size(b.Expected)+patterns(a.Expected)
+		return !evidence.Implies(same, b) || loosened(b.Expected, a.Expected)
 	case flipped(b, a):
 		return false
 	}
@@ -104,16 +104,25 @@ func count(t *evidence.Term, counted func(*evidence.Term) bool) (n int) {
 	return n
 }
 
-func patterns(t *evidence.Term) int {
-	if !t.Has(evidence.Patterned) {
-		return 0
+// loosened reports whether a pattern stands, anywhere, in the place of a value or of a stricter pattern.
+func loosened(b, a *evidence.Term) bool {
+	switch {
+	case b == nil || !a.Has(evidence.Patterned) || b.Same(a):
+		return false
+	case a.Is(evidence.Pattern):
+		return !b.Is(evidence.Pattern) || weaker(b.Ref.(evidence.Claim), a.Ref.(evidence.Claim), true)
+	case a.Is(evidence.Map):
+		return slices.ContainsFunc(a.Args, func(pair *evidence.Term) bool {
+			return pair.Is(evidence.Pair) && pair.Has(evidence.Patterned) && loosened(b.Field(pair.Args[0].Text), pair.Args[1])
+		})
 	}
-	return count(t, func(part *evidence.Term) bool {
-		return part.Is(evidence.Pattern) || part.Is(evidence.Pair) && part.Args[1].Is(evidence.Pattern)
-	})
+	for i := 0; a.Is(evidence.List) && len(a.Args) == len(b.Args) && i < len(a.Args); i++ {
+		if loosened(b.Args[i], a.Args[i]) {
+			return true
+		}
+	}
+	return false
 }
-
-func size(t *evidence.Term) int { return count(t, func(*evidence.Term) bool { return true }) }
 
 // lossyNames are the functions, in any language, whose result no longer tells all of their argument.
 const lossyNames = " len typeof keys abs ! ?? || every some sort sorted toSorted Set set frozenset round Round floor ceil trunc toFixed parseInt int Boolean bool " +

@@ -53,7 +53,7 @@ func (m *Machine) Eval(n *tree.Node) *Term {
 	case tree.Func, tree.Class:
 		return m.code(n)
 	case tree.Import:
-		return m.Import(n.Text)
+		return m.Data(m.Import(n.Text))
 	case tree.Other, tree.Spread, tree.Default:
 		if n.Has(tree.Quoted) {
 			return m.operate(n)
@@ -240,10 +240,13 @@ func (m *Machine) assignMember(target *tree.Node, value *Term) {
 		if m.language.Assigned != nil {
 			m.language.Assigned(m, owner, key.Text, value, m.At(target))
 		}
-		if owner.Has(evidence.Project) && key.Is(evidence.String) && (value.Is(evidence.Code) || value.Is(evidence.Call) && !value.Has(evidence.Project)) {
+		if owner.Has(evidence.Project) && key.Is(evidence.String) && (value.Is(evidence.Code) || value.Is(evidence.Call) && Among(Chain(value)[0].Name, doubleMakers)) {
 			m.Double(m.At(target), owner, key.Text)
 		}
 		m.setEscaped(owner, true)
 		m.step(evidence.New(evidence.Op, "=", evidence.New(evidence.Member, key.Text, owner), value), true)
 	}
 }
+
+// doubleMakers are what the languages call the functions that make a stand-in.
+const doubleMakers = "spy stub fake mock mocker Mock MagicMock AsyncMock create_autospec"

@@ -60,6 +60,16 @@ func (m *Machine) Import(name string) *Term {
 	return module
 }
 
+// Data returns the table that a module of test code consists of, or else the module.
+func (m *Machine) Data(module *Term) *Term {
+	if _, seen := m.modules[module.Origin]; seen {
+		if whole := m.Exported(module.Origin, "default"); whole.Is(evidence.List) && len(m.modules[module.Origin].names) == 1 || whole != nil && path.Ext(module.Origin) == ".json" {
+			return whole
+		}
+	}
+	return module
+}
+
 // helper returns the top-level scope of a file of test code, or nil for any other file.
 func (m *Machine) helper(file string) *scope {
 	if top, ok := m.modules[file]; ok || file == "" {

@@ -138,11 +138,17 @@ func fits(value, wanted *Term, partial bool) bool {
 	case value.Is(List):
 		return slices.EqualFunc(value.Args, wanted.Args, func(v, w *Term) bool { return fits(v, w, partial) })
 	case value.Is(Map) && (partial || len(value.Args) == len(wanted.Args)):
+		fields := make(map[string]*Term, len(value.Args))
+		for _, pair := range value.Args {
+			if pair.Is(Pair) && pair.Args[0].Primitive() {
+				fields[pair.Args[0].Text] = pair.Args[1]
+			}
+		}
 		return !slices.ContainsFunc(wanted.Args, func(pair *Term) bool {
 			if !pair.Is(Pair) || !pair.Args[0].Primitive() {
 				return !slices.ContainsFunc(value.Args, pair.Same)
 			}
-			field := value.Field(pair.Args[0].Text)
+			field := fields[pair.Args[0].Text]
 			return field == nil || !fits(field, pair.Args[1], partial)
 		})
 	}

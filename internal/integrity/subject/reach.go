@@ -187,6 +187,7 @@ func (w *walk) wantAll(file string) {
 	if key := [2]string{file, "*"}; !w.wanted[key] {
 		w.wanted[key] = true
 		w.want(file, "default")
+		w.want(file, "exports") // as in "exports = module.exports = main"
 		w.queue = append(w.queue, func() {
 			o := w.open(file)
 			for _, d := range o.all {
@@ -273,12 +274,12 @@ func (w *walk) reads(test *evidence.Test, file string) bool {
 }
 
 func importsByName(test evidence.Place, name string) bool {
-	at := strings.Index(test.Source.Text, "/"+name)
+	at := strings.Index(test.Source.Text, name)
 	if at < 0 {
 		return false
 	}
 	line := test.Source.Span(at, at).WholeLines().Text()
-	return strings.HasPrefix(line, "import ") || strings.Contains(line, "require(")
+	return strings.HasPrefix(line, "import ") || strings.Contains(line, "require(") || strings.Contains(line, "JSON.parse(")
 }
 
 // methodsBehind returns the names of the methods that the languages read as an operation.

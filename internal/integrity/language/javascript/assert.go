@@ -18,7 +18,7 @@ func assertCall(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 		slices.ContainsFunc(chain[:len(chain)-1], func(link eval.Link) bool { return link.Called }) {
 		return nil
 	}
-	if name == "strict" {
+	if name == "strict" || name == "node:assert" {
 		name = "assert"
 	}
 	subject, rest := c.Args.At(0), c.Args[min(1, len(c.Args)):]
@@ -109,11 +109,12 @@ func isFile(origin string) bool {
 }
 
 func responseClaims(request *term, args eval.Args) claims {
-	if request == nil {
+	args = slices.DeleteFunc(slices.Clone(args), func(arg *term) bool { return arg.Is(evidence.Code) })
+	if request == nil || len(args) == 0 {
 		return nil
 	}
 	if args[0].Is(evidence.String) && len(args) > 1 {
-		return claims{byValue(evidence.Claim{Subject: evidence.Select(evidence.Select(request, "headers"), args[0].Text), Expected: args[1]})}
+		return claims{byValue(evidence.Claim{Subject: evidence.Select(evidence.Select(request, "headers"), strings.ToLower(args[0].Text)), Expected: args[1]})}
 	}
 	var all claims
 	for _, arg := range args {
@@ -121,9 +122,7 @@ func responseClaims(request *term, args eval.Args) claims {
 		if arg.Is(evidence.Number) {
 			part = "status"
 		}
-		if !arg.Is(evidence.Code) {
-			all = append(all, byValue(evidence.Claim{Subject: evidence.Select(request, part), Expected: arg}))
-		}
+		all = append(all, byValue(evidence.Claim{Subject: evidence.Select(request, part), Expected: arg}))
 	}
 	return all
 }

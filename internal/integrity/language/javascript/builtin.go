@@ -1,7 +1,9 @@
 package javascript
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
@@ -16,6 +18,8 @@ func builtin(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 		return nil
 	case len(chain) <= 2 && framework(chain, "Object Array Math Boolean RegExp") && (len(chain) == 1 || !chain[0].Called):
 		return static(chain[0].Name+"."+c.Name, c.Args)
+	case chain[0].Name == "JSON" && c.Name == "parse":
+		return dataFile(m, first)
 	case c.Receiver == nil:
 		return nil
 	}
@@ -46,6 +50,27 @@ func builtin(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 	}
 	if c.Receiver.Complete() && c.Receiver.Is(evidence.List) {
 		return onList(m, c)
+	}
+	return nil
+}
+
+// dataFile returns the content of the JSON file, among the tests, whose path is written in a call that reads it; or nil.
+func dataFile(m *eval.Machine, read *term) *term {
+	var parts []string
+	read.Visit(map[uint64]bool{}, func(t *term) {
+		if t.Is(evidence.String) && (len(parts) == 0 || !strings.HasSuffix(parts[len(parts)-1], ".json")) {
+			parts = append(parts, t.Text)
+		}
+	})
+	file := path.Join(parts...)
+	if !read.Is(evidence.Call) || path.Ext(file) != ".json" {
+		return nil
+	}
+	toRoot := strings.Repeat("../", strings.Count(m.Unit().Path, "/"))
+	for _, from := range []string{"./", "./" + toRoot} {
+		if data := m.Data(m.Import(from + file)); !data.Is(evidence.Module) {
+			return data
+		}
 	}
 	return nil
 }

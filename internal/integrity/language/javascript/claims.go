@@ -54,6 +54,13 @@ func (x *expectation) called(m *eval.Machine, name string, args eval.Args) claim
 			first = list(args...)
 		}
 		x.subject, name, args = evidence.Operation("keys", x.subject), "members", eval.Args{first}
+		if x.either {
+			either := evidence.Boolean(false)
+			for _, key := range first.Args {
+				either = evidence.Operation("||", either, evidence.Operation("contains", x.subject, key))
+			}
+			return claims{evidence.Holds(x.signed(either))}
+		}
 	}
 	return x.fromTables(name, args)
 }
@@ -62,7 +69,7 @@ func (x *expectation) fromTables(name string, args eval.Args) claims {
 	if once := calledOnceWith(x.subject, name, args, x.not); once != nil {
 		return once
 	}
-	for _, table := range [][]eval.Matcher{expectMatchers, chaiMatchers, spyArguments, spyCounts} {
+	for _, table := range [][]eval.Matcher{expectMatchers, chaiMatchers, spyArguments, spyCounts, chaiProperties[:len(chaiProperties)-1]} {
 		row, ok := eval.Find(table, name)
 		switch {
 		case !ok:

@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/finding"
@@ -32,7 +33,15 @@ func double(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 		return m.Invoke(first)
 	case library && eval.Among(c.Name, "fn createSpy") || library && eval.Among(c.Name, "spy stub fake") && !second.Is(evidence.String):
 		m.Opaque(c)
-		return evidence.New(evidence.Call, "", evidence.Named(evidence.Symbol, "spy", "", false))
+		return spy()
+	case library && c.Name == "createSpyObj" && len(c.Args) <= 2 && c.Args.At(-1).Complete():
+		m.Opaque(c)
+		var methods []*term
+		for _, method := range c.Args.At(-1).Args {
+			name := cmp.Or(method.Arg(0), method)
+			methods = append(methods, evidence.New(evidence.Pair, "", name, spy().Labelled(name.Text)))
+		}
+		return eval.MapOf(methods)
 	case (library || framework(chain, "spyOn spyOnProperty")) && second.Is(evidence.String) && eval.Among(c.Name, "spyOn spyOnProperty spy stub replace replaceGetter replaceProperty method getter"):
 		// Jasmine's spyOn, and Sinon's stub, replace the method at once.
 		if !passesThrough(c) && !library || !passesThrough(c) && eval.Among(c.Name, "stub replace replaceGetter replaceProperty") || eval.Among(c.Name, "method getter") && len(c.Args) > 2 {
@@ -60,6 +69,11 @@ func double(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 		return spyQuery(c, chain)
 	}
 	return evidence.Void()
+}
+
+// spy is the same in every library.
+func spy() *term {
+	return evidence.New(evidence.Call, "", evidence.Named(evidence.Symbol, "spy", "", false))
 }
 
 // passesThrough reports whether ".and.callThrough()" follows a call.

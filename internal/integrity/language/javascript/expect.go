@@ -13,8 +13,8 @@ type claims = []evidence.Claim
 type expectation struct {
 	subject *term
 	not     bool
-	// deep, some and ordered are Chai's flags; some is set by "include".
-	deep, some, ordered bool
+	// deep, some, either and ordered are Chai's flags; some is set by "include", and either by "any".
+	deep, some, either, ordered bool
 	// late is true if the result must be awaited; rejects, if the subject is what a promise throws.
 	late, rejects bool
 }
@@ -50,8 +50,10 @@ func (x *expectation) follow(link eval.Link) {
 		x.deep = true
 	case "ordered":
 		x.ordered = true
-	case "include", "includes", "contain", "contains", "any":
+	case "include", "includes", "contain", "contains":
 		x.some = true
+	case "any":
+		x.either = true
 	case "resolves", "eventually":
 		x.late = true
 	case "rejects":

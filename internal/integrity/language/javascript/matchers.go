@@ -46,7 +46,7 @@ var expectMatchers = []eval.Matcher{
 	{Names: "toMatchSnapshot toMatchFileSnapshot toHaveScreenshot", Relation: e.Snapshot, Takes: eval.Nothing},
 }
 
-// chaiProperties assert when they are read, with no call.
+// chaiProperties assert when they are read, with no call. The last row holds those with no relation of their own.
 var chaiProperties = []eval.Matcher{
 	{Names: "true", Value: "true"},
 	{Names: "false", Value: "false"},

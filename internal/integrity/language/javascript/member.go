@@ -37,6 +37,8 @@ func member(m *eval.Machine, object *term, name string, at evidence.Place) *term
 		if _, _, ok := opening(eval.Chain(object)); !ok && !object.Is(evidence.Map) {
 			return evidence.Len(object)
 		}
+	case name == "default" && object.Complete() && object.Field(name) == nil: // the default export of a table
+		return object
 	case name == "callCount":
 		return evidence.Len(evidence.Operation("calls", object))
 	case name == "calls" && object.Is(evidence.Member) && object.Text == "mock":
