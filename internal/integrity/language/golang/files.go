@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 )
 
@@ -65,7 +66,7 @@ func ownGlobal(name string) bool { return !among(name, predeclared) }
 func resolve(fsys fs.FS, from, module string) (file string, own bool) {
 	for dir := path.Dir(from); ; dir = path.Dir(dir) {
 		manifest, _ := fs.ReadFile(fsys, path.Join(dir, "go.mod"))
-		for prefix, root := modfile.ModulePath(manifest), dir; prefix != ""; prefix, root = path.Dir(prefix), path.Dir(root) {
+		for prefix, root := modfile.ModulePath(change.Text(manifest)), dir; prefix != ""; prefix, root = path.Dir(prefix), path.Dir(root) {
 			if rest, ok := strings.CutPrefix(module+"/", prefix+"/"); ok {
 				if file = firstSource(fsys, path.Join(root, rest)); file != "" || root == dir {
 					return file, true

@@ -55,8 +55,8 @@ type lowerer struct {
 var errTooDeep = fmt.Errorf("it nests more than %d levels deep", syntax.MaxDepth)
 
 func lower(source *evidence.Source, only []tree.Span) (lowered *tree.File, err error) {
-	if len(source.Text) > maxBytes {
-		return nil, fmt.Errorf("it has %d bytes, and the limit is %d", len(source.Text), maxBytes)
+	if len(source.Text) > syntax.MaxBytes {
+		return nil, fmt.Errorf("it has %d bytes, and the limit is %d", len(source.Text), syntax.MaxBytes)
 	}
 	file, err := parser.ParseFile(token.NewFileSet(), "", within(source.Text, only), parser.ParseComments|parser.SkipObjectResolution)
 	var rejected scanner.ErrorList
@@ -85,9 +85,6 @@ func lower(source *evidence.Source, only []tree.Span) (lowered *tree.File, err e
 	}
 	return lowered, nil
 }
-
-// maxBytes is far above any file that a person writes; generated ones come close.
-const maxBytes = 32 << 20
 
 // within blanks all that lies outside the spans, if there are any.
 func within(text string, only []tree.Span) []byte {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 )
 
@@ -36,7 +37,7 @@ type manifest struct {
 // manifestOf reads what it can. A manifest that cargo would reject fails the build, which is not for this gate to say.
 func manifestOf(fsys fs.FS, file string) (crate manifest) {
 	text, _ := fs.ReadFile(fsys, path.Join(crateOf(fsys, file), "Cargo.toml"))
-	_ = toml.Unmarshal([]byte(strings.TrimPrefix(string(text), "\ufeff")), &crate)
+	_ = toml.Unmarshal(change.Text(text), &crate)
 	return crate
 }
 
