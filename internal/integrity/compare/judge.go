@@ -19,6 +19,7 @@ func (c *testComparison) lose(kind LossKind, p *Pair, b, a *Fact, cause evidence
 func (c *testComparison) judge(p *Pair, b *Fact) {
 	a := b.successor
 	switch {
+	case b.Incidental && a.key != b.key:
 	case a.owner.skipped && a.Test == p.After: // the mark is the finding
 	case a.Dead != nil && a.Dead.Place != a.Place && b.Row.Source != nil && a.Row.Source != nil && !sameRow(b, a) && c.Subjects.Changed(b.Test): // the row now takes another branch
 	case a.Dead != nil && alwaysSkips(a.Skips) && c.judgeConditions(p, b, a):
@@ -52,7 +53,9 @@ func (c *testComparison) faked(b, a *Fact) bool {
 		return false
 	}
 	return !slices.ContainsFunc(a.Test.Steps, func(step evidence.Step) bool {
-		return step.Term.Is(evidence.Call) && step.Term.Args[0].Text == function && step.Term.Args[0].Has(evidence.Project)
+		// A trait of the project can give a method to a value that is written out.
+		callee := step.Term.Arg(0)
+		return step.Term.Is(evidence.Call) && callee.Text == function && (callee.Has(evidence.Project) || callee.Is(evidence.Member) && path.Ext(a.Test.File) == ".rs")
 	}) && !a.Subject.Has(evidence.Volatile) && !libraryCall(a.Subject, function)
 }
 

@@ -35,6 +35,12 @@ func (m *Machine) assert(at evidence.Place, guards []guard, claims []evidence.Cl
 			a.Claims = append(a.Claims, m.normal(claim)...)
 		}
 	}
+	// "if err != nil { assert.NoError(err) }" demands as much as the assertion alone.
+	if last := len(guards) - 1; last >= 0 && len(a.Claims) == 1 && guards[last].until == thisBranch {
+		if opposite := m.normal(evidence.Holds(evidence.Not(guards[last].Condition))); len(opposite) == 1 && opposite[0].Key() == a.Claims[0].Key() {
+			guards = guards[:last]
+		}
+	}
 	m.spend(len(guards))
 	for _, g := range guards {
 		a.Guards = append(a.Guards, g.Guard)

@@ -2,6 +2,7 @@ package golang
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
@@ -106,6 +107,8 @@ func equals(subject, expected *term) *term {
 		return inner.Args[0]
 	case isZero(subject):
 		return evidence.Boolean(true)
+	case subject.IsOp("+") && slices.ContainsFunc(subject.Args, func(part *term) bool { return part.Is(evidence.String) && part.Constant() && part.Text != "" }):
+		return evidence.Boolean(false)
 	case !expected.Is(evidence.Null) || subject.Has(evidence.Volatile):
 	case subject.IsOp("thrown"):
 		return evidence.Not(evidence.Operation("throws", inner))

@@ -96,6 +96,21 @@ func demandsTest(predicate tokens) bool {
 	return len(predicate) == 1 && is(predicate[0], "test")
 }
 
+// excludesTest reports whether a predicate is false in every test build.
+func excludesTest(predicate tokens) bool {
+	if len(predicate) != 2 {
+		return false
+	}
+	operands := split(predicate[1].Kids, ",")
+	if is(predicate[0], "all") {
+		return slices.ContainsFunc(operands, excludesTest)
+	}
+	if is(predicate[0], "not") && len(operands) == 1 && len(operands[0]) == 2 && is(operands[0][0], "any") {
+		operands = split(operands[0][1].Kids, ",")
+	}
+	return is(predicate[0], "not") && slices.ContainsFunc(operands, func(operand tokens) bool { return len(operand) == 1 && is(operand[0], "test") })
+}
+
 // mentions reports whether a word is among the tokens, at any depth. With negated, it must be inside a not.
 func mentions(all tokens, word string, negated bool) bool {
 	for i, token := range all {

@@ -73,6 +73,8 @@ func declareDocTest(m *eval.Machine, n *tree.Node) {
 		}
 	}
 	m.Test("example of "+n.Kid(0).Text, m.At(n), marks, func() {
+		// An example is about its item, and goes with it, even if it only uses that without naming it.
+		m.Invoke(evidence.Named(evidence.Symbol, n.Kid(0).Text, m.File().Path, true))
 		expecting(m, expectation, func() {
 			m.Expand(n, func() *tree.Node {
 				code := newLowerer().value(n, "{", n.Kids[2:], "}")

@@ -92,7 +92,8 @@ func ignore(m *eval.Machine, at evidence.Place, value *term, why string) {
 		defer m.Kill(m.Count(), evidence.Cause{Why: "is in a future that nothing awaits", Place: at})
 		m.Invoke(value)
 	case (value.Is(evidence.Call) || value.IsOp("?:")) && value.Has(evidence.Project) && m.Running() && m.Noted("unwrapped") != value:
-		m.Unchecked(at, evidence.Not(failed(value)), why)
+		defer m.Kill(m.Count(), evidence.Cause{Why: why, Place: at})
+		m.Incidental(at, evidence.Holds(evidence.Not(failed(value))))
 	}
 }
 

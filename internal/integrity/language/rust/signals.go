@@ -34,7 +34,7 @@ func signals(unit *eval.Unit, file *tree.File) (found []evidence.Signal) {
 			if shipped {
 				aware(n, "cfg(test)", "Production code takes another path when it is compiled for tests")
 			}
-		case n.Text == "cfg" && mentions(n.Kids, "test", true) && !n.Has(tree.TestOnly):
+		case n.Text == "cfg" && excludesTest(n.Kids) && !n.Has(tree.TestOnly):
 			if shipped && !describesPlatform(unit, n) {
 				aware(n, "cfg(not(test))", "Production code is left out when it is compiled for tests")
 			}
