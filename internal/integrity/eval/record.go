@@ -36,7 +36,7 @@ func (m *Machine) assert(at evidence.Place, guards []guard, claims []evidence.Cl
 		}
 	}
 	// "if err != nil { assert.NoError(err) }" demands as much as the assertion alone.
-	if last := len(guards) - 1; last >= 0 && len(a.Claims) == 1 && guards[last].until == thisBranch {
+	if last := len(guards) - 1; m.language.ErrorValues && last >= 0 && len(a.Claims) == 1 && guards[last].until == thisBranch {
 		if opposite := m.normal(evidence.Holds(evidence.Not(guards[last].Condition))); len(opposite) == 1 && opposite[0].Key() == a.Claims[0].Key() {
 			guards = guards[:last]
 		}

@@ -24,6 +24,9 @@ func typeOf(t *term) *term {
 // literal is the value of a composite literal of a named type or a struct.
 func literal(m *eval.Machine, of, fields *term) *term {
 	class := eval.Definition(of)
+	if class.Has(tree.Inline) && structOf(m, of) == nil { // the tests only add methods to a type of production code
+		of, class = evidence.Named(evidence.Symbol, class.Text, "", true), nil
+	}
 	if fields.Is(evidence.List) && len(fields.Args) > 0 {
 		fields = keyed(fields, eval.FieldNames(structOf(m, of)))
 	}
