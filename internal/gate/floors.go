@@ -38,7 +38,7 @@ func (r *commandRun) judgeFloors(in coverage.Input) *report.Coverage {
 			total.Uncovered = append(total.Uncovered, file.Uncovered(file.Added)...)
 		}
 	}
-	r.gate.Reason = fmt.Sprintf("%s of changed lines, %s of all", share(total.ChangedLines), share(total.Lines))
+	r.gate.Reason = fmt.Sprintf("added lines: %s; all lines: %s", share(total.ChangedLines), share(total.Lines))
 	if total.Lines.Total == 0 && len(in.Data) == 0 && (r.Config.Coverage.Demanded || len(omitted) > 0) {
 		r.fail(report.GateFailed, finding.Finding{Code: finding.CoverageUnavailable, Summary: "The coverage data names no file of this project", Reproduce: r.reproduceGate()})
 	}
@@ -71,7 +71,7 @@ func below(r report.Ratio) bool { return r.Floor != nil && r.Percent() < *r.Floo
 // share rounds down, so that a figure under its floor never reads as the floor.
 func share(r report.Ratio) string {
 	if r.Total == 0 {
-		return "none"
+		return "nothing to measure"
 	}
 	return fmt.Sprintf("%g%% (%d of %d)", float64(1000*r.Covered/r.Total)/10, r.Covered, r.Total)
 }

@@ -40,10 +40,10 @@ func Read(fsys fs.FS, dir string) Project {
 }
 
 // Uses reports whether the project requires a package. A dozen ways to list
-// requirements agree on this much: the name starts a line or a string.
+// requirements agree on this much: the name starts a line or a string in a list.
 func (p Project) Uses(name string) bool {
 	spelled := strings.ReplaceAll(regexp.QuoteMeta(name), "-", "[-_]")
-	return regexp.MustCompile(`(?m)(^\s*(- )?|["'])` + spelled + `\s*($|["'\[=<>~!;,(@])`).MatchString(p.text)
+	return regexp.MustCompile(`(?m)(^\s*(- )?|(^|[\[,(])\s*["'])` + spelled + `\s*($|["'\[=<>~!;,(@])`).MatchString(p.text)
 }
 
 // Says reports whether the settings hold some text that no letter, digit or hyphen follows, such as a flag or a table's name.

@@ -63,6 +63,7 @@ func TestPresets(t *testing.T) {
 				"typecheck: go build -buildvcs=false -o " + os.DevNull + " ./... && (cd v2 && go build -buildvcs=false -o " + os.DevNull + " ./...)\n" +
 				"unit: go test ./... && (cd v2 && go test ./...)",
 		},
+		{files{"pyproject.toml": "[tool.isort]\nprofile = \"black\"\n"}, "python lacks format lint typecheck\nunit: pytest"},
 		{files{"requirements.txt": "# black\nruff-like==1\n"}, "python lacks format lint typecheck\nunit: pytest"},
 		{
 			files{"pyproject.toml": "[tool.ruff.lint]\n[tool.mypy]\nfiles = ['a']\n", "requirements-dev.txt": "black==25\n"},

@@ -63,6 +63,12 @@ var managers = []manager{
 	{name: "npm-run-all", several: true, ownsFlags: true, inert: []string{"-l", "-s", "--serial", "--sequential", "-p", "--parallel", "--silent", "-n", "-c", "--aggregate-output"}},
 }
 
+// cosmetic holds the flags that change only what a manager prints, whichever takes them.
+var cosmetic = []string{
+	"--color", "--no-color", "--loglevel", "--log-order", "--log-prefix", "--ui", "--no-progress", "--no-prefix", "--print-label",
+	"--print-name", "--reporter-hide-prefix", "--use-stderr", "--foreground-scripts", "--interlaced",
+}
+
 // builtIn holds the managers' own commands, which win over a script of the same name.
 var builtIn = []string{"install", "i", "ci", "add", "exec", "dlx", "audit", "check", "publish", "pack", "version", "link", "list"}
 
@@ -102,7 +108,7 @@ func readInvocation(words []string) (invocation, bool) {
 			} else {
 				run.filters = append(run.filters, value)
 			}
-		case slices.Contains(m.inert, flag):
+		case slices.Contains(m.inert, flag), slices.Contains(cosmetic, flag):
 		case m.name == "npm" && !verb && (word == "test" || word == "t"):
 			run.scripts = []string{"test"}
 		case strings.HasPrefix(word, "-"), !verb && (m.needsVerb || !m.several && slices.Contains(builtIn, word)):

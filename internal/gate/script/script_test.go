@@ -44,6 +44,7 @@ func TestExpand(t *testing.T) {
 		"cross-env A=1 npm run unit":             "jest <jest>",
 		"nyc -r text npm run unit":               "nyc -r text jest <jest>",
 		"npm test --workspaces --if-present":     members,
+		"pnpm --color -r run test":               members,
 		"pnpm -r test":                           members,
 		"yarn workspaces foreach -A run test":    members,
 		"turbo run test":                         "turbo run build | " + members,
