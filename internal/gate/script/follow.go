@@ -67,6 +67,7 @@ func (e *expander) invoke(in scope, run invocation, extra string) ([]Step, bool)
 	if len(packages) == 0 {
 		return nil, false
 	}
+	in.env = slices.Concat(in.env, run.env)
 	targets, many := packages[:1], run.everywhere || len(run.filters) > 0
 	var steps []Step
 	if many {

@@ -15,6 +15,8 @@ type invocation struct {
 	// everywhere runs the scripts in each member of the workspace; filters, in some.
 	everywhere bool
 	filters    []string
+	// env holds the variables that the flags give the script.
+	env []string
 }
 
 // A manager is a program that runs package scripts. A flag that its entry does
@@ -65,7 +67,7 @@ var managers = []manager{
 
 // cosmetic holds the flags that change only what a manager prints, whichever takes them.
 var cosmetic = []string{
-	"--color", "--no-color", "--loglevel", "--log-order", "--log-prefix", "--ui", "--no-progress", "--no-prefix", "--print-label",
+	"--no-color", "--loglevel", "--log-order", "--log-prefix", "--ui", "--no-progress", "--no-prefix", "--print-label",
 	"--print-name", "--reporter-hide-prefix", "--use-stderr", "--foreground-scripts", "--interlaced",
 }
 
@@ -108,6 +110,8 @@ func readInvocation(words []string) (invocation, bool) {
 			} else {
 				run.filters = append(run.filters, value)
 			}
+		case m.name == "pnpm" && word == "--color":
+			run.env = append(run.env, "FORCE_COLOR=1")
 		case slices.Contains(m.inert, flag), slices.Contains(cosmetic, flag):
 		case m.name == "npm" && !verb && (word == "test" || word == "t"):
 			run.scripts = []string{"test"}
