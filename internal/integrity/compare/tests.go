@@ -74,6 +74,8 @@ type Subjects interface {
 	Removed(terms ...*evidence.Term) bool
 	// Undeclared reports whether a changed file no longer spells a name that it did, be it removed or renamed.
 	Undeclared(name string) bool
+	// Retired reports whether a folder that held a test file, and production code too, is gone.
+	Retired(testFile string) bool
 	// Introduces reports whether the change brings into it a name, a number or a part of a string that a test now uses.
 	Introduces(t *evidence.Term) bool
 }
