@@ -113,6 +113,9 @@ func (m *Machine) shape(n *tree.Node) uint64 {
 	if n == nil {
 		return 0
 	}
+	if n.Is(tree.Func) && len(n.Kid(2).Items()) > 0 {
+		return uint64(tree.Func) // a command or a route that a test sets up is the same subject however it is edited
+	}
 	if n.Is(tree.Func) {
 		if known, ok := m.shapes[n]; ok {
 			return known

@@ -158,6 +158,9 @@ func compared(m *eval.Machine, function string, args eval.Args) *term {
 	first, second := args[0], args[1]
 	switch function {
 	case "isinstance":
+		if holds, known := literalInstance(first, second); known {
+			return evidence.Boolean(holds)
+		}
 		return instanceOf(first, second)
 	case "getattr":
 		if second.Is(evidence.String) && len(args) == 2 {
@@ -180,4 +183,18 @@ func compared(m *eval.Machine, function string, args eval.Args) *term {
 		}
 	}
 	return nil
+}
+
+// literalInstance works out isinstance for a row's own value, by which a table often picks its check.
+func literalInstance(value, class *term) (holds, known bool) {
+	const plain = "str bytes int float bool list tuple set dict object"
+	switch {
+	case !value.Constant() || !class.Is(evidence.Symbol):
+		return false, false
+	case value.Is(evidence.Regex):
+		return class.Text == "Pattern", true
+	case value.Is(evidence.String) && class.Text != "bytes" && class.Text != "object":
+		return class.Text == "str", eval.Among(class.Text, plain+" Pattern type Exception")
+	}
+	return false, eval.Among(class.Text, "Pattern type Exception")
 }
