@@ -93,7 +93,8 @@ func assertion(m *eval.Machine, c *eval.Call) *term {
 			}
 		}
 		record(m, c.Place, all...)
-		return subject
+		// assertInstanceOf returns its subject. As a copy, it does not make the subject's call look like a statement.
+		return subject.With(0)
 	}
 	return compound(m, c)
 }
