@@ -66,11 +66,16 @@ func (t *tree) listen(reports *os.File, o order) {
 	// If the order cannot be sent the keeper is gone or stopped, which the reports show.
 	_ = json.NewEncoder(t.leash).Encode(o)
 	decoder := json.NewDecoder(reports)
-	for !t.last.Exited && decoder.Decode(&t.last) == nil {
+	until := func(reached *bool) {
+		for !*reached {
+			if decoder.Decode(&t.last) != nil {
+				return
+			}
+		}
 	}
+	until(&t.last.Exited)
 	close(t.exited)
-	for !t.last.Done && decoder.Decode(&t.last) == nil {
-	}
+	until(&t.last.Done)
 }
 
 func (t *tree) usage() usage {
