@@ -9,7 +9,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/change"
@@ -162,9 +161,7 @@ func Major(fsys fs.FS, dir, name string) (major int, known bool) {
 	for _, p := range Above(fsys, dir) {
 		for _, kind := range dependencyKinds {
 			if version, ok := p.object(kind)[name].(string); ok {
-				digits, _, _ := strings.Cut(strings.TrimLeft(version, "^~>=v "), ".")
-				major, err := strconv.Atoi(digits)
-				return major, err == nil
+				return LowestMajor(version)
 			}
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/vanmarkic/agent-verifier/internal/npm"
@@ -121,10 +120,7 @@ func (e *expander) script(in scope, p npm.Package, name, extra string) ([]Step, 
 	return steps, true
 }
 
-// matching returns the scripts that a name means. In npm-run-all's patterns a colon parts names as a slash does paths.
+// matching returns the scripts that a name or a pattern means.
 func matching(p npm.Package, pattern string) []string {
-	slashed := func(s string) string { return strings.ReplaceAll(s, ":", "/") }
-	return slices.DeleteFunc(p.Scripts(), func(name string) bool {
-		return name != pattern && (!strings.Contains(pattern, "*") || !doublestar.MatchUnvalidated(slashed(pattern), slashed(name)))
-	})
+	return slices.DeleteFunc(p.Scripts(), func(name string) bool { return !npm.NamesScript(pattern, name) })
 }

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/vanmarkic/agent-verifier/internal/npm"
 )
 
@@ -23,21 +21,8 @@ func workspace(e *expander, packages []npm.Package) (npm.Package, []npm.Package)
 
 // filter keeps the members whose name or folder the filters choose. One that starts with ! leaves some out.
 func filter(root npm.Package, members []npm.Package, filters []string) []npm.Package {
-	anyChosen := slices.ContainsFunc(filters, func(f string) bool { return !strings.HasPrefix(f, "!") })
 	return slices.DeleteFunc(slices.Clone(members), func(member npm.Package) bool {
-		kept := !anyChosen
-		for _, f := range filters {
-			glob, negated := strings.CutPrefix(f, "!")
-			name, dir := member.Text("name"), path.Join(root.Dir, glob)
-			if glob == "*" || doublestar.MatchUnvalidated(glob, name) || glob == path.Base(name) ||
-				doublestar.MatchUnvalidated(dir, member.Dir) || dir == path.Dir(member.Dir) {
-				if negated {
-					return true
-				}
-				kept = true
-			}
-		}
-		return !kept
+		return !npm.Chosen(filters, member.Text("name"), path.Clean(strings.TrimPrefix(member.Dir+"/", root.Dir+"/")))
 	})
 }
 

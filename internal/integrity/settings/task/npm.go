@@ -9,13 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/shell"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
+	"github.com/vanmarkic/agent-verifier/internal/npm"
 )
 
 func readPackage(tree *source.Tree, b *book, _ map[string]string) {
@@ -65,6 +64,7 @@ func (f *follower) packageManager(words []string, t trail) bool {
 		f.packageScript(words, t)
 	case "turbo", "lerna", "vp":
 		p := parse(words[1:], packageFlags, -1)
+		t = t.mutedBy(p.has("--dry --dry-run --graph"), words)
 		for _, name := range slices.DeleteFunc(p.operands, func(word string) bool { return word == "run" }) {
 			if !f.everywhere(name, p, t) && !f.delegate(words, kindOf(name), t) {
 				f.guess(words[0]+" "+name, words, t)
@@ -101,7 +101,7 @@ func (f *follower) matching(pattern string, t trail) bool {
 	pattern, args, _ := strings.Cut(pattern, " ")
 	b, found := f.manifest(t.dir), false
 	for _, script := range b.tasks {
-		if doublestar.MatchUnvalidated(strings.ReplaceAll(pattern, ":", "/"), strings.ReplaceAll(script.name, ":", "/")) && script.name != strings.TrimSuffix(pattern, ":**") || script.name == pattern {
+		if npm.NamesScript(pattern, script.name) {
 			found = f.run(b, script.name, withoutSeparator(shell.Fields(args)), t)
 		}
 	}
@@ -140,7 +140,7 @@ func (f *follower) packageScript(words []string, t trail) {
 		// npm keeps for itself the flags that come before "--".
 		own := parse(p.rest, valued, -1)
 		maps.Copy(p.flags, own.flags)
-		p.rest = slices.Concat(own.operands, own.rest)
+		p.rest, t = slices.Concat(own.operands, own.rest), t.mutedBy(p.has("--version -v --help -h"), words)
 	}
 	if wordlist.Has("t tst", name) {
 		name = "test"
@@ -181,7 +181,7 @@ func (f *follower) everywhere(name string, p parsed, t trail) bool {
 		if !f.reaches(path.Dir(file)) {
 			found = true // it runs as it did
 		} else if b := f.book(file, nil); b.byName[name] != nil {
-			if found = true; picks(filters, f.tree.Value(file).Get("name").Str(), strings.TrimPrefix(b.dir, root+"/")) {
+			if found = true; npm.Chosen(filters, f.tree.Value(file).Get("name").Str(), strings.TrimPrefix(b.dir, root+"/")) {
 				f.run(b, name, p.rest, t)
 			}
 		}
@@ -198,27 +198,10 @@ func (f *follower) members(root string) []string {
 	patterns := cmp.Or(f.tree.Value(path.Join(root, "pnpm-workspace.yaml")).Get("packages"), own.Get("packages"), own).Strings()
 	var files []string
 	for _, file := range f.tree.Under(root) {
-		if dir := path.Dir(file); path.Base(file) == "package.json" && dir != root && !setting.Foreign(file) && picks(patterns, "", strings.TrimPrefix(dir, root+"/")) {
+		if dir := path.Dir(file); path.Base(file) == "package.json" && dir != root && !setting.Foreign(file) && npm.Listed(patterns, strings.TrimPrefix(dir, root+"/")) {
 			files = append(files, file)
 		}
 	}
 	f.workspaces[root] = files
 	return files
-}
-
-// picks applies filters such as "@scope/*", "./apps/**" and "!docs" to a package.
-func picks(filters []string, name, dir string) bool {
-	picked := !slices.ContainsFunc(filters, func(filter string) bool { return filter != "" && filter[0] != '!' })
-	for _, filter := range filters {
-		pattern, negated := strings.CutPrefix(filter, "!")
-		// A filter that follows dependencies or git may pick any package.
-		open := strings.ContainsAny(pattern, "[$") || strings.Contains(pattern, "...")
-		pattern = path.Clean(strings.Trim(pattern, "{}"))
-		matches := slices.ContainsFunc([]string{name, path.Base(name), dir}, func(s string) bool { return s != "" && s != "." && doublestar.MatchUnvalidated(pattern, s) })
-		if negated && matches {
-			return false
-		}
-		picked = picked || !negated && (matches || open)
-	}
-	return picked
 }
