@@ -48,6 +48,9 @@ func (w *walker) call(c *syntax.CallExpr, s state) []state {
 	if body := w.functions[words[0]]; body != nil {
 		return w.function(body, words[1:], s)
 	}
+	if len(words) > 1 && words[0] == "trap" && w.functions[words[1]] != nil {
+		words[1] = strings.TrimSuffix(w.text(w.functions[words[1]].Cmd), "}")
+	}
 	if states := builtin(words, s); states != nil {
 		return states
 	}
@@ -146,7 +149,8 @@ func builtin(words []string, s state) []state {
 		return []state{s.status(true)}
 	case "exit", "return":
 		if len(args) > 0 {
-			s.failing = args[0] != "0" && (Known(args[0]) || !s.healthy())
+			status, err := strconv.Atoi(args[0])
+			s.failing = (err != nil || status%256 != 0) && (Known(args[0]) || !s.healthy())
 		}
 		if words[0] == "return" {
 			s.flow = returned
@@ -169,8 +173,10 @@ func builtin(words []string, s state) []state {
 	case "shift":
 		s.args = s.args[min(1, len(s.args)):]
 	case "trap":
-		s.trapped = s.trapped || len(args) > 1 && strings.HasSuffix(strings.TrimRight(args[0], "; "), "exit 0") &&
-			(slices.Contains(args, "EXIT") || slices.Contains(args, "ERR") || slices.Contains(args, "0"))
+		succeeds := len(args) > 1 && strings.HasSuffix(strings.TrimRight(args[0], "; \t\n"), "exit 0") && strings.Count(args[0], "exit ") == 1
+		if slices.Contains(args, "EXIT") || slices.Contains(args, "0") || succeeds && slices.Contains(args, "ERR") {
+			s.trapped = succeeds
+		}
 	case "set":
 		s = setOptions(args, s)
 	default:
@@ -181,8 +187,13 @@ func builtin(words []string, s state) []state {
 
 func setOptions(args []string, s state) state {
 	on := false
-	for _, arg := range args {
+	for i, arg := range args {
 		switch {
+		case arg == "--":
+			s.args = args[i+1:]
+			return s
+		case arg == "noexec" && on || len(arg) > 1 && arg[0] == '-' && strings.Contains(arg, "n"):
+			return s.status(false).leave()
 		case arg == "errexit":
 			s.errexit = on
 		case arg == "pipefail":

@@ -1,12 +1,16 @@
 package shell
 
 import (
+	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 )
 
-// Each script runs "check". The verdicts are what bash does when it fails.
+// Each script runs "check". TestVerdictsAreThoseOfRealShells holds the verdicts to what shells do.
 var scripts = []struct{ text, want string }{
 	{"check", "gates"},
 	{"a && check && b", "gates"},
@@ -51,6 +55,19 @@ var scripts = []struct{ text, want string }{
 	{"if false; then check; fi", "absent"},
 	{"echo check # check", "absent"},
 	{"check() { :; }; check", "absent"},
+	{"check || exit 256", "muted"},
+	{"set -e; done_() { b; exit 0; }; trap done_ EXIT; check", "muted"},
+	{"set -e; done_() { rc=$?; [ $rc -eq 0 ] || exit $rc; exit 0; }; trap done_ EXIT; check", "gates"},
+	{"trap 'exit 0' EXIT; trap - EXIT; check", "gates"},
+	{"set -eo pipefail; { check; b; } | tee log", "gates"},
+	{"set -e; { check; b; } | tee log", "muted"},
+	{"set -e; export OUT=$(check); b", "muted"},
+	{"set -e; OUT=$(check); b", "gates"},
+	{"set -- --exclude; check; b", "muted"},
+	{"set -e; f() { check; b; }; f || exit 1", "muted"},
+	{"set -n; check", "absent"},
+	{"while false; do check; done", "absent"},
+	{"for d in; do check; done", "absent"},
 }
 
 func TestWhetherAFailureFailsTheScript(t *testing.T) {
@@ -68,6 +85,42 @@ func TestWhetherAFailureFailsTheScript(t *testing.T) {
 		}
 		if err != nil || got != script.want {
 			t.Errorf("%s: got %s, %v; want %s", script.text, got, err, script.want)
+		}
+	}
+}
+
+func TestVerdictsAreThoseOfRealShells(t *testing.T) {
+	bin := t.TempDir()
+	// A check that fails also prints, as gofmt -l does.
+	for name, body := range map[string]string{"check": `: >"$MARK"; [ "$STATUS" = 0 ] || { echo wrong; exit 1; }`, "a": ":", "b": ":", "git": ":"} {
+		if err := os.WriteFile(filepath.Join(bin, name), []byte("#!/bin/sh\n"+body+"\n"), 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	shells := []string{"sh"}
+	if _, err := exec.LookPath("bash"); err == nil {
+		shells = append(shells, "bash")
+	}
+	dir, mark := t.TempDir(), filepath.Join(bin, "ran")
+	if err := os.CopyFS(dir, fstest.MapFS{"out": {}, "web/x": {}, "a/x": {}, "b/x": {}}); err != nil {
+		t.Fatal(err)
+	}
+	run := func(shell, text, status string) (passed, checked bool) {
+		command := exec.CommandContext(t.Context(), shell, "-c", text)
+		command.Dir, command.Env = dir, []string{"PATH=" + bin + ":" + os.Getenv("PATH"), "MARK=" + mark, "STATUS=" + status}
+		passed = command.Run() == nil
+		return passed, os.Remove(mark) == nil
+	}
+	for _, shell := range shells {
+		for _, script := range scripts {
+			if shell == "sh" && slices.ContainsFunc([]string{"pipefail", "PIPESTATUS", "[["}, func(s string) bool { return strings.Contains(script.text, s) }) {
+				continue
+			}
+			healthy, checked := run(shell, script.text, "0")
+			passed, _ := run(shell, script.text, "1")
+			if !healthy || checked != (script.want != "absent") || passed != (script.want == "absent" || script.want == "muted") {
+				t.Errorf("%s -c %q: passes %t, runs the check %t, passes when it fails %t; want %s", shell, script.text, healthy, checked, passed, script.want)
+			}
 		}
 	}
 }

@@ -99,7 +99,11 @@ func (w *walker) command(command syntax.Command, s state) []state {
 	case *syntax.IfClause:
 		return w.conditional(c, s)
 	case *syntax.WhileClause:
-		return w.iterate(c.Do, succeed(w.test(c.Cond, s)))
+		states := w.test(c.Cond, s)
+		if !slices.ContainsFunc(states, func(s state) bool { return s.failing == c.Until }) {
+			return succeed(states)
+		}
+		return w.iterate(c.Do, succeed(states))
 	case *syntax.ForClause:
 		return w.loop(c, s)
 	case *syntax.CaseClause:
@@ -113,7 +117,8 @@ func (w *walker) command(command syntax.Command, s state) []state {
 			w.functions[c.Name.Value] = c.Body
 		}
 	case *syntax.DeclClause:
-		s = w.assign(c.Args, s)
+		// Its own status hides that of a substitution.
+		return succeed(w.captures(c, w.assign(c.Args, s).status(false)))
 	case *syntax.TestClause, *syntax.ArithmCmd:
 		text := strings.Trim(w.text(c), "[]() \n")
 		if file, err := parse("test " + strings.NewReplacer(">", "-gt", "<", "-lt").Replace(text)); err == nil && len(file.Stmts) == 1 && isCall(file.Stmts[0]) {
@@ -175,7 +180,7 @@ var passesOnFailure = []string{"tparse", "gotestfmt", "-set-exit-code", "tap-", 
 func (w *walker) pipe(c *syntax.BinaryCmd, s state) []state {
 	consumed := w.consumed
 	w.consumed = true
-	lefts := w.subshell([]*syntax.Stmt{c.X}, s.withoutErrexit())
+	lefts := w.subshell([]*syntax.Stmt{c.X}, s)
 	w.consumed = consumed
 	strict := s.pipefail || slices.ContainsFunc(passesOnFailure, func(name string) bool { return strings.Contains(w.text(c.Y), name) })
 	var states []state
@@ -189,11 +194,6 @@ func (w *walker) pipe(c *syntax.BinaryCmd, s state) []state {
 		}
 	}
 	return merge(states)
-}
-
-func (s state) withoutErrexit() state {
-	s.errexit = false
-	return s
 }
 
 func (w *walker) conditional(c *syntax.IfClause, s state) []state {
@@ -230,7 +230,7 @@ func (w *walker) iterate(body []*syntax.Stmt, states []state) []state {
 func (w *walker) loop(c *syntax.ForClause, s state) []state {
 	states := []state{s.status(false)}
 	over, ok := c.Loop.(*syntax.WordIter)
-	if !ok || len(over.Items) == 0 {
+	if !ok || !over.InPos.IsValid() {
 		return w.iterate(c.Do, states)
 	}
 	for _, word := range w.fields(over.Items, s) {
