@@ -3,6 +3,7 @@ package rules
 import (
 	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/compare"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 )
 
 var subjectMocked = Rule{
@@ -16,5 +17,5 @@ var subjectMocked = Rule{
 		Help:   "Remove the double, so that the test runs the real code. Mock what that code depends on, if need be.",
 		Avoid:  "Do not move the double into a set-up file.",
 	},
-	Checks: []Check{losses(compare.Mocked), addedSignals(finding.SubjectMocked)},
+	Checks: []Check{losses(compare.Mocked), addedSignals(finding.SubjectMocked), settingEdits(setting.Subjects, finding.SubjectMocked, finding.Review)},
 }

@@ -127,7 +127,7 @@ func mentions(text, file string) bool {
 			return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(line, mark) })
 		}
 		if has(stem) && (has("from ", "require(", "import(", "extends", "preset") && has("/"+stem+"'", "/"+stem+`"`, "/"+stem+".", "/"+stem+"/index") ||
-			has("--config", " -c ") && has(name)) {
+			has("--config", " -c ", "setup", "Setup") && has(name)) {
 			return true
 		}
 	}

@@ -122,6 +122,23 @@ func TestHowAFileIsSavedChangesNothing(t *testing.T) {
 	}
 }
 
+func TestLinesThatEndInALoneCR(t *testing.T) {
+	for name, c := range map[string]struct {
+		text string
+		want finding.Code
+	}{
+		"Makefile":    {"test:\r\tgo test ./...«→ || true»\r", finding.FileNotAnalysed},
+		".coveragerc": {"[report]\rfail_under = «90→50»\r", finding.CoveragePolicyWeakened},
+	} {
+		side := func(which string) fstest.MapFS {
+			return fstest.MapFS{name: {Data: edited.ReplaceAll([]byte(c.text), []byte(which))}}
+		}
+		if found := judge(t, side("$1"), side("$2")); len(found) != 1 || found[0].Code != c.want {
+			t.Errorf("%s: got %+v, want %s", name, found, c.want)
+		}
+	}
+}
+
 func TestFingerprintsSurviveLineShifts(t *testing.T) {
 	shift := func(_ string, data []byte) []byte {
 		if bytes.HasPrefix(data, []byte("#!")) {

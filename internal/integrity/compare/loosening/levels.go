@@ -68,6 +68,7 @@ var levelSummaries = map[setting.Concern]string{
 	setting.Coverage:   " now demands less coverage: %s",
 	setting.Strictness: " is less strict: %s",
 	setting.Patience:   " now gives tests more time or more tries: %s",
+	setting.Subjects:   " now gives tests a double in place of %s",
 	setting.Budget:     " now allows a larger size: %s",
 }
 
@@ -158,6 +159,7 @@ func (c *comparison) lowered(s succession, heir *setting.Setup, name string, was
 		places = []value.Place{was.Place}
 	}
 	subject := strings.ReplaceAll(strings.TrimRight(name, ":/* "), "|", "")
+	subject = strings.TrimPrefix(subject, "double:")
 	if option, _, named := strings.Cut(now.Text, ":"); named && (subject == "" || !now.Implied && (now.Concern == setting.Selection || now.Concern == setting.Failure)) {
 		subject = option
 	}

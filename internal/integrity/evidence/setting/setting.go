@@ -31,6 +31,8 @@ const (
 	Policy
 	// Dependency is what the project depends on.
 	Dependency
+	// Subjects is whether tests run the project's real modules.
+	Subjects
 )
 
 // Origin is where something is written, and how to show it.

@@ -80,6 +80,11 @@ func (t *Tree) Has(file string) bool {
 // Changed reports whether a file differs between the sides.
 func (t *Tree) Changed(file string) bool { return t.changed[file] }
 
+// Reworded reports whether a file's text differs between the sides, however it is saved.
+func (t *Tree) Reworded(file string) bool {
+	return t.changed[file] && strings.TrimSpace(t.Text(file)) != strings.TrimSpace(t.other.Text(file))
+}
+
 // Under lists the files in a folder and below it, sorted.
 func (t *Tree) Under(dir string) []string {
 	if dir == "." {
@@ -146,10 +151,19 @@ func (t *Tree) Text(file string) string {
 // Script is Text for a file that settings depend on: failing to read it is recorded.
 func (t *Tree) Script(file string) string {
 	data, err := t.read(file, new([]string))
+	if loneCR(data) {
+		err = errors.New("its lines end in a lone carriage return, so make and the shell read it as one line")
+	}
 	if err != nil && t.Has(file) {
 		t.Failures[file] = err
 	}
 	return string(data)
+}
+
+// loneCR reports whether the lines of a text end in a carriage return alone.
+func loneCR(text []byte) bool {
+	text = bytes.TrimSpace(text)
+	return bytes.IndexByte(text, '\r') >= 0 && bytes.IndexByte(text, '\n') < 0
 }
 
 // Value returns what a settings file holds, or nil if it is absent. For one
@@ -186,6 +200,9 @@ func (t *Tree) Module(file string) *Module {
 		} else if text, err := read(file); err != nil {
 			module.err = err
 		} else {
+			if loneCR(text) { // the tools that read these formats take it for a line's end
+				text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+			}
 			module.Value, module.err = parse(file, text)
 		}
 	}

@@ -24,11 +24,12 @@ type wrapper struct {
 
 var wrappers = []wrapper{
 	{command: "npx|pnpx|bunx|npm exec|npm x|pnpm dlx|yarn exec|yarn dlx|bun x|corepack", valued: "-p --package"},
-	{command: "env|cross-env|sudo|time|nice|command|nohup|xvfb-run|xvfb-maybe|dbus-run-session|go tool", valued: "-u -n -s --server-args"},
+	{command: "env|cross-env|sudo|time|nice|command|nohup|xvfb-run|xvfb-maybe|dbus-run-session|stdbuf|go tool", valued: "-u -n -s --server-args"},
 	{command: "xargs", valued: "-n -I -P -L"},
 	{command: "timeout", valued: "-k -s", operands: 1},
 	{command: "dotenv|dotenvx run|env-cmd", valued: "-e -f -c -v"},
-	{command: "uv run|uvx|uv tool run|poetry run|pipenv run|pipx run|conda run|rye run", valued: "--with --group --extra --python -p --only-group --package --from -n --project --no-group"},
+	{command: "uv run|uvx|uv tool run|poetry run|pipenv run|pipx run|conda run|rye run", valued: "--with --group --extra --python -p --only-group --package --from -n --project --no-group" +
+		" --directory --env-file --with-requirements --with-editable --no-extra --index"},
 	{command: "go run", valued: "-modfile"},
 	{command: "rustup run", operands: 1},
 }
@@ -154,6 +155,8 @@ func (f *follower) interpreter(words []string, t trail) *setting.Run {
 		case isShell && strings.HasPrefix(word, "-") && strings.HasSuffix(word, "c") && i+1 < len(words):
 			f.inline(strings.Repeat("set -e; ", strings.Count(word, "e"))+words[i+1], t)
 			return nil
+		case isShell && word == "-n":
+			return nil // the script is only parsed
 		case wordlist.Has("-e -p -c --eval", word) && !isShell:
 			return nil // a line of code in place of a check is no check
 		case wordlist.Has("-W -X -r --require --import --loader -o", word):
@@ -249,9 +252,20 @@ func (t trail) mutedBy(told bool, words []string) trail {
 	return t
 }
 
+// valuedFlags lists the flags of a task runner that take the next word.
+func valuedFlags(runner string) string {
+	switch runner {
+	case "make", "gmake":
+		return "-C --directory -f --file -I -o -W"
+	case "task":
+		return "-d --dir -t --taskfile -o --output"
+	}
+	return "-C --directory -f --file --justfile -d --dir -e -s --session --sessions -t --taskfile -c -m --hook-stage"
+}
+
 // taskRunner follows make and its like, and reports whether the command is one.
 func (f *follower) taskRunner(words []string, t trail) bool {
-	p := parse(words[1:], "-C --directory -f --file --justfile -d --dir -e -s --session --sessions -t --taskfile -c -m --hook-stage", -1)
+	p := parse(words[1:], valuedFlags(words[0]), -1)
 	names, overrides := []string{}, map[string]string{}
 	for _, operand := range p.operands {
 		if name, content, sets := strings.Cut(operand, "="); sets {
@@ -265,7 +279,7 @@ func (f *follower) taskRunner(words []string, t trail) bool {
 	switch words[0] {
 	case "make", "gmake":
 		file := f.tree.First(dir, strings.Fields(cmp.Or(p.one("-f --file"), makefiles))...)
-		b, t = f.bookAs(file, &format{read: readMakefile}, overrides), t.mutedBy(p.has("-i --ignore-errors -n --dry-run --just-print -t"), words)
+		b, t = f.bookAs(file, &format{read: readMakefile}, overrides), t.mutedBy(slices.ContainsFunc(words[1:], disarmsMake), words)
 	case "just":
 		b, t = f.book(f.tree.Nearest(dir, strings.Fields(justfiles)...), overrides), t.mutedBy(p.has("-n --dry-run"), words)
 	case "task":

@@ -202,14 +202,19 @@ func (r *makeReader) muting(target string, special map[string]*makeRule) *settin
 	switch ignore := special[".IGNORE"]; {
 	case ignore != nil && (ignore.needs == "" || wordlist.Has(ignore.needs, target)):
 		return &setting.Origin{Place: ignore.Place, Text: strings.TrimSpace(".IGNORE: " + ignore.needs)}
-	case slices.ContainsFunc(strings.Fields(flags.Str()), func(flag string) bool {
-		return wordlist.Has("-i i --ignore-errors -n --dry-run --just-print -ik -ki", flag)
-	}):
+	case slices.ContainsFunc(strings.Fields(flags.Str()), func(flag string) bool { return disarmsMake(flag) || disarmsMake("-"+flag) }):
 		return originOf("MAKEFLAGS", flags)
 	case program != nil && wordlist.Has("true echo :", path.Base(program.Text)):
 		return originOf("SHELL", program)
 	}
 	return nil
+}
+
+// disarmsMake reports whether a flag has make ignore failures or run no recipe. Its switches of one letter may be joined, as in -ik.
+func disarmsMake(flag string) bool {
+	letters, dashed := strings.CutPrefix(flag, "-")
+	return wordlist.Has("--ignore-errors --dry-run --just-print --recon --touch", flag) ||
+		dashed && strings.ContainsAny(letters, "int") && strings.Trim(letters, "Beiknrstw") == ""
 }
 
 // expand replaces make's variables and functions by shell text.

@@ -90,6 +90,7 @@ const (
 
 var formats = []format{
 	{names: "package.json deno.json deno.jsonc", read: readPackage},
+	{names: "project.json", read: readNxProject},
 	{names: stagedConfigs, read: readStaged},
 	{names: makefiles, read: readMakefile},
 	{names: justfiles, read: readJustfile},
@@ -122,7 +123,7 @@ func formatOf(file string) *format {
 
 // IsFile reports whether a file's name says that it holds tasks.
 func IsFile(file string) bool {
-	return formatOf(file) != nil || path.Ext(file) == ".mk" || path.Base(file) == "pnpm-workspace.yaml"
+	return formatOf(file) != nil || path.Ext(file) == ".mk" || wordlist.Has("pnpm-workspace.yaml nx.json", path.Base(file))
 }
 
 // The words in a task's name that say that people rely on it to fail, or that they do not.

@@ -16,8 +16,9 @@ const eslintrcHomes = ".eslintrc.js .eslintrc.cjs .eslintrc.yaml .eslintrc.yml .
 
 var eslint = tool{
 	name: "eslint", homes: "eslint.config.* " + eslintrcHomes + " package.json#eslintConfig", companions: ".eslintignore", upward: true,
-	flags: flagSyntax{aliases: "c=config f=format", valued: "ext rule ignorepattern ignorepath format maxwarnings cachelocation", configKeepsBase: true},
-	read:  readESLint,
+	extensions: ".js .mjs .cjs .ts .mts .cts",
+	flags:      flagSyntax{aliases: "c=config f=format", valued: "ext rule ignorepattern ignorepath format maxwarnings cachelocation", configKeepsBase: true},
+	read:       readESLint,
 }
 
 var oxlint = tool{
@@ -45,7 +46,7 @@ func readESLint(r *reading) {
 	}
 	for _, flag := range r.flags.Get("rule").Elements() {
 		if rules, err := value.YAML(r.At.File, []byte(flag.Text)); err == nil {
-			eslintRules(s, relocate(rules, r.At), nil)
+			eslintRules(r, s, relocate(rules, r.At), nil)
 		}
 	}
 	r.pickOperands(s, glob)
@@ -99,10 +100,10 @@ func eslintrc(r *reading, s *setting.Setup, config *value.Value, where setting.F
 	apply = func(config *value.Value, where setting.Files) {
 		for _, layer := range r.extended(config, "extends", func(name *value.Value) *value.Value { return name }) {
 			if !layer.Is(value.Map) {
-				eslintPreset(s, layer, where)
+				eslintPreset(r, s, layer, where)
 				continue
 			}
-			eslintRules(s, layer.Get("rules"), where)
+			eslintRules(r, s, layer.Get("rules"), where)
 			s.Files = append(s.Files, selector{path: "ignorePatterns", style: ignoreFile, drops: true}.filter(base, layer.Get("ignorePatterns")))
 			for _, override := range layer.Get("overrides").Elements() {
 				if len(where) < maxExtends {
@@ -125,13 +126,13 @@ func flatConfig(r *reading, s *setting.Setup, config *value.Value, where setting
 		case block.Is(value.Unknown):
 			// A call such as compat.extends("a") or preset({rules}) is what its arguments say, and more.
 			if !strings.Contains(block.Text, "FlatCompat") {
-				eslintPreset(s, block, where)
+				eslintPreset(r, s, block, where)
 			}
 			flatConfig(r, s, &value.Value{Kind: value.List, Items: slices.DeleteFunc(slices.Clone(block.Items), func(argument *value.Value) bool {
 				return argument.Is(value.Unknown) && !strings.HasPrefix(argument.Text, "import(")
 			})}, where)
 		case block.Is(value.String):
-			eslintPreset(s, block, where)
+			eslintPreset(r, s, block, where)
 		case block.Is(value.Map):
 			flatBlock(r, s, block, where)
 		}
@@ -152,7 +153,7 @@ func flatBlock(r *reading, s *setting.Setup, block *value.Value, where setting.F
 		where = slices.Concat(where, setting.Files{ignores})
 	}
 	flatConfig(r, s, &value.Value{Kind: value.List, Items: append(block.All(value.Spread), block.Get("extends"))}, where)
-	eslintRules(s, block.Get("rules"), where)
+	eslintRules(r, s, block.Get("rules"), where)
 	for _, option := range block.Get("linterOptions").Entries() {
 		rule(s, "option "+option.Key, severity(option.Value), origin(option.Key, option.Value), where)
 	}
@@ -173,10 +174,10 @@ func severity(v *value.Value) float64 {
 	return laxest
 }
 
-func eslintRules(s *setting.Setup, rules *value.Value, where setting.Files) {
+func eslintRules(r *reading, s *setting.Setup, rules *value.Value, where setting.Files) {
 	for _, field := range rules.Entries() {
 		if field.Key == value.Spread {
-			eslintPreset(s, field.Value, where)
+			eslintPreset(r, s, field.Value, where)
 			continue
 		}
 		// A rule that typescript-eslint extends is the same rule, and so is one that moved to a plugin.

@@ -27,7 +27,9 @@ const (
 		" no-wrapper-object-types prefer-as-const prefer-namespace-keyword triple-slash-reference"
 	// extendedRules are core rules that typescript-eslint replaces with its own.
 	extendedRules = "no-unused-vars no-shadow no-redeclare no-use-before-define no-unused-expressions no-empty-function no-useless-constructor" +
-		" no-loop-func dot-notation require-await no-dupe-class-members no-array-constructor"
+		" no-loop-func dot-notation require-await no-dupe-class-members no-array-constructor class-methods-use-this consistent-return" +
+		" default-param-last init-declarations max-params no-implied-eval no-invalid-this no-magic-numbers no-restricted-imports" +
+		" no-unused-private-class-members prefer-destructuring prefer-promise-reject-errors"
 	// retiredRules have left ESLint or typescript-eslint, most for a formatter, so dropping them is upkeep.
 	retiredRules = "indent semi quotes comma-dangle comma-spacing brace-style eol-last max-len linebreak-style no-trailing-spaces" +
 		" no-multi-spaces no-multiple-empty-lines no-extra-semi no-extra-parens no-mixed-spaces-and-tabs object-curly-spacing" +
@@ -42,7 +44,7 @@ var presetPlugin = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // eslintPreset notes what a shared config from a package turns on, as far as its name tells.
-func eslintPreset(s *setting.Setup, preset *value.Value, where setting.Files) {
+func eslintPreset(r *reading, s *setting.Setup, preset *value.Value, where setting.Files) {
 	if preset == nil {
 		return
 	}
@@ -64,6 +66,9 @@ func eslintPreset(s *setting.Setup, preset *value.Value, where setting.Files) {
 	switch {
 	case strings.Contains(written, "prettier") || strings.Contains(tier, "disable") || strings.Contains(strings.ToLower(written), "ignore") || strings.Contains(written, "globals"):
 	case strings.Contains(written, "@eslint/js") || strings.HasPrefix(written, "eslint:") || plugin == "js":
+		if r.major("@eslint/js") >= 10 {
+			known("", "no-unassigned-vars no-useless-assignment preserve-caught-error")
+		}
 		if known("", eslintRecommended); strings.Contains(tier, "all") {
 			assume(s, "", 2, from, where)
 		}
@@ -74,6 +79,13 @@ func eslintPreset(s *setting.Setup, preset *value.Value, where setting.Files) {
 		if !strings.Contains(tier, "stylistic") && !strings.Contains(tier, "only") {
 			known(typeScriptPlugin, typeScriptRecommended)
 			known("", "no-var prefer-const prefer-rest-params prefer-spread")
+		}
+		// Extended rules go by their core names, which what is assumed of the plugin does not reach.
+		switch {
+		case strings.Contains(tier, "stylistic"):
+			known("", "no-empty-function")
+		case strings.Contains(tier, "typecheck"):
+			known("", "no-implied-eval prefer-promise-reject-errors require-await")
 		}
 		for _, part := range []string{"strict", "typecheck", "stylistic", "all"} {
 			if strings.Contains(tier, part) {

@@ -22,6 +22,8 @@ type flagSyntax struct {
 	valued, greedy string
 	// configKeepsBase is set if paths start from the working directory, wherever the config is.
 	configKeepsBase bool
+	// joins is set if a flag of one letter may hold its value, as in -kslow.
+	joins bool
 	// subcommand is set if the subcommand is kept, as the first operand.
 	subcommand bool
 }
@@ -33,7 +35,7 @@ const operands = "operands"
 
 // switches are flags of any tool that are known to take no value.
 const switches = "coverage ci run verbose silent runinband i watch v vv q x s race short cover failfast recursive exit invert strict" +
-	" fix cache quiet check noemit all checkcoverage workspace lib release locked allfeatures alltargets nofailfast test forceexit"
+	" fix cache quiet check noemit all checkcoverage workspace lib release locked allfeatures alltargets nofailfast test forceexit isolated"
 
 // parseFlags reads a command line into the shape of a config: --a.b=1 is {a: {b: "1"}}.
 func (r *reading) parseFlags(args []string, at value.Place) *value.Value {
@@ -93,6 +95,9 @@ func (s flagSyntax) split(arg string) (name, given string, attached bool) {
 			}
 		}
 		return ""
+	}
+	if s.joins && len(arg) > 2 && arg[1] != '-' && wordlist.Has(s.valued+" config", cmp.Or(alias(arg[1:2]), arg[1:2])) {
+		name, given, attached = arg[1:2], strings.TrimPrefix(arg[2:], "="), true
 	}
 	if len(name) > 1 {
 		name = fold(name)

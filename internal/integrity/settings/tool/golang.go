@@ -14,8 +14,11 @@ import (
 )
 
 var goTest = tool{
-	name:  "go test",
-	flags: flagSyntax{valued: "run skip tags timeout count coverprofile coverpkg covermode bench p parallel exec vet format junitfile packages ldflags gcflags fuzz o"},
+	name: "go test",
+	flags: flagSyntax{
+		aliases: "test.run=run test.skip=skip test.short=short test.timeout=timeout",
+		valued:  "run skip tags timeout count coverprofile coverpkg covermode bench p parallel exec vet format junitfile packages ldflags gcflags fuzz o",
+	},
 	read: func(r *reading) {
 		r.layers = []*value.Value{r.parseFlags(shell.Fields(r.Env["GOFLAGS"]), r.At), r.flags}
 		s := r.add(setting.Family{Language: setting.Go, Subject: setting.TestFiles})
@@ -81,8 +84,8 @@ func goPackages(r *reading, s *setting.Setup) {
 }
 
 var golangci = tool{
-	name: "golangci-lint", homes: ".golangci.yml .golangci.yaml .golangci.toml .golangci.json", upward: true,
-	flags: flagSyntax{aliases: "c=config D=linters.disable disable=linters.disable E=linters.enable enable=linters.enable", valued: "linters.disable linters.enable", configKeepsBase: true},
+	name: "golangci-lint", homes: ".golangci.json .golangci.toml .golangci.yaml .golangci.yml", upward: true,
+	flags: flagSyntax{aliases: "c=config D=linters.disable disable=linters.disable E=linters.enable enable=linters.enable", valued: "linters.disable linters.enable enableonly", configKeepsBase: true},
 	read:  readGolangci,
 }
 
@@ -104,7 +107,7 @@ func readGolangci(r *reading) {
 	switch preset := r.get("linters.default|default"); {
 	case preset.Str() == "all" || r.get("linters.enable-all").True():
 		rule(s, "*", 1, origin("default", cmp.Or(preset, r.get("linters.enable-all"))), nil)
-	case preset.Str() == "none" || r.get("linters.disable-all|disable-all").True():
+	case wordlist.Has("none fast", preset.Str()) || r.get("linters.disable-all|disable-all").True():
 		rule(s, "*", 0, implied("not enabled", r.nearest("linters.enable.*")), nil)
 	default:
 		rule(s, "*", 0, implied("not enabled", r.nearest("linters.enable.*")), nil)
@@ -115,7 +118,8 @@ func readGolangci(r *reading) {
 	set := func(label string, linters *value.Value, level float64) {
 		for _, linter := range linters.Split(",") {
 			if !wordlist.Has(retiredLinters, linter.Text) {
-				rule(s, linter.Text+":*", level, origin(label, linter), nil)
+				name, _, _ := strings.Cut(linter.Text, "_v") // exhaustruct_v5 succeeds exhaustruct
+				rule(s, name+":*", level, origin(label, linter), nil)
 			}
 			if level > 0 && wordlist.Has("gofumpt goimports", linter.Text) { // each does all that gofmt does
 				rule(s, "gofmt:*", level, origin(label, linter), nil)
@@ -124,6 +128,10 @@ func readGolangci(r *reading) {
 	}
 	set("enable", r.joined("linters.enable|formatters.enable"), 1)
 	set("disable", r.joined("linters.disable"), 0)
+	if kept := r.flags.Get("enableonly"); kept != nil {
+		rule(s, "*", 0, origin("--enable-only", kept), nil)
+		set("--enable-only", kept, 1)
+	}
 	golangciExclusions(r, s)
 	for _, known := range defaultLimits {
 		if slices.Contains(r.get("linters.enable").Strings(), known.linter) {
@@ -135,7 +143,8 @@ func readGolangci(r *reading) {
 		golangciSettings(r.with(linter.Value), s, linter.Key)
 	}
 	r.turn(s, nil, knob{concern: setting.Failure, path: "run.issues-exit-code|issues-exit-code", scale: strictIfOn, fallback: "1"},
-		byDefault(demands("run.tests|tests"), "true"), relaxes("issues.new|new|issues.new-from-rev|new-from-rev|issues.new-from-merge-base"), relaxes("fast|fast-only"))
+		byDefault(demands("run.tests|tests"), "true"), relaxes("issues.new|new|issues.new-from-rev|new-from-rev|issues.new-from-merge-base|new-from-merge-base|issues.new-from-patch|new-from-patch"),
+		relaxes("fast|fast-only|linters.fast"))
 	if r.flags.Get(operands) != nil {
 		goPackages(r.with(r.flags), s)
 	}
@@ -145,7 +154,7 @@ func golangciExclusions(r *reading, s *setting.Setup) {
 	r.pick(s, r.base, selector{
 		path:  "exclusions.paths|linters.exclusions.paths|issues.exclude-dirs|issues.exclude-files|run.skip-dirs|run.skip-files|skip-dirs|exclude-dirs",
 		style: relativeRegex, drops: true, adds: true,
-	})
+	}, selector{path: "linters.exclusions.paths-except", style: relativeRegex})
 	rule(s, "any linter:*", 1, implied("no such exclusion", s.Sources[0]), nil)
 	// Version 1 applies the presets unless told not to.
 	if r.get("version").Str() == "2" || r.get("issues.exclude-use-default").Str() == "false" {

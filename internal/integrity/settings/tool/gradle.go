@@ -25,7 +25,8 @@ func gradleRunsTests(args []string) bool {
 		if excluded := i > 0 && wordlist.Has("-x --exclude-task", args[i-1]); excluded && wordlist.Has("test check", task) {
 			return false
 		} else if !excluded && !strings.HasPrefix(arg, "-") {
-			runs = runs || wordlist.Has("build check", task) || strings.Contains(strings.ToLower(task), "test")
+			prepares := strings.HasSuffix(task, "Classes") || strings.HasPrefix(task, "compile") || strings.HasPrefix(task, "clean") || strings.HasPrefix(task, "assemble")
+			runs = runs || wordlist.Has("build check", task) || strings.Contains(strings.ToLower(task), "test") && !prepares
 		}
 	}
 	return runs
@@ -125,7 +126,7 @@ func gradleInherited(r *reading) []statement {
 	if root == r.Dir {
 		return nil
 	}
-	return slices.DeleteFunc(r.gradleScript(r.tree.Value(r.tree.First(root, spellings(r.tool.homes)...)), false), func(s statement) bool {
+	return slices.DeleteFunc(r.gradleScript(r.tree.Value(r.tree.First(root, r.tool.spellings(r.tool.homes)...)), false), func(s statement) bool {
 		return !strings.HasPrefix(s.path, "subprojects") && !strings.HasPrefix(s.path, "allprojects")
 	})
 }

@@ -60,6 +60,9 @@ func relocate(v *value.Value, at value.Place) *value.Value {
 	for _, field := range v.Fields {
 		relocate(field.Value, at)
 	}
+	for _, item := range v.Items {
+		relocate(item, at)
+	}
 	return v
 }
 
@@ -90,6 +93,8 @@ func jestProject(r *reading) {
 	}
 	r.with(r.config, typed).turn(s, nil, knob{concern: setting.Strictness, path: "diagnostics", scale: strictIfOn, fallback: "true"}, relaxes("diagnostics.warnOnly"))
 	r.replaced(s, "testResultsProcessor", "runner", "testRunner", "testSequencer")
+	r.doubles(s, r.all("moduleNameMapper"))
+	r.setupFiles(s, "setupFiles|setupFilesAfterEnv|globalSetup|globalTeardown")
 }
 
 // replaced notes options that put code of the repository's own in charge of running tests or of their results.

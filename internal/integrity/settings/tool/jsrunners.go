@@ -20,7 +20,11 @@ var mocha = tool{
 		valued: "grep fgrep timeout require reporter ignore file spec extension import loader ui",
 	},
 	read: func(r *reading) {
-		r.layers = append(r.extended(r.config, "extends", nil), r.flags)
+		r.layers = r.overManifest()
+		if options := r.Env["MOCHA_OPTIONS"]; options != "" {
+			r.layers = append(r.layers, r.arguments(value.OfString(options, r.At)))
+		}
+		r.layers = append(r.layers, r.flags)
 		s := r.add(jsTests)
 		specs := selector{path: "spec|" + operands, adds: true, fallback: "test"}.filter(r.Dir, r.joined("spec|"+operands))
 		for i, spec := range specs.Patterns {
@@ -41,13 +45,14 @@ var mocha = tool{
 		} else {
 			r.titles(s, "grep|fgrep", "")
 		}
+		r.setupFiles(s, "require|file")
 		r.turn(s, nil, timeout("timeout|timeouts", "2000"), retries("retries"), forgives("passOnFailingTestSuite"), forgives("dryRun"),
 			demands("forbidOnly"), demands("forbidPending"), demands("failZero"), demands("checkLeaks"))
 	},
 }
 
 var playwright = tool{
-	name: "playwright", homes: "playwright.config.*",
+	name: "playwright", homes: "playwright.config.*", extensions: ".ts .js .mts .mjs .cts .cjs",
 	flags: flagSyntax{aliases: "c=config g=grep", valued: "grep grepinvert project reporter shard workers"},
 	read: func(r *reading) {
 		projects := r.get("projects").Elements()
@@ -67,7 +72,7 @@ var playwright = tool{
 			p.turn(s, nil, timeout("timeout", "30000"), retries("retries"), patience("expect.timeout", "5000"),
 				patience("use.actionTimeout", ""), patience("use.navigationTimeout", ""),
 				demands("forbidOnly"), demands("failOnFlakyTests"), forgives("ignoreSnapshots"), mildly(forgives("passWithNoTests")),
-				narrows("onlyChanged"), narrows("lastFailed"))
+				narrows("onlyChanged"), narrows("lastFailed"), narrows("testList"), narrows("testListInvert"))
 			for _, matcher := range []string{"expect.toHaveScreenshot.", "expect.toMatchSnapshot."} {
 				p.turn(s, nil, limit(matcher+"maxDiffPixels", "0"), limit(matcher+"maxDiffPixelRatio", "0"), limit(matcher+"threshold", "0.2"))
 			}
@@ -140,6 +145,7 @@ var nodeTest = tool{
 		}
 		r.titles(s, "test-name-pattern", "test-skip-pattern")
 		r.turn(s, nil, timeout("test-timeout", ""), narrows("test-only"))
+		r.shard(s)
 		if s = r.measure(r.get("experimental-test-coverage")); s != nil {
 			for _, metric := range []string{"lines", "branches", "functions"} {
 				r.turn(s, nil, knob{concern: setting.Coverage, name: metric, path: "test-coverage-" + metric})
@@ -169,7 +175,7 @@ var bunTest = tool{
 }
 
 var karma = tool{
-	name: "karma", homes: "karma.conf.* karma.config.*",
+	name: "karma", homes: "karma.conf.* .config/karma.conf.js .config/karma.conf.ts karma.config.*",
 	read: func(r *reading) {
 		if file := r.resolve(r.Dir, r.flags.Get(operands).Str()); r.tree.Has(file) && !strings.HasPrefix(path.Base(file), "karma.conf.") {
 			r.id, r.base, r.config = "karma "+file, path.Dir(file), r.tree.Value(file)
@@ -229,7 +235,7 @@ func readIstanbul(r *reading) {
 	if uses := strings.Contains(r.tree.Text(path.Join(r.Dir, "package.json")), `"c8":`); r.bare && uses != (r.tool.name == "c8") && r.tree.First(r.Dir, ".nycrc", ".nycrc.json") != "" {
 		return
 	}
-	r.layers = append(r.extended(r.config, "extends", nil), r.flags)
+	r.layers = append(r.overManifest(), r.flags)
 	s := r.add(jsCoverage)
 	r.floors(s, "", "", nil)
 	if lines := &s.Settings[0]; lines.Implied {
@@ -256,7 +262,8 @@ func readIstanbul(r *reading) {
 }
 
 var stryker = tool{
-	name: "stryker", homes: "stryker.config.* stryker.conf.* stryker.config.json stryker.conf.json",
+	name:  "stryker",
+	homes: "stryker.conf.json stryker.conf.* stryker.config.json stryker.config.* .stryker.conf.json .stryker.conf.* .stryker.config.json .stryker.config.*",
 	read: func(r *reading) {
 		s := r.add(setting.Family{Language: setting.JavaScript, Subject: setting.Sources, Job: "mutation"})
 		r.turn(s, nil, knob{concern: setting.Coverage, path: "thresholds.break"})

@@ -162,7 +162,7 @@ func (p *pom) pickClasses(r *reading, s *setting.Setup, includes, excludes, fall
 
 func (p *pom) surefire() {
 	for _, runner := range []struct{ name, skip, tests, classes string }{
-		{"surefire", "skipTests|skip|skipExec|maven.test.skip", "test", "Test* *Test *Tests *TestCase"},
+		{"surefire", "skipTests|skip|skipExec|maven.test.skip|maven.test.skip.exec", "test", "Test* *Test *Tests *TestCase"},
 		{"failsafe", "skipITs|skipTests|skip|maven.test.skip", "it.test", "IT* *IT *ITCase"},
 	} {
 		r, goals := p.plugin("maven-" + runner.name + "-plugin")

@@ -26,16 +26,16 @@ type program struct {
 }
 
 // inertEverywhere lists the arguments that stop any tool from checking.
-const inertEverywhere = "--version --help --dry-run --exit-zero --print-config --showConfig"
+const inertEverywhere = "--version --help -h --dry-run --exit-zero --print-config --showConfig"
 
 const pythonLinters = "flake8|isort|black|pylint|pyflakes|pycodestyle|pydocstyle|bandit"
 
 // programs is searched in order, so a subcommand stands before its bare command.
 var programs = []program{
 	{command: "vitest bench|vitest init|cargo bench|playwright install"},
-	{command: "vitest run|vitest watch|vp test|vitest", kind: setting.Tests, tool: "vitest", inert: "list -u --update"},
+	{command: "vitest run|vitest watch|vp test|vitest", kind: setting.Tests, tool: "vitest", inert: "list -u --update -v"},
 	{command: "jest|react-scripts test|craco test", kind: setting.Tests, tool: "jest", inert: "--listTests -u --updateSnapshot --clearCache"},
-	{command: "mocha|_mocha|ts-mocha", kind: setting.Tests, tool: "mocha"},
+	{command: "mocha|_mocha|ts-mocha", kind: setting.Tests, tool: "mocha", inert: "-V --list-reporters --list-interfaces"},
 	{command: "playwright test", kind: setting.Tests, tool: "playwright", inert: "--list -u --update-snapshots"},
 	{command: "cypress run", kind: setting.Tests, tool: "cypress"},
 	{command: "karma start|karma", kind: setting.Tests, tool: "karma"},
@@ -48,7 +48,7 @@ var programs = []program{
 	{command: "stryker run", kind: setting.Tests, tool: "stryker"},
 	{command: "nyc", kind: setting.Measurement},
 	{command: "c8", kind: setting.Measurement},
-	{command: "eslint|next lint|vue-cli-service lint", kind: setting.Lint, tool: "eslint", inert: "--suppress-all"},
+	{command: "eslint|next lint|vue-cli-service lint", kind: setting.Lint, tool: "eslint", inert: "--suppress-all -v --env-info --inspect-config"},
 	{command: "ng lint", kind: setting.Lint, inert: "--force --force=true", covers: "eslint"},
 	{command: "oxlint|vp lint|vp check", kind: setting.Lint, tool: "oxlint", covers: "eslint"},
 	{command: "biome check|biome ci|biome lint", kind: setting.Lint, tool: "biome", covers: "eslint|prettier"},
@@ -62,21 +62,21 @@ var programs = []program{
 	{command: "bundlewatch|bundlesize", kind: setting.Size, tool: "bundlewatch"},
 	{command: "ng build", kind: setting.Build, tool: "ng"},
 	{command: "vite build|next build|webpack|rollup|tsup|tsdown|go build|cargo build|cargo doc", kind: setting.Build},
-	{command: "npm audit|pnpm audit|yarn audit|pip-audit|govulncheck|gosec|cargo audit|cargo deny", kind: setting.Audit},
-	{command: "pytest|py.test", kind: setting.Tests, tool: "pytest", inert: "--collect-only --co --setup-only --setup-plan --fixtures --snapshot-update"},
+	{command: "npm audit|pnpm audit|yarn audit|pip-audit|govulncheck|gosec|cargo audit|cargo deny", kind: setting.Audit, inert: "-no-fail"},
+	{command: "pytest|py.test", kind: setting.Tests, tool: "pytest", inert: "--collect-only --co --setup-only --setup-plan --fixtures --fixtures-per-test --markers -V --snapshot-update"},
 	{command: "unittest|nose2|nosetests|manage.py test|django-admin test", kind: setting.Tests},
 	{command: "coverage run|coverage report|coverage xml|coverage json|coverage html|coverage lcov", kind: setting.Measurement, tool: "coverage"},
 	{command: "diff-cover", kind: setting.Measurement},
-	{command: "mypy|dmypy run", kind: setting.Types, tool: "mypy"},
+	{command: "mypy|dmypy run", kind: setting.Types, tool: "mypy", inert: "-V"},
 	{command: "pyright|basedpyright", kind: setting.Types, tool: "pyright"},
 	{command: "ty check|pyrefly check|pytype", kind: setting.Types},
 	{command: "ruff format", kind: setting.Format, needs: "--check --diff --exit-non-zero-on-format", covers: "black"},
-	{command: "ruff check|ruff", kind: setting.Lint, tool: "ruff", inert: "-e --fix-only --add-noqa", covers: pythonLinters},
+	{command: "ruff check|ruff", kind: setting.Lint, tool: "ruff", inert: "-e --fix-only --add-noqa --show-files --show-settings", covers: pythonLinters},
 	{command: "flake8", kind: setting.Lint},
-	{command: "pylint", kind: setting.Lint},
+	{command: "pylint", kind: setting.Lint, inert: "--list-msgs --generate-rcfile --generate-toml-config"},
 	{command: "pyflakes|pycodestyle|pydocstyle|bandit", kind: setting.Lint},
 	{command: "black|isort", kind: setting.Format, needs: "--check --check-only -c"},
-	{command: "go test|gotestsum|richgo test|gotest", kind: setting.Tests, tool: "go test", inert: "-c -n -list -count=0 -update"},
+	{command: "go test|gotestsum|richgo test|gotest", kind: setting.Tests, tool: "go test", inert: "-c -n -list -test.list -count=0 -update"},
 	{command: "ginkgo", kind: setting.Tests},
 	{command: "go vet", kind: setting.Lint, inert: "-n -json"},
 	{command: "golangci-lint run", kind: setting.Lint, tool: "golangci-lint", covers: "go vet|staticcheck|golint|revive|errcheck|gofmt|goimports|gofumpt|gosec"},
@@ -90,10 +90,9 @@ var programs = []program{
 	{command: "cargo fmt|rustfmt", kind: setting.Format, tool: "rustfmt", needs: "--check"},
 	{
 		command: "mvn|mvnw", kind: setting.Tests, tool: "maven", needs: "test verify package install deploy integration-test surefire:test",
-		inert: "-DskipTests -DskipTests=true -Dmaven.test.skip -Dmaven.test.skip=true -Dmaven.test.failure.ignore -Dmaven.test.failure.ignore=true" +
-			" -DtestFailureIgnore -DtestFailureIgnore=true -fn --fail-never",
+		inert: "-DskipTests -Dmaven.test.skip -Dmaven.test.skip.exec -Dmaven.test.failure.ignore -DtestFailureIgnore -fn --fail-never",
 	},
-	{command: "gradle|gradlew", kind: setting.Tests, tool: "gradle", inert: "-m"},
+	{command: "gradle|gradlew", kind: setting.Tests, tool: "gradle", inert: "-m --test-dry-run"},
 	{command: "bazel test|bazelisk test|dotnet test|ctest|phpunit|rspec|bats", kind: setting.Tests},
 	{command: "agent-verify", kind: setting.Verdict, inert: "plan explain report logs doctor init"},
 }
@@ -145,8 +144,27 @@ func anyListed(list string, args []string) bool {
 	return slices.ContainsFunc(args, func(arg string) bool { return wordlist.Has(list, arg) })
 }
 
+// anyOn is anyListed for switches, however they are spelled: --listTests, --list-tests=true, -count 0.
+func anyOn(list string, args []string) bool {
+	for i, arg := range args {
+		if wordlist.Has(list, arg) || i+1 < len(args) && wordlist.Has(list, arg+"="+args[i+1]) {
+			return true
+		}
+		name, given, attached := strings.Cut(arg, "=")
+		if len(name) < 3 || name[0] != '-' || attached && (given == "" || !shell.Known(given) || wordlist.Has("false 0 none missing new", strings.ToLower(given))) {
+			continue
+		}
+		for flag := range strings.FieldsSeq(list) {
+			if flag[0] == '-' && sameKey(flag, name) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (p program) inertWith(args []string) bool {
-	return anyListed(p.inert+" "+inertEverywhere, args) || p.needs != "" && !anyListed(p.needs, args) || p.tool == "gradle" && !gradleRunsTests(args)
+	return anyOn(p.inert+" "+inertEverywhere, args) || p.needs != "" && !anyListed(p.needs, args) || p.tool == "gradle" && !gradleRunsTests(args)
 }
 
 // after returns the arguments that are left once a command and its subcommands are taken out.

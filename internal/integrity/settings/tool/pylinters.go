@@ -11,20 +11,21 @@ import (
 )
 
 var mypy = tool{
-	name: "mypy", homes: "mypy.ini#mypy* .mypy.ini#mypy* pyproject.toml#tool.mypy setup.cfg#mypy*",
+	name: "mypy", homes: "mypy.ini#?mypy* .mypy.ini#?mypy* pyproject.toml#tool.mypy setup.cfg#mypy*",
 	flags: flagSyntax{aliases: "configfile=config", valued: "exclude p m disableerrorcode enableerrorcode", configKeepsBase: true},
 	read:  readMypy,
 }
 
 // mypyStrict lists the switches that "strict" turns on.
 const mypyStrict = "disallow_any_generics disallow_subclassing_any disallow_untyped_calls disallow_untyped_defs disallow_incomplete_defs" +
-	" check_untyped_defs disallow_untyped_decorators warn_redundant_casts warn_unused_ignores warn_return_any strict_equality extra_checks"
+	" check_untyped_defs disallow_untyped_decorators warn_redundant_casts warn_unused_ignores warn_return_any strict_equality extra_checks" +
+	" no_implicit_reexport"
 
 var mypyKnobs = []knob{
 	demands("warn_unreachable"), demands("disallow_any_explicit"), demands("disallow_any_unimported"), demands("disallow_any_expr"),
 	byDefault(demands("strict_optional"), "true"), byDefault(demands("warn_no_return"), "true"),
 	relaxes("ignore_errors"), relaxes("ignore_missing_imports"), relaxes("implicit_optional"), relaxes("allow_redefinition"),
-	relaxes("allow_untyped_defs"), relaxes("allow_untyped_calls"), relaxes("allow_untyped_globals"),
+	relaxes("allow_untyped_globals"),
 }
 
 func readMypy(r *reading) {
@@ -35,10 +36,7 @@ func readMypy(r *reading) {
 			overrides = append(overrides, value.Merge(object("module", value.OfString(modules, section.Place)), section.Value, false))
 		}
 	}
-	r.layers = []*value.Value{global, r.flags}
-	if inverted := find(global, "no_implicit_optional"); inverted != nil {
-		r.layers = slices.Insert(r.layers, 0, object("implicit_optional", value.OfBool(!inverted.True(), inverted.Place)))
-	}
+	r.layers = []*value.Value{withOpposites(global), withOpposites(r.flags), r.flags}
 	s := r.add(pyTypes)
 	r.following(s, "strict", "", mypyStrict)
 	r.turn(s, nil, mypyKnobs...)
@@ -46,7 +44,7 @@ func readMypy(r *reading) {
 	mypyCodes(r, s, nil)
 	for _, override := range overrides {
 		where := setting.Files{selector{style: pythonModule, separators: ","}.filter(r.base, override.Get("module"))}
-		o := r.with(override)
+		o := r.with(withOpposites(override))
 		for option := range strings.FieldsSeq(mypyStrict) {
 			o.turn(s, where, demands(option))
 		}
@@ -59,6 +57,26 @@ func readMypy(r *reading) {
 		s.Presumed = r.bare
 	}
 	r.pick(s, r.base, selector{path: "exclude", style: relativeRegex, drops: true, adds: true})
+}
+
+// withOpposites adds the usual spelling of each switch that a section sets by its opposite, such as allow_untyped_defs.
+func withOpposites(section *value.Value) *value.Value {
+	options := strings.Fields(mypyStrict)
+	for _, k := range mypyKnobs {
+		options = append(options, k.path)
+	}
+	for _, option := range options {
+		opposite := "no_" + option
+		if strings.HasPrefix(option, "allow_") {
+			opposite = "dis" + option
+		} else if strings.HasPrefix(option, "disallow_") || strings.HasPrefix(option, "no_") {
+			opposite = strings.TrimPrefix(strings.TrimPrefix(option, "dis"), "no_")
+		}
+		if v := find(section, opposite); v != nil {
+			section = value.Merge(section, object(option, value.OfBool(!v.True(), v.Place)), false)
+		}
+	}
+	return section
 }
 
 func mypyCodes(r *reading, s *setting.Setup, where setting.Files) {
@@ -101,8 +119,13 @@ var ruff = tool{
 		if r.bare && r.config == nil && (r.Dir != "." || !strings.Contains(r.tree.Text("pyproject.toml"), "ruff")) {
 			return
 		}
-		chain := r.extended(r.config, "extend", nil)
-		r.layers = append(slices.Clone(chain), r.flags)
+		r.layers = r.extended(r.config, "extend", nil)
+		for _, inline := range r.flags.Get("config").Strings() {
+			if options, err := value.TOML(r.At.File, []byte(inline)); err == nil {
+				r.layers = append(r.layers, relocate(options, r.At))
+			}
+		}
+		r.layers = append(r.layers, r.flags)
 		s := r.add(pyLint)
 		ruffRules(r, s, nil)
 		// The nearest config governs a file, whatever those above it say.
@@ -119,7 +142,7 @@ var ruff = tool{
 }
 
 func ruffRules(r *reading, s *setting.Setup, where setting.Files) {
-	codes(s, r.nearest("lint.select"), value.OfString("E4 E7 E9 F", value.Place{}), nil, nil, where)
+	codes(s, r.nearest("lint.select"), value.OfString(r.ruffDefaults(), value.Place{}), nil, nil, where)
 	for _, layer := range r.layers {
 		l := r.with(layer)
 		codes(s, r.At, l.get("lint.select|select"), l.joined("lint.extend-select|extend-select"), l.joined("lint.ignore|ignore|lint.extend-ignore|extend-ignore"), where)
@@ -190,7 +213,8 @@ var flake8 = tool{
 }
 
 var pylint = tool{
-	name: "pylint", homes: "pylintrc .pylintrc pyproject.toml#tool.pylint setup.cfg#pylint*",
+	name:  "pylint",
+	homes: "pylintrc pylintrc.toml#tool.pylint .pylintrc .pylintrc.toml#tool.pylint pyproject.toml#tool.pylint setup.cfg#pylint* tox.ini#pylint*",
 	flags: flagSyntax{aliases: "rcfile=config d=disable e=enable", valued: "disable enable ignore", configKeepsBase: true},
 	read: func(r *reading) {
 		// Pylint takes an option from whichever section it stands in.

@@ -15,11 +15,11 @@ const pythonManifests = "pyproject.toml setup.cfg setup.py tox.ini pytest.ini"
 
 var pytest = tool{
 	name: "pytest", upward: true, declaredIn: pythonManifests,
-	homes: "pytest.toml#pytest .pytest.toml#pytest pytest.ini .pytest.ini pyproject.toml#tool.pytest.ini_options pyproject.toml#tool.pytest" +
+	homes: "pytest.toml#?pytest .pytest.toml#?pytest pytest.ini .pytest.ini pyproject.toml#tool.pytest.ini_options pyproject.toml#tool.pytest" +
 		" tox.ini#pytest setup.cfg#tool:pytest",
 	flags: flagSyntax{
-		aliases: "c=config o=overrideini W=filterwarnings lf=lastfailed co=collectonly",
-		valued:  "k m p n r ignore ignoreglob deselect overrideini filterwarnings rootdir covconfig covreport junitxml basetemp",
+		aliases: "c=config o=overrideini W=filterwarnings lf=lastfailed co=collectonly", joins: true,
+		valued: "k m p n r ignore ignoreglob deselect overrideini filterwarnings rootdir covconfig covreport junitxml basetemp",
 	},
 	read: readPytest,
 }
@@ -68,6 +68,14 @@ func readPytest(r *reading) {
 		forgives("suppress-tests-failed-exit-code"), mildly(forgives("suppress-no-test-exit-code")), forgives("snapshot-update"),
 		demands("xfail_strict|strict_xfail|strict"), demands("strict-markers|strict"), demands("strict-config|strict"),
 		knob{concern: setting.Selection, path: "doctest-modules", scale: strictIfOn, mild: true})
+	for _, plugin := range r.joined("p").Elements() {
+		// These plugins are the ones that collect tests.
+		if wordlist.Has("no:python no:unittest", plugin.Text) {
+			s.Settings = append(s.Settings, setting.Setting{
+				Concern: setting.Selection, Name: skips + plugin.Text, Origin: origin("-p", plugin), Needle: strings.TrimPrefix(plugin.Text[3:], "python"),
+			})
+		}
+	}
 	for _, filter := range r.joined("filterwarnings").Split("") {
 		// Ignoring one message, or one module's, is upkeep. Ignoring a whole category is not.
 		if category, whole := strings.CutPrefix(filter.Text, "ignore::"); whole && !strings.ContainsAny(category, ":.") {
@@ -121,7 +129,7 @@ func pytestPrefixes(r *reading, s *setting.Setup, option, fallback string) {
 
 var unittest = tool{
 	name:  "unittest",
-	flags: flagSyntax{aliases: "p=pattern s=startdirectory", valued: "pattern startdirectory k t"},
+	flags: flagSyntax{aliases: "p=pattern s=startdirectory", valued: "pattern startdirectory k t", joins: true},
 	read: func(r *reading) {
 		s := r.add(pyTests)
 		if named := r.flags.Get(operands).Strings(); len(named) == 0 || named[0] == "discover" {
@@ -135,7 +143,7 @@ var unittest = tool{
 
 var coveragePy = tool{
 	name: "coverage", declaredIn: pythonManifests,
-	homes: ".coveragerc .coveragerc.toml#tool.coverage setup.cfg#coverage:* tox.ini#coverage:* pyproject.toml#tool.coverage",
+	homes: ".coveragerc .coveragerc.toml#?tool.coverage setup.cfg#coverage:* tox.ini#coverage:* pyproject.toml#tool.coverage",
 	flags: flagSyntax{aliases: "rcfile=config", valued: "m source omit include", configKeepsBase: true, subcommand: true},
 	read: func(r *reading) {
 		if !r.bare {

@@ -48,29 +48,59 @@ func (reader *Reader) open(t *tool, invocation Invocation, bare bool) *reading {
 			r.base = r.Dir
 		}
 	}
+	if r.configless() {
+		r.config = nil
+	} else if written := r.flags.Get("config").Str(); strings.HasPrefix(written, "{") { // Jest takes a config's text for its path
+		if inline, err := value.JSON(r.At.File, []byte(written)); err == nil {
+			r.config = relocate(inline, r.At)
+		}
+	}
 	r.layers = []*value.Value{r.config, r.flags}
 	return r
+}
+
+// configless reports whether the command tells the tool to read no config.
+func (r *reading) configless() bool {
+	chosen := r.flags.Get("config")
+	return r.flags.Get("isolated").True() || chosen.Str() == "false" || chosen.Is(value.String) && (chosen.Text == "" || chosen.Text == "/dev/null")
+}
+
+// overManifest lists the config, with what it extends, over the section of package.json that it would otherwise hide.
+func (r *reading) overManifest() []*value.Value {
+	chain := r.extended(r.config, "extends", nil)
+	if section := r.tree.Value(path.Join(r.Dir, "package.json")).Get(r.tool.name); section != nil && section != r.config {
+		return append(r.extended(section, "extends", nil), chain...)
+	}
+	return chain
 }
 
 // home finds the tool's config in a folder.
 func (r *reading) home(dir string) (file string, config *value.Value) {
 	for home := range strings.FieldsSeq(r.tool.homes) {
 		name, section, _ := strings.Cut(home, "#")
-		if file = r.tree.First(dir, spellings(name)...); file != "" {
-			if config = sectionOf(r.tree.Value(file), section); config != nil || section == "" {
-				return file, config
-			}
+		section, optional := strings.CutPrefix(section, "?")
+		if file = r.tree.First(dir, r.tool.spellings(name)...); file == "" {
+			continue
+		}
+		if config = sectionOf(r.tree.Value(file), section); config != nil {
+			return file, config
+		} else if optional || section == "" {
+			return file, &value.Value{Kind: value.Map, Place: value.Place{File: file, Line: 1}}
 		}
 	}
 	return "", nil
 }
 
+const usualExtensions = ".js .ts .mjs .mts .cjs .cts"
+
 // spellings writes out the names in a list, with each script extension for ".*".
-func spellings(list string) []string {
+func (t *tool) spellings(list string) []string {
 	var names []string
 	for name := range strings.FieldsSeq(list) {
 		if stem, script := strings.CutSuffix(name, ".*"); script {
-			names = append(names, stem+".js", stem+".ts", stem+".mjs", stem+".mts", stem+".cjs", stem+".cts")
+			for extension := range strings.FieldsSeq(cmp.Or(t.extensions, usualExtensions)) {
+				names = append(names, stem+extension)
+			}
 		} else {
 			names = append(names, name)
 		}
@@ -82,7 +112,7 @@ func spellings(list string) []string {
 func (r *reading) section(file string) *value.Value {
 	for home := range strings.FieldsSeq(r.tool.homes) {
 		name, section, _ := strings.Cut(home, "#")
-		if config := sectionOf(r.tree.Value(file), section); section != "" && config != nil && path.Ext(name) == path.Ext(file) {
+		if config := sectionOf(r.tree.Value(file), strings.TrimPrefix(section, "?")); section != "" && config != nil && path.Ext(name) == path.Ext(file) {
 			return config
 		}
 	}
@@ -109,7 +139,7 @@ func sectionOf(root *value.Value, section string) *value.Value {
 }
 
 func (r *reading) inUse() bool {
-	if r.config != nil || r.tree.First(r.Dir, spellings(r.tool.companions)...) != "" {
+	if r.config != nil || r.tree.First(r.Dir, r.tool.spellings(r.tool.companions)...) != "" {
 		return true
 	}
 	for manifest := range strings.FieldsSeq(r.tool.declaredIn) {

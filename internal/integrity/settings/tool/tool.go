@@ -20,7 +20,10 @@ type tool struct {
 	name string
 	// homes lists where its config may be, in order of precedence, as "file" or
 	// "file#section". A name that ends in ".*" takes any script extension.
+	// After "#?" the file is the config, and hides later ones, even if it lacks the section.
 	homes string
+	// extensions is the order in which it tries script extensions, if that is not usualExtensions.
+	extensions string
 	// companions are other files that it reads from the project's folder.
 	companions string
 	// upward is set if it looks for its config in the folders above.
@@ -117,7 +120,7 @@ type Invocation struct {
 }
 
 // optionVariables are the variables through which tools take flags.
-var optionVariables = []string{"PYTEST_ADDOPTS", "GOFLAGS", "RUSTFLAGS", "MAVEN_ARGS"}
+var optionVariables = []string{"PYTEST_ADDOPTS", "GOFLAGS", "RUSTFLAGS", "MAVEN_ARGS", "MOCHA_OPTIONS"}
 
 func (r *Reader) read(t *tool, invocation Invocation, bare bool) []*setting.Setup {
 	key := fmt.Sprint(t.name, invocation.Dir, invocation.Args, invocation.At, bare)

@@ -91,7 +91,7 @@ func typeScriptProject(r *reading) {
 	s := r.add(family)
 	s.Dir = r.base
 	typeScriptFiles(r.with(chain...), s)
-	r.following(s, "strict", r.strictByDefault(), strictFamily)
+	r.following(s, "strict", strconv.FormatBool(r.major("typescript") >= 6), strictFamily)
 	r.following(s, "strictTemplates", "", templateFamily)
 	for option := range strings.FieldsSeq(stricterStill + " checkJs strictInjectionParameters strictInputAccessModifiers strictStandalone") {
 		r.turn(s, nil, demands(option))
@@ -127,20 +127,19 @@ func (r *reading) following(s *setting.Setup, leader, fallback, followers string
 	}
 }
 
-// strictByDefault is "true" from TypeScript 6 on.
-func (r *reading) strictByDefault() string {
+// major is the lowest major version of a package that the project allows, or 0 if it does not say.
+func (r *reading) major(name string) int {
 	for _, dir := range npm.Ancestors(r.base) {
 		manifest := r.tree.Value(path.Join(dir, "package.json"))
-		version := cmp.Or(manifest.Get("devDependencies", "typescript"), manifest.Get("dependencies", "typescript")).Str()
+		version := cmp.Or(manifest.Get("devDependencies", name), manifest.Get("dependencies", name)).Str()
 		if strings.HasPrefix(version, "catalog:") {
-			version = r.tree.Value("pnpm-workspace.yaml").Get("catalog", "typescript").Str()
+			version = r.tree.Value("pnpm-workspace.yaml").Get("catalog", name).Str()
 		}
-		major, _, _ := strings.Cut(strings.TrimLeft(version, "^~>="), ".")
-		if n, err := strconv.Atoi(major); err == nil {
-			return strconv.FormatBool(n >= 6)
+		if major, known := npm.LowestMajor(version); known {
+			return major
 		}
 	}
-	return "false"
+	return 0
 }
 
 func typeScriptFiles(r *reading, s *setting.Setup) {

@@ -13,7 +13,7 @@ import (
 
 var vitest = tool{
 	name: "vitest", homes: "vitest.config.* vite.config.*#test", declaredIn: "package.json", upward: true,
-	companions: "vitest.workspace.* vitest.workspace.json",
+	companions: "vitest.workspace.* vitest.workspace.json", extensions: ".ts .mts .cts .js .mjs .cjs",
 	flags: flagSyntax{
 		aliases: "c=config t=testnamepattern r=root", configKeepsBase: true,
 		valued: "testnamepattern exclude project dir root reporter shard environment pool coverage.include coverage.exclude",
@@ -26,6 +26,7 @@ const vitestFiles = "**/*.{test,spec}.?(c|m)[jt]s?(x)"
 var vitestKnobs = []knob{
 	timeout("testTimeout", "5000"), patience("hookTimeout", "10000"), patience("expect.poll.timeout", "1000"), retries("retry|retry.count"),
 	mildly(forgives("passWithNoTests")), forgives("dangerouslyIgnoreUnhandledErrors"), forgives("update"),
+	mildly(forgives("onUnhandledError")), forgives("typecheck.ignoreSourceErrors"),
 	narrows("changed"), demands("expect.requireAssertions"), relaxes("allowOnly"), demands("typecheck.enabled"),
 }
 
@@ -38,7 +39,7 @@ func readVitest(r *reading) {
 	r.layers = []*value.Value{root, r.flags}
 	vitestCoverage(r)
 	projects := r.get("projects|workspace")
-	if file := r.tree.First(r.base, spellings(r.tool.companions)...); projects == nil {
+	if file := r.tree.First(r.base, r.tool.spellings(r.tool.companions)...); projects == nil {
 		projects = r.tree.Value(file)
 	}
 	if projects == nil {
@@ -110,6 +111,9 @@ func vitestProject(r *reading, projects *value.Value) {
 	r.titles(s, "testNamePattern", "")
 	r.shard(s)
 	r.turn(s, nil, vitestKnobs...)
+	r.replaced(s, "runner")
+	r.doubles(s, r.viteAliases())
+	r.setupFiles(s, "setupFiles|globalSetup")
 	expression(s, "tag", "tagsFilter", r.get("tagsFilter"))
 	r.pickProject(s, "project", cmp.Or(r.get("name.label"), r.get("name")).Str())
 }
@@ -127,7 +131,7 @@ func (r *reading) pickProject(s *setting.Setup, flag, name string) {
 
 // shard notes a fixed share of the tests. One that a CI matrix varies takes nothing away.
 func (r *reading) shard(s *setting.Setup) {
-	if v := r.get("shard"); v.Is(value.String) && v.Text != "1/1" {
+	if v := r.get("shard|test-shard"); v.Is(value.String) && v.Text != "1/1" || v.Get("current").Is(value.Number) && v.Get("total").Str() != "1" {
 		s.Settings = append(s.Settings, setting.Setting{Concern: setting.Selection, Name: skips + "shard", Origin: origin("shard", v), Mild: true})
 	}
 }
