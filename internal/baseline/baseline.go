@@ -59,9 +59,15 @@ func Load(ctx context.Context, repo *change.Repo, base, head string) (*Case, err
 		return nil, err
 	}
 	c.source = FromBaseline
-	_, invalid := errors.AsType[config.Invalid](configErr)
+	faults, invalid := errors.AsType[config.Invalid](configErr)
 	if c.Config != nil || configErr != nil && !invalid {
 		return c, configErr
+	}
+	if invalid && !c.mayMend() {
+		for i := range faults {
+			faults[i].Help = "This is the file on " + c.Ref + ", which is newer than yours. Merge that branch and mend it."
+		}
+		return c, faults
 	}
 	return c, c.withoutConfig(invalid, detected)
 }

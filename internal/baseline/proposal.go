@@ -46,6 +46,24 @@ func (c *Case) withoutConfig(invalid bool, detected func() (*config.Config, erro
 	return nil
 }
 
+// mayMend reports whether the change has a say on the baseline's invalid config.
+// A branch that began before the config broke, and leaves it alone, has none.
+func (c *Case) mayMend() bool {
+	if _, _, err := c.tip.load(c.Change.Base); err != nil {
+		return true
+	}
+	files, err := config.Find(c.Change.Head, c.tip.workdir)
+	return err != nil || len(files) > 0 && c.touches(path.Dir(files[0]))
+}
+
+// touches reports whether the change holds a file in a folder.
+func (c *Case) touches(folder string) bool {
+	return slices.ContainsFunc(c.Change.Files, func(f change.File) bool { return within(folder, f.Path) })
+}
+
+// within takes a link in the folder's place for a part of it.
+func within(folder, file string) bool { return strings.HasPrefix(file+"/", folder+"/") }
+
 // Proposed returns the change's own config and its file, or nil if it has none.
 func (c *Case) Proposed() (*config.Config, string, error) { return c.tip.load(c.Change.Head) }
 
@@ -74,9 +92,8 @@ func (c *Case) Restate(findings []finding.Finding) []finding.Finding {
 	if in == nil {
 		return findings
 	}
-	inFolder := func(file string) bool { return strings.HasPrefix(file, path.Dir(in.file)+"/") }
-	if !slices.ContainsFunc(c.Change.Files, func(f change.File) bool { return inFolder(f.Path) }) {
-		return findings // The config is the merge-base's: the baseline dropped or broke it later.
+	if !c.touches(path.Dir(in.file)) {
+		return findings // The config is the merge-base's: the baseline dropped it later.
 	}
 	f := finding.Finding{
 		Code: finding.VerifierPolicyModified, Severity: finding.Review, Gate: report.IntegrityGate, File: in.file, Line: 1,
@@ -90,6 +107,6 @@ func (c *Case) Restate(findings []finding.Finding) []finding.Finding {
 		f.Help = "Merge the config in a change of its own, or have a reviewer accept it. Until then the detected preset judges."
 	}
 	return append(slices.DeleteFunc(findings, func(other finding.Finding) bool {
-		return other.Code == f.Code && inFolder(other.File) || other.Code == finding.FileNotAnalysed && other.File == in.file
+		return other.Code == f.Code && within(path.Dir(in.file), other.File) || other.Code == finding.FileNotAnalysed && other.File == in.file
 	}), f)
 }

@@ -16,16 +16,23 @@ const Dir = ".agent-verify"
 var forms = []string{"config.json", "config.mjs", "config.js", "config.ts"}
 
 // Find returns the config files of the nearest project at or above a folder.
-// More than one is an error that Load reports.
+// More than one is an error that Load reports. A link in the place of the folder
+// or a file is Invalid: what it leads to could change unseen.
 func Find(fsys fs.FS, folder string) ([]string, error) {
 	for ; ; folder = path.Dir(folder) {
 		var files []string
-		for _, form := range forms {
+		for _, form := range append([]string{""}, forms...) {
 			file := path.Join(folder, Dir, form)
-			if _, err := fs.Stat(fsys, file); err == nil {
-				files = append(files, file)
-			} else if !errors.Is(err, fs.ErrNotExist) {
+			switch info, err := fs.Lstat(fsys, file); {
+			case errors.Is(err, fs.ErrNotExist):
+			case err != nil:
 				return nil, err
+			case info.Mode()&fs.ModeSymlink != 0:
+				var faults Invalid
+				faults.add(value.Place{File: file, Line: 1}, "The config is behind a symbolic link, which is never followed; put it here")
+				return nil, faults
+			case form != "":
+				files = append(files, file)
 			}
 		}
 		if len(files) > 0 || folder == "." {
