@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -31,12 +32,7 @@ func Merge(reports []report.Report) report.Report {
 		if r.Status == report.Running || len(r.Failures) == 0 && (r.ExitCode != report.ExitOK || !planned(r)) {
 			findings = append(findings, Incomplete("", fmt.Sprintf("the run of report %d did not finish", i+1)))
 		}
-		// A dependency runs in each job that needs it, and so repeats its findings.
-		known := map[string]bool{}
-		for _, f := range findings {
-			known[f.Fingerprint] = true
-		}
-		findings = append(findings, slices.DeleteFunc(r.Findings(), func(f finding.Finding) bool { return known[f.Fingerprint] })...)
+		findings = unite(findings, r.Findings(), first.FailOn)
 		absorb(&merged, r)
 	}
 	for _, name := range merged.Required {
@@ -45,6 +41,28 @@ func Merge(reports []report.Report) report.Report {
 		}
 	}
 	return Decide(merged, findings)
+}
+
+// unite adds one report's findings to the others'. A dependency runs in each job
+// that needs it, and so repeats its findings: the copy that fails the run stands.
+func unite(findings, more []finding.Finding, failOn finding.Severity) []finding.Finding {
+	known := map[string]int{}
+	for i, f := range findings {
+		known[f.Fingerprint] = i
+	}
+	for _, f := range more {
+		i, repeated := known[f.Fingerprint]
+		if !repeated {
+			findings = append(findings, f)
+			continue
+		}
+		proof := cmp.Or(findings[i].Proof, f.Proof)
+		if Fails(f, failOn) && !Fails(findings[i], failOn) {
+			findings[i] = f
+		}
+		findings[i].Proof = proof
+	}
+	return findings
 }
 
 func planned(r report.Report) bool { return len(r.Required) > 0 }
@@ -81,6 +99,7 @@ var outcomes = []report.GateStatus{
 
 func absorb(merged *report.Report, r report.Report) {
 	merged.Isolated = merged.Isolated && r.Isolated
+	merged.Stale = cmp.Or(merged.Stale, r.Stale)
 	merged.DurationMs = max(merged.DurationMs, r.DurationMs)
 	merged.Required = union(merged.Required, r.Required)
 	merged.NotChecked = union(merged.NotChecked, r.NotChecked)
