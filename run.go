@@ -14,6 +14,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/config"
 	"github.com/vanmarkic/agent-verifier/internal/finding"
+	"github.com/vanmarkic/agent-verifier/internal/gate"
 	"github.com/vanmarkic/agent-verifier/internal/gate/plan"
 	"github.com/vanmarkic/agent-verifier/internal/integrity"
 	"github.com/vanmarkic/agent-verifier/internal/render/text"
@@ -130,14 +131,14 @@ func (r *run) checkIntegrity(ctx context.Context) (took time.Duration, err error
 
 func (r *run) listIntegrity(took time.Duration) {
 	decision := r.plan.Gate(report.IntegrityGate)
-	gate := Gate{Name: report.IntegrityGate, Status: report.GateSkipped, Reason: decision.Reason}
+	listed := Gate{Name: report.IntegrityGate, Status: report.GateSkipped, Reason: decision.Reason}
 	if decision.Selected {
-		gate.Status, gate.DurationMs = report.GatePassed, took.Milliseconds()
+		listed.Status, listed.DurationMs = report.GatePassed, took.Milliseconds()
 		r.findings = append(r.findings, r.integrity.Findings...)
 		r.report.NotChecked = append(r.report.NotChecked, r.integrity.NotChecked...)
 		r.report.TestChanges = &r.integrity.TestChanges
 	}
-	r.report.Gates = append(r.report.Gates, gate)
+	r.report.Gates = append(r.report.Gates, listed)
 }
 
 // withDeadline ends ctx when the profile's time, counted from the run's start, is up.
@@ -171,7 +172,7 @@ func (r *run) conclude(ctx context.Context, err error) Report {
 		r.findings = slices.DeleteFunc(r.findings, verdict.IsIncomplete)
 	}
 	r.findings = append(r.findings, errs...)
-	r.mask()
+	gate.Mask(&r.report, r.findings, r.secrets())
 	r.report.DurationMs = time.Since(r.report.StartedAt).Milliseconds()
 	return verdict.Decide(r.report, r.findings)
 }

@@ -63,10 +63,14 @@ func (d *Diagnosis) try(ctx context.Context, subject *baseline.Case, cfg *config
 	if err != nil {
 		return err
 	}
+	secrets := gate.Secrets(cfg)
 	result := gate.Run(ctx, gate.Request{
 		Config: everything, Change: subject.Change, Plan: all, Space: space, Jobs: cfg.Concurrency, Preview: previewLines, OnEvent: observe,
+		Secrets: secrets,
 	})
-	tried := verdict.Decide(report.Report{Gates: result.Gates}, result.Findings)
+	tried := report.Report{Gates: result.Gates}
+	gate.Mask(&tried, result.Findings, secrets)
+	tried = verdict.Decide(tried, result.Findings)
 	d.Gates, d.Failures = tried.Gates, tried.Findings()
 	if ctx.Err() != nil {
 		err = finding.Errorf(finding.VerificationIncomplete, "", "%w", context.Cause(ctx))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/gate/diagnostic"
+	"github.com/vanmarkic/agent-verifier/internal/gate/process"
 	"github.com/vanmarkic/agent-verifier/internal/gate/runner"
 	"github.com/vanmarkic/agent-verifier/internal/gate/script"
 )
@@ -53,7 +54,8 @@ func (r *commandRun) testFinding(test runner.Test) finding.Finding {
 	if len(test.Rerun) > 0 {
 		f.Reproduce = r.reproduce(test.Dir, test.Rerun)
 	}
-	f.Summary = summary(f.Summary)
+	// Masked before it is cut, or the start of a secret in a title would show.
+	f.Summary = summary(process.Mask(f.Summary, r.job.Secrets))
 	f.Fingerprint = finding.Fingerprint(f.Code, f.File, strings.Join(test.Titles, "\x00"), stable(cause), r.sourceLine(f.File, f.Line))
 	return f
 }

@@ -16,13 +16,15 @@ const (
 )
 
 // Masker writes its input on with every secret replaced, however the input is
-// cut into writes. It holds back only bytes that may begin a secret.
+// cut into writes. It holds back only bytes that may begin a secret. With a secret
+// to hide it drops a terminal's escape sequences, which a highlighter may put inside one.
 type Masker struct {
 	to      io.Writer
 	secrets [][]byte
 	pending []byte
 	// hidden counts the bytes at the start of pending that a mask already written stands for.
-	hidden int
+	hidden  int
+	escapes escapes
 }
 
 // NewMasker returns a Masker that writes to w. Each line of a secret is masked on its own, since tools indent and prefix lines.
@@ -52,7 +54,7 @@ func (m *Masker) Write(p []byte) (int, error) {
 	if len(m.secrets) == 0 {
 		return m.to.Write(p)
 	}
-	m.pending = append(m.pending, p...)
+	m.pending = m.escapes.appendText(m.pending, p)
 	return len(p), m.release(m.undecided())
 }
 

@@ -13,6 +13,9 @@ func TestMask(t *testing.T) {
 	for text, want := range map[string]string{
 		"pw=hunter2, hunter2.":        "pw=***, ***.",
 		"overlap hunter2345!":         "overlap ***!",
+		"hun\x1b[1;31mter\x1b[0m2":    "***",
+		"hun\x1b]8;;x\x1b\\ter2":      "***",
+		"\x1b]open\nnext \x1bhunter2": "\nnext ***",
 		"hunter is on":                "hunter is on",
 		"> -----BEGIN\n> body-of-key": "> ***\n> ***",
 	} {
