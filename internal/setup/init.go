@@ -68,7 +68,7 @@ func Init(ctx context.Context, repo *change.Repo, choices Choices) (Outcome, err
 	if err != nil {
 		return Outcome{}, err
 	}
-	outcome := Outcome{Preset: p.detected.Preset, Branch: p.branch, Next: p.next()}
+	outcome := Outcome{Preset: p.detected.Preset, Branch: p.branch}
 	// Every edit is worked out before the first write, so that a fault leaves nothing half done.
 	contents := map[string][]byte{}
 	for _, e := range p.edits() {
@@ -103,6 +103,7 @@ func Init(ctx context.Context, repo *change.Repo, choices Choices) (Outcome, err
 		}
 	}
 	format(ctx, repo.Root(), p.detected.Folder, created)
+	outcome.Next = p.next()
 	return outcome, nil
 }
 
@@ -115,6 +116,10 @@ type project struct {
 	branch     string
 	// found is set where a run finds the baseline without --base.
 	found bool
+	// unmerged is set where only the files on disk show the stack.
+	unmerged bool
+	// configured is set where there was a config already; imported, where init gave it commands.
+	configured, imported bool
 }
 
 func survey(repo *change.Repo, disk fs.FS, choices Choices) (*project, error) {
@@ -134,6 +139,7 @@ func survey(repo *change.Repo, disk fs.FS, choices Choices) (*project, error) {
 	var err error
 	if p.detected, err = baseline.Detect(tree, repo.Prefix()); err == nil && p.detected.Preset == config.Generic {
 		p.detected, err = baseline.Detect(disk, repo.Prefix())
+		p.unmerged = err == nil && p.detected.Preset != config.Generic
 	}
 	if err != nil {
 		return nil, err
@@ -141,7 +147,7 @@ func survey(repo *change.Repo, disk fs.FS, choices Choices) (*project, error) {
 	existing, err := config.Find(disk, p.detected.Folder)
 	p.configFile = p.path(config.Dir + "/config.json")
 	if len(existing) > 0 && config.FolderOf(existing[0]) == p.detected.Folder {
-		p.configFile = existing[0]
+		p.configFile, p.configured = existing[0], true
 	}
 	return p, err
 }
@@ -150,7 +156,11 @@ func (p *project) next() string {
 	switch {
 	case !p.found:
 		return fmt.Sprintf("Next: no default branch was found. Commit, push and run git remote set-head origin %[1]s; or run agent-verify --base %[1]s.", p.branch)
-	case len(p.detected.Commands) == 0:
+	case p.configured && p.Solo:
+		return "Next: --solo does not edit a config. See that " + p.configFile + " sets acceptance.allowAuthor to true, then run agent-verify."
+	case p.unmerged:
+		return fmt.Sprintf("Next: commands come from the files of %s, which does not have this project yet. Merge it there, then run agent-verify.", p.branch)
+	case len(p.detected.Commands) == 0 && !p.configured && !p.imported:
 		return "Next: no stack was recognised. Add your commands to " + p.configFile + ", then run agent-verify."
 	}
 	return "Next: run agent-verify."
@@ -185,7 +195,10 @@ func (p *project) config() ([]byte, error) {
 		return nil, err
 	}
 	var out bytes.Buffer
-	err = report.WriteJSON(&out, file)
+	if err = report.WriteJSON(&out, file); err == nil && text != nil {
+		err = checkImport(out.Bytes(), p.detected)
+	}
+	p.imported = len(file.Commands) > 0
 	return out.Bytes(), err
 }
 
