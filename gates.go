@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
-	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/gate"
 	"github.com/vanmarkic/agent-verifier/internal/gate/plan"
 	"github.com/vanmarkic/agent-verifier/internal/gate/sandbox"
-	"github.com/vanmarkic/agent-verifier/internal/render/text"
 )
 
 // runGates runs the plan's commands, then the proofs, and checks that all of them saw the same sources.
@@ -74,28 +71,4 @@ func (r *run) save(gates []Gate) {
 	record := r.running()
 	record.Gates = gates
 	_ = r.record.Update(record) // The record stays RUNNING, and Finish reports a store that still fails.
-}
-
-func (r *run) checkDrift(ctx context.Context) error {
-	drift, err := r.subject.Change.Drift(ctx)
-	var edited, created []string
-	for _, file := range drift {
-		if file.Before == change.Absent {
-			created = append(created, file.Path)
-		} else {
-			edited = append(edited, file.Path)
-		}
-	}
-	if len(edited) > 0 {
-		r.findings = append(r.findings, Finding{
-			Code: finding.WorktreeChanged, File: edited[0], Summary: text.Count(len(edited), "file") + " changed while the gates ran",
-		})
-	}
-	if len(created) > 0 {
-		r.report.NotChecked = append(r.report.NotChecked, finding.Unchecked{
-			What: fmt.Sprintf("%s that appeared during the run", text.Count(len(created), "file")), File: created[0],
-			Why: "not part of the change that was judged; if a gate writes such files, have git ignore them",
-		})
-	}
-	return err
 }

@@ -39,8 +39,8 @@ func (r *commandRun) judgeFloors(in coverage.Input) *report.Coverage {
 		}
 	}
 	r.gate.Reason = fmt.Sprintf("added lines: %s; all lines: %s", share(total.ChangedLines), share(total.Lines))
-	if total.Lines.Total == 0 && len(in.Data) == 0 && (r.Config.Coverage.Demanded || len(omitted) > 0) {
-		r.fail(report.GateFailed, finding.Finding{Code: finding.CoverageUnavailable, Summary: "The coverage data names no file of this project", Reproduce: r.reproduceGate()})
+	if len(files) == 0 && (r.Config.Coverage.Demanded || len(in.Data) == 0 && len(omitted) > 0) {
+		r.fail(report.GateFailed, finding.Finding{Code: finding.CoverageUnavailable, Summary: "The coverage data names no line of this project's sources", Reproduce: r.reproduceGate()})
 	}
 	if below(total.ChangedLines) {
 		r.fail(report.GateFailed, r.floorFinding(finding.ChangedLinesUncovered, "the lines that the change adds", total.ChangedLines, added))

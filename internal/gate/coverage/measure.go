@@ -68,7 +68,7 @@ func Measure(in Input) (files []File, omitted []Omitted, err error) {
 
 func (in Input) isSource(name string) bool {
 	local, language := locate.Relative(in.Folder, name), Language(name)
-	return language != "" && !isTest(local) && !in.Tests[name] && (wellKnown(language) || slices.Contains(in.Languages, language))
+	return language != "" && !isTest(local) && !in.Tests[name] && (WellKnown(language) || slices.Contains(in.Languages, language))
 }
 
 // file measures one file, or says why it cannot.
@@ -101,7 +101,8 @@ func (in Input) file(name string, changed bool) (f File, why string, err error) 
 	}
 	text := strings.Split(source, "\n")
 	for line, ran := range in.Data[name] {
-		if line > len(text) || holdsCode(name, text[line-1]) {
+		// A line past the file's end is data on some other text, which cannot vouch for this one.
+		if line > len(text) && !ran || line <= len(text) && holdsCode(name, text[line-1]) {
 			f.Lines[line] = ran
 		}
 	}

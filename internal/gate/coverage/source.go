@@ -32,7 +32,8 @@ func Language(file string) string {
 	return extension
 }
 
-func wellKnown(language string) bool {
+// WellKnown reports whether a language, as Language names it, is one that the presets measure.
+func WellKnown(language string) bool {
 	return slices.ContainsFunc(languages, func(extensions []string) bool { return extensions[0] == language })
 }
 

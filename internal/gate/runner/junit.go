@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/vanmarkic/agent-verifier/internal/gate/diagnostic"
 	"github.com/vanmarkic/agent-verifier/internal/gate/locate"
@@ -26,6 +28,7 @@ type junitSuite struct {
 	Suites   []junitSuite `xml:"testsuite"`
 	Cases    []junitCase  `xml:"testcase"`
 	Faults   []junitFault `xml:"error"`
+	Failed   []junitFault `xml:"failure"`
 }
 
 type junitCase struct {
@@ -37,6 +40,7 @@ type junitCase struct {
 	Failures []junitFault `xml:"failure"`
 	Errors   []junitFault `xml:"error"`
 	Skipped  *struct{}    `xml:"skipped"`
+	Cases    []junitCase  `xml:"testcase"`
 }
 
 type junitFault struct {
@@ -61,8 +65,7 @@ func readAny(data []byte, tree *locate.Tree) (Results, error) {
 }
 
 func readJUnit(data []byte, tree *locate.Tree, name func(junitCase, *locate.Tree) Test) (Results, error) {
-	// Runners leave colours in messages, which XML forbids.
-	decoder := xml.NewDecoder(strings.NewReader(diagnostic.Plain(string(data))))
+	decoder := xml.NewDecoder(strings.NewReader(legalXML(string(data))))
 	// The text is decoded already, whatever its declaration says.
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
 	var results Results
@@ -80,6 +83,27 @@ func readJUnit(data []byte, tree *locate.Tree, name func(junitCase, *locate.Tree
 	}
 }
 
+var controlReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`&#(x0*1?[[:xdigit:]]|0*([12]?\d|3[01]));`) })
+
+// legalXML drops what runners copy from a test's output and XML forbids: colours and
+// other control characters, bare or as references. Bytes that are not UTF-8 are replaced.
+func legalXML(text string) string {
+	text = controlReference().ReplaceAllStringFunc(text, func(reference string) string {
+		digits, base := strings.Trim(reference, "&#;"), 10
+		if digits[0] == 'x' {
+			digits, base = digits[1:], 16
+		}
+		code, _ := strconv.ParseUint(digits, base, 8) // The pattern holds it under 32.
+		return string(rune(code))
+	})
+	return strings.Map(func(c rune) rune {
+		if c < ' ' && c != '\t' && c != '\n' && c != '\r' {
+			return -1
+		}
+		return c
+	}, diagnostic.Plain(text))
+}
+
 // collect adds the suite's tests to results, and reports whether any failed.
 func (s junitSuite) collect(results *Results, tree *locate.Tree, name func(junitCase, *locate.Tree) Test) (failed bool) {
 	for _, c := range s.Cases {
@@ -90,7 +114,9 @@ func (s junitSuite) collect(results *Results, tree *locate.Tree, name func(junit
 			test.Status, test.Message, failed = Failed, faults[0].String(), true
 			kind := faults[0].Type
 			test.Assertion = len(c.Failures) > 0 && (isAssertion(test.Message) || strings.Contains(kind, "Assert") || strings.Contains(kind, "Comparison"))
-		case c.Skipped != nil, slices.Contains([]string{"notrun", "skipped", "disabled"}, c.Status):
+		case slices.Contains([]string{"fail", "failed", "failure", "error", "errored"}, strings.ToLower(c.Status)):
+			test.Status, failed = Failed, true
+		case c.Skipped != nil, slices.Contains([]string{"notrun", "skipped", "disabled"}, strings.ToLower(c.Status)):
 			test.Status = Skipped
 		default:
 			test.Status = Passed
@@ -100,12 +126,13 @@ func (s junitSuite) collect(results *Results, tree *locate.Tree, name func(junit
 		} else if len(test.Titles) > 0 {
 			results.Tests = append(results.Tests, test)
 		}
+		failed = junitSuite{Name: c.Name, File: c.File, Cases: c.Cases}.collect(results, tree, name) || failed
 	}
 	for _, inner := range s.Suites {
 		inner.File = cmp.Or(inner.File, s.File)
 		failed = inner.collect(results, tree, name) || failed
 	}
-	for _, fault := range s.Faults {
+	for _, fault := range slices.Concat(s.Faults, s.Failed) {
 		results.Broken, failed = append(results.Broken, Broken{tree.File(s.File), fault.String()}), true
 	}
 	if !failed && strings.Trim(s.Failures+s.Errors, "0") != "" {
