@@ -36,7 +36,8 @@ func (f *fluent) claims(m *eval.Machine, c *eval.Call) claims {
 		}
 		return all
 	case strings.Contains(name, "Ignoring") && len(args) > 0:
-		if row, ok := eval.Find(fluentMatchers, name[:strings.Index(name, "Ignoring")]); ok {
+		plain, _, _ := strings.Cut(name, "Ignoring")
+		if row, ok := eval.Find(fluentMatchers, plain); ok {
 			return row.Claims(blurred(s), args[:1], false)
 		}
 	}

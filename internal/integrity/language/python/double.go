@@ -119,7 +119,7 @@ func patch(m *eval.Machine, patcher *term, at evidence.Place) (stand *term, pass
 		return patcher, false
 	}
 	// A stand-in that wraps the real thing still runs it.
-	if real := m.Select(owner, name); args.Keyword("wraps") == nil && !real.Same(args.Keyword("side_effect")) {
+	if original := m.Select(owner, name); args.Keyword("wraps") == nil && !original.Same(args.Keyword("side_effect")) {
 		replace(m, at, owner, name, replacement)
 	}
 	for _, behaviour := range []*term{replacement, args.Keyword("side_effect")} {

@@ -186,10 +186,10 @@ func (r *request) complete(function *term, args []*term, owner string) []*term {
 	names := needs(function)
 	for _, name := range names[min(len(args), len(names)):] {
 		var value *term
-		switch {
-		case name == "request":
+		switch name {
+		case "request":
 			value = r.describe(owner)
-		case name == owner:
+		case owner:
 			_, home := r.group.fixtures.find(name)
 			value = r.make(name, home.outer)
 		default:

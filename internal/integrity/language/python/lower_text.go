@@ -85,7 +85,7 @@ func percent(n syntax.Node, format string, values *tree.Node) *tree.Node {
 			return j.node()
 		case rest != "" && rest[0] == '%':
 			j.pending.WriteByte('%')
-		case rest == "" || len(args) == 0 || !strings.Contains("sdr", rest[:1]):
+		case rest == "" || len(args) == 0 || !strings.ContainsAny(rest[:1], "sdr"):
 			return nil
 		case rest[0] == 'r':
 			j.value(args[0], "!r")

@@ -15,7 +15,7 @@ const ownMarks = "parametrize usefixtures filterwarnings asyncio anyio trio djan
 // marks reads the decorators that change whether or how a test runs.
 func (c *collector) marks(decorators []*term) (all []evidence.Mark) {
 	for _, decorator := range decorators {
-		mark, ok := markOf(c.m, decorator)
+		mark, ok := markOf(decorator)
 		if custom, isMark := strings.CutPrefix(nameOf(decorator), "pytest.mark."); !ok && isMark && !eval.Among(custom, ownMarks) {
 			mark.Kind, ok = evidence.Exclude, c.options().deselects(custom)
 		}
@@ -31,12 +31,12 @@ func (c *collector) marks(decorators []*term) (all []evidence.Mark) {
 	return all
 }
 
-func markOf(m *eval.Machine, decorator *term) (mark evidence.Mark, ok bool) {
+func markOf(decorator *term) (mark evidence.Mark, ok bool) {
 	args := arguments(decorator)
 	mark.Place = decorator.At
 	condition := argument(args, 0, "condition")
 	if condition.Is(evidence.String) {
-		condition = parsedCondition(m, condition)
+		condition = parsedCondition(condition)
 	}
 	switch strings.TrimPrefix(nameOf(decorator), "case.") {
 	case "pytest.mark.skip", "skip":
@@ -65,8 +65,8 @@ func markOf(m *eval.Machine, decorator *term) (mark evidence.Mark, ok bool) {
 	return mark, true
 }
 
-// parsedCondition evaluates a condition that is written as a string, as pytest allows.
-func parsedCondition(m *eval.Machine, text *term) *term {
+// parsedCondition reads a condition that is written as a string, as pytest allows.
+func parsedCondition(text *term) *term {
 	if text.Text == "True" || text.Text == "False" {
 		return evidence.Boolean(text.Text == "True")
 	}
@@ -123,7 +123,7 @@ func control(m *eval.Machine, c *eval.Call, function string) *term {
 
 // markNow applies a mark to the test that runs.
 func markNow(m *eval.Machine, decorator *term, at evidence.Place) bool {
-	mark, ok := markOf(m, decorator.Placed(at))
+	mark, ok := markOf(decorator.Placed(at))
 	if ok && m.Running() {
 		m.Mark(mark)
 	}
