@@ -67,7 +67,8 @@ func Read(ctx context.Context, c *change.Change, result *compare.Result, options
 	}
 	r.markUncollected(before.tests, after.tests)
 	result.Tests = compare.OfTests(compare.Sides{Before: before.tests, After: after.tests, Untouched: untouched(files), Subjects: reading.Production})
-	result.Signals = compare.NewSignals(before.signals, after.signals, r.texts)
+	lost := r.lostSignals(before.signals, after.signals)
+	result.Signals = append(compare.NewSignals(before.signals, slices.DeleteFunc(after.signals, func(s evidence.Signal) bool { return s.Strict }), r.texts), lost...)
 	result.Snapshots = compare.RewrittenSnapshots(before.stored, after.stored, result.Pairs)
 	result.Differs = r.after.Differs
 	return reading, cmp.Or(r.before.Err(), r.after.Err())

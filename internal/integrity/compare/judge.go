@@ -19,7 +19,7 @@ func (c *testComparison) lose(kind LossKind, p *Pair, b, a *Fact, cause evidence
 func (c *testComparison) judge(p *Pair, b *Fact) {
 	a := b.successor
 	switch {
-	case b.Incidental && a.key != b.key:
+	case b.Incidental && a.key != b.key && path.Ext(b.Test.File) == ".rs": // an unwrap goes with its call
 	case a.owner.skipped && a.Test == p.After: // the mark is the finding
 	case a.Dead != nil && a.Dead.Place != a.Place && b.Row.Source != nil && a.Row.Source != nil && !sameRow(b, a) && c.Subjects.Changed(b.Test): // the row now takes another branch
 	case a.Dead != nil && alwaysSkips(a.Skips) && c.judgeConditions(p, b, a):

@@ -125,6 +125,8 @@ type Signal struct {
 	Summary string
 	// Target is the code that it applies to, where that is not its own line.
 	Target Place
+	// Strict is true of a signal that is a finding when a change removes it instead. Its Key is the name of a lint.
+	Strict bool
 	// OldCodeOnly is true of a signal that is honest on code that the change itself adds.
 	OldCodeOnly bool
 }

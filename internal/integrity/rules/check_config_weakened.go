@@ -17,5 +17,5 @@ var checkConfigWeakened = Rule{
 		Help:   "Restore the setting, and fix the code that the tool rejects.",
 		Avoid:  "Do not silence the same message with a comment in the code.",
 	},
-	Checks: []Check{settingEdits(setting.Strictness, finding.CheckConfigWeakened, finding.Review)},
+	Checks: []Check{addedSignals(finding.CheckConfigWeakened), settingEdits(setting.Strictness, finding.CheckConfigWeakened, finding.Review)},
 }

@@ -20,7 +20,7 @@ var suppressions = []eval.Suppression{
 	{Directive: "gocyclo:ignore", Tool: "the linter"},
 	{Directive: "gocognit:ignore", Tool: "the linter"},
 	{Directive: "gosec:disable", Tool: "the security linter"},
-	{Directive: "#nosec", Tool: "the security linter", Anywhere: true},
+	{Directive: "nosec", Tool: "the security linter", Anywhere: true},
 	{Directive: "nosemgrep", Tool: "the security linter"},
 	{Directive: "NOSONAR", Tool: "the linter", Anywhere: true},
 	{Directive: "go:norace", Tool: "the race detector"},

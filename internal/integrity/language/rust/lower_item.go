@@ -21,7 +21,12 @@ func (l *lowerer) item(n syntax.Node, attributes []*tree.Node) (all []*tree.Node
 	case "struct_item", "union_item":
 		all = append(all, declare(l.structure(n, meaningful)))
 	case "enum_item":
-		all = append(all, declare(l.quoted(n, opType, name, l.leaves(n.Field("body")), meaningful)))
+		// A variant is a word that tests mention, so that what they say of it can go when it does.
+		variants := l.at(n, tree.List, "")
+		for variant := range n.Field("body").Children() {
+			variants.Kids = append(variants.Kids, l.at(variant, tree.String, variant.Field("name").Text()))
+		}
+		all = append(all, declare(l.quoted(n, opType, name, l.leaves(n.Field("body")), meaningful, variants)))
 	case "type_item":
 		all = append(all, declare(l.typeName(n.Field("type"))))
 	case "impl_item", "trait_item":

@@ -18,7 +18,7 @@ var suppressions = []eval.Suppression{
 	{Directive: "grcov-excl-start", Tool: "coverage"},
 }
 
-var cues = []string{"allow(", "[expect(", ", expect(", "coverage", "tarpaulin", "::skip", "(test", " test)", "TEST", "CARGO_"}
+var cues = []string{"allow(", "deny(", "forbid(", "[expect(", ", expect(", "coverage", "tarpaulin", "::skip", "(test", " test)", "TEST", "CARGO_"}
 
 // runnerVariables are set in the environment by cargo test or nextest, and not for a shipped program.
 const runnerVariables = "RUST_TEST_THREADS RUST_TEST_NOCAPTURE NEXTEST NEXTEST_RUN_ID CARGO_TARGET_TMPDIR CARGO_CFG_TEST RUST_TEST CARGO_TEST TESTING TEST_MODE UNDER_TEST"
@@ -79,6 +79,15 @@ func suppressed(unit *eval.Unit, attribute *tree.Node) (found []evidence.Signal)
 		for _, lint := range split(attribute.Kids, ",") {
 			if name := spell(lint); name != "" && !strings.HasPrefix(name, "reason=") && (!attribute.Has(tree.TestOnly) || unit.Role == eval.Mixed || name != "dead_code") {
 				add("allow "+name, "the linter")
+			}
+		}
+	case "deny", "forbid":
+		for _, lint := range split(attribute.Kids, ",") {
+			if name := spell(lint); strings.HasPrefix(at.Text(), "#!") && name != "" && !strings.HasPrefix(name, "reason=") {
+				found = append(found, evidence.Signal{
+					Code: finding.CheckConfigWeakened, Place: at, Key: name[strings.LastIndexByte(name, ':')+1:], Strict: true,
+					Summary: "The lint " + name + " is no longer denied",
+				})
 			}
 		}
 	case "coverage", "no_coverage", "tarpaulin::skip":
