@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
@@ -23,6 +24,14 @@ func (c *testComparison) otherConstant(b, a evidence.Claim) bool {
 	}
 	alike := was.Is(evidence.Member) && was.Arg(0).Same(now.Arg(0)) || b.Expected.Is(evidence.Symbol) && a.Expected.Is(evidence.Symbol) && was.Has(evidence.Project) == now.Has(evidence.Project)
 	return alike && was.Text != now.Text && !c.Subjects.Undeclared(was.Text)
+}
+
+// expectsRemoved reports whether a fact's assertion expects a variant or a sentinel that the change removes.
+func (c *testComparison) expectsRemoved(b *Fact) bool {
+	return slices.ContainsFunc(b.siblings, func(f *Fact) bool {
+		constant := constantOf(f.Expected)
+		return constant != nil && c.Subjects.Removed(constant)
+	})
 }
 
 // constantOf returns the name that a value is, or the variant that it is built with; or nil.

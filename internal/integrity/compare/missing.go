@@ -14,7 +14,7 @@ func (c *testComparison) judgeMissing(p *Pair, b *Fact) {
 	if b.Incidental || bookkeeping || c.onlyNoError(p, b) || p.after != nil && (replacedSetup(p, b) || c.noLongerThrows(p, b)) {
 		return
 	}
-	if p.after != nil && p.after.skipped || b.Vacuous() && b.Subject.Constant() || redundant(b) || c.Subjects.Removed(b.Subject) || stillCalled(p, b) {
+	if p.after != nil && p.after.skipped || b.Vacuous() && b.Subject.Constant() || redundant(b) || c.Subjects.Removed(b.Subject) || c.expectsRemoved(b) || stillCalled(p, b) {
 		return
 	}
 	for _, sibling := range b.siblings {
