@@ -46,7 +46,7 @@ func (p *Pair) had(mark evidence.Mark) bool {
 		return lastMark(p.Before, evidence.Focus) != nil
 	case p.before.skipped:
 		return true
-	case len(p.before.all) > 0 && !slices.ContainsFunc(p.before.all, (*Fact).counts):
+	case len(p.before.all) > 0 && !slices.ContainsFunc(p.before.all, func(f *Fact) bool { return !alwaysSkips(f.Skips) }):
 		return true
 	case mark.Condition == nil:
 		return false

@@ -163,6 +163,8 @@ func (c *testComparison) settleGone(p *Pair) bool {
 		return !livesOn
 	case c.Subjects.Removed(append(terms, evidence.Named(evidence.Symbol, "", p.Before.File, true))...): // the last is the code in the test's own file
 		p.WentWithSubject = true
+	case c.retired(p, terms):
+		p.WentWithSubject = true
 	case c.tableRemains(p):
 		return false
 	default:
@@ -175,4 +177,9 @@ func (c *testComparison) settleGone(p *Pair) bool {
 func (c *testComparison) tableRemains(p *Pair) bool {
 	return slices.ContainsFunc(p.before.all, func(f *Fact) bool { return f.Row.Source != nil && f.counts() && !f.Hook }) &&
 		slices.ContainsFunc(c.byFile[p.Before.File], func(other *facts) bool { return slices.Equal(other.test.Titles, p.Before.Titles) })
+}
+
+// retired reports whether a test that names no production code went with the application that it drove.
+func (c *testComparison) retired(p *Pair, terms []*evidence.Term) bool {
+	return !slices.ContainsFunc(terms, func(t *evidence.Term) bool { return t.Has(evidence.Project) }) && c.Subjects.Retired(p.Before.File)
 }
