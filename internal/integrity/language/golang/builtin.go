@@ -168,7 +168,7 @@ func formatted(args eval.Args) *term {
 	}
 	text := evidence.Str(pieces[0])
 	for i, piece := range pieces[1:] {
-		if piece == "" || !strings.Contains("sdv", piece[:1]) {
+		if piece == "" || !among(piece[:1], "s d v") {
 			return nil
 		}
 		if value := args[i+1]; i == 0 && pieces[0] == "" && !value.Constant() {

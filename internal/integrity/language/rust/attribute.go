@@ -47,7 +47,7 @@ func isCosmetic(attribute *tree.Node) bool {
 
 // nested returns the attributes that a cfg_attr applies.
 func nested(attribute *tree.Node) (all []*tree.Node) {
-	for i, piece := range split(attribute.Kids, ",") {
+	for i, piece := range split(attribute.Kids) {
 		if i == 0 || len(piece) == 0 {
 			continue
 		}
@@ -91,7 +91,7 @@ func testGate(attributes []*tree.Node) *tree.Node {
 
 func demandsTest(predicate tokens) bool {
 	if len(predicate) == 2 && is(predicate[0], "all") {
-		return slices.ContainsFunc(split(predicate[1].Kids, ","), demandsTest)
+		return slices.ContainsFunc(split(predicate[1].Kids), demandsTest)
 	}
 	return len(predicate) == 1 && is(predicate[0], "test")
 }
@@ -101,12 +101,12 @@ func excludesTest(predicate tokens) bool {
 	if len(predicate) != 2 {
 		return false
 	}
-	operands := split(predicate[1].Kids, ",")
+	operands := split(predicate[1].Kids)
 	if is(predicate[0], "all") {
 		return slices.ContainsFunc(operands, excludesTest)
 	}
 	if is(predicate[0], "not") && len(operands) == 1 && len(operands[0]) == 2 && is(operands[0][0], "any") {
-		operands = split(operands[0][1].Kids, ",")
+		operands = split(operands[0][1].Kids)
 	}
 	return is(predicate[0], "not") && slices.ContainsFunc(operands, func(operand tokens) bool { return len(operand) == 1 && is(operand[0], "test") })
 }

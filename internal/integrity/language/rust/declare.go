@@ -21,7 +21,7 @@ func predicate(m *eval.Machine, all tokens) *term {
 		if is(all[0], "any") {
 			operator, result = "||", evidence.Boolean(false)
 		}
-		for _, operand := range split(all[1].Kids, ",") {
+		for _, operand := range split(all[1].Kids) {
 			result = evidence.Operation(operator, result, predicate(m, operand))
 		}
 		if is(all[0], "not") {
@@ -51,7 +51,7 @@ func marksOf(m *eval.Machine, attributes []*tree.Node, when *term) (marks []evid
 		case "ignore":
 			marks = append(marks, evidence.Mark{Kind: evidence.Skip, Place: at, Condition: when})
 		case "cfg_attr":
-			if pieces := split(attribute.Kids, ","); len(pieces) > 0 {
+			if pieces := split(attribute.Kids); len(pieces) > 0 {
 				marks = append(marks, marksOf(m, nested(attribute), predicate(m, pieces[0]))...)
 			}
 		case "timeout":

@@ -76,7 +76,7 @@ func (c invocation) written(i int) *tree.Node {
 
 func macro(m *eval.Machine, n *tree.Node) *term {
 	group := n.Kid(1)
-	c := invocation{m: m, node: n, name: n.Kid(0).Text, args: split(group.Kids, ",")}
+	c := invocation{m: m, node: n, name: n.Kid(0).Text, args: split(group.Kids)}
 	callee := m.Lookup(c.name)
 	if rules, defined := callee.Ref.(*tree.Node); defined {
 		if value := m.Expand(n, func() *tree.Node { return expansion(rules, n) }); !value.IsOp("unexpanded") {
@@ -217,7 +217,7 @@ func jsonValue(m *eval.Machine, code tokens) *term {
 		return evaluate(m, code[0], code)
 	}
 	var items []*term
-	for _, item := range split(code[0].Kids, ",") {
+	for _, item := range split(code[0].Kids) {
 		if colon := fragmentEnd(item, ":"); code[0].Text == "{" && colon < len(item) {
 			items = append(items, evidence.New(evidence.Pair, "", jsonValue(m, item[:colon]), jsonValue(m, item[colon+1:])))
 		} else {
@@ -239,7 +239,7 @@ func withoutStrategies(code tokens) tokens {
 		}
 		params := *code[i]
 		params.Kids = nil
-		for _, param := range split(code[i].Kids, ",") {
+		for _, param := range split(code[i].Kids) {
 			params.Kids = append(append(params.Kids, param[:fragmentEnd(param, "in :")]...), &tree.Node{Text: ": T ,", Start: params.Start, End: params.End})
 		}
 		code[i] = &params

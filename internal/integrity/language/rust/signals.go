@@ -76,13 +76,13 @@ func suppressed(unit *eval.Unit, attribute *tree.Node) (found []evidence.Signal)
 			found = append(found, suppressed(unit, inner)...)
 		}
 	case "allow", "expect":
-		for _, lint := range split(attribute.Kids, ",") {
+		for _, lint := range split(attribute.Kids) {
 			if name := spell(lint); name != "" && !strings.HasPrefix(name, "reason=") && (!attribute.Has(tree.TestOnly) || unit.Role == eval.Mixed || name != "dead_code") {
 				add("allow "+name, "the linter")
 			}
 		}
 	case "deny", "forbid":
-		for _, lint := range split(attribute.Kids, ",") {
+		for _, lint := range split(attribute.Kids) {
 			if name := spell(lint); strings.HasPrefix(at.Text(), "#!") && name != "" && !strings.HasPrefix(name, "reason=") {
 				found = append(found, evidence.Signal{
 					Code: finding.CheckConfigWeakened, Place: at, Key: name[strings.LastIndexByte(name, ':')+1:], Strict: true,

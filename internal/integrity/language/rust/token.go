@@ -26,7 +26,7 @@ func (l *lowerer) token(n syntax.Node) *tree.Node {
 	case kind == "token_tree" || kind == "token_tree_pattern":
 		group := l.at(n, tree.List, text[:min(1, len(text))], l.between(n)...)
 		// A formatter adds and drops the last comma, except where it makes a tuple of one.
-		if last := len(group.Kids) - 1; last > 0 && is(group.Kids[last], ",") && (group.Text != "(" || len(split(group.Kids, ",")) > 1 || n.Parent().Kind() == "macro_invocation") {
+		if last := len(group.Kids) - 1; last > 0 && is(group.Kids[last], ",") && (group.Text != "(" || len(split(group.Kids)) > 1 || n.Parent().Kind() == "macro_invocation") {
 			group.Kids = group.Kids[:last]
 		}
 		return group
@@ -98,10 +98,10 @@ func (l *lowerer) leaves(n syntax.Node) *tree.Node {
 	return all
 }
 
-// split cuts tokens at each separator. Nothing comes of one at the end.
-func split(all tokens, separator string) (pieces []tokens) {
+// split cuts tokens at each comma. Nothing comes of one at the end.
+func split(all tokens) (pieces []tokens) {
 	for len(all) > 0 {
-		end := fragmentEnd(all, separator)
+		end := fragmentEnd(all, ",")
 		pieces = append(pieces, all[:end])
 		all = all[min(end+1, len(all)):]
 	}
