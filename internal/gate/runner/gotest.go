@@ -52,6 +52,8 @@ type goPackage struct {
 	passed map[string]bool
 	// output is what the package printed outside its tests; ending, its last action.
 	output, ending, failedBuild string
+	// binaryPassed is set by the test binary's last line; binaryExited, by the go command's "ok" for it.
+	binaryPassed, binaryExited bool
 }
 
 func newGoEvents(tree *locate.Tree) *goEvents {
@@ -74,6 +76,8 @@ func (g *goEvents) line(line string) string {
 		g.packages[e.Package] = p
 	}
 	if e.Test == "" || strings.HasPrefix(e.Test, "Benchmark") {
+		p.binaryPassed = p.binaryPassed || strings.HasSuffix(e.Output, "PASS\n")
+		p.binaryExited = p.binaryExited || strings.HasPrefix(e.Output, "ok  \t")
 		if p.output = keep(p.output, e.Output); e.Test == "" && slices.Contains([]string{"pass", "fail", "skip"}, e.Action) {
 			p.ending, p.failedBuild = e.Action, e.FailedBuild
 		}
@@ -124,7 +128,8 @@ func (g *goEvents) results() (Results, error) {
 		p, explained := g.packages[name], false
 		dir, ours := g.tree.GoPackage(name)
 		declared := map[string]Test{}
-		if ours && len(p.tests) > 0 {
+		cutShort := len(p.tests) == 0 && p.binaryExited && !p.binaryPassed
+		if ours && (len(p.tests) > 0 || cutShort) {
 			declared = goDeclarations(g.tree.Files, dir)
 		}
 		for _, key := range slices.Sorted(maps.Keys(p.tests)) {
@@ -139,7 +144,10 @@ func (g *goEvents) results() (Results, error) {
 			explained = explained || test.Status == Failed || test.Status == Unfinished
 			results.Tests = append(results.Tests, test)
 		}
-		if p.ending == "fail" && !explained {
+		// A TestMain may decline to run its tests. Without one, only a call of os.Exit ends the binary so.
+		if _, hasMain := declared["TestMain"]; cutShort && len(declared) > 0 && !hasMain {
+			results.Broken = append(results.Broken, Broken{dir, "the test binary exited with 0 before it ran a test"})
+		} else if p.ending == "fail" && !explained {
 			results.Broken = append(results.Broken, Broken{dir, message(cmp.Or(g.builds[p.failedBuild], p.output))})
 		} else if p.ending == "" {
 			results.Gaps = append(results.Gaps, "the tests of "+name+" did not finish")

@@ -18,6 +18,9 @@ import (
 func Steps(c *change.Change, folder string, command config.Command) (steps []script.Step, pinned bool) {
 	dir := Job{Command: command, Folder: folder}.Dir()
 	now := script.Expand(c.Head, dir, command.Run)
+	if command.FromPreset {
+		now = withNewGoModules(c, now)
+	}
 	if !slices.ContainsFunc(c.Files, func(f change.File) bool { return definesScripts(f.Path) }) {
 		return now, false
 	}
