@@ -15,6 +15,7 @@ import (
 
 // checkDrift fails a run whose sources changed under its gates.
 func (r *run) checkDrift(ctx context.Context) error {
+	after := r.digestNow(ctx) // Taken first, so that any edit that it holds shows as drift.
 	drift, err := r.subject.Change.Drift(ctx)
 	var edited, created []string
 	for _, file := range drift {
@@ -37,7 +38,28 @@ func (r *run) checkDrift(ctx context.Context) error {
 			Why: "not part of the change that was judged; if a gate writes such files, have git ignore them",
 		})
 	}
+	if err == nil && len(edited)+len(created) == 0 && after != r.report.Tree.Digest {
+		r.report.Tree.DigestAfter = after
+	}
 	return err
+}
+
+// digestNow returns the digest of the files on disk. Without one, the run only turns stale sooner.
+func (r *run) digestNow(ctx context.Context) string {
+	if r.report.Isolated {
+		return ""
+	}
+	// The run's own repository hashes every file; this costs what git status does.
+	repo, err := change.Open(r.subject.Repo.Root())
+	if err != nil {
+		return ""
+	}
+	defer repo.Close()
+	now, err := repo.Worktree(ctx, r.subject.Tip)
+	if err != nil {
+		return ""
+	}
+	return now.Digest()
 }
 
 // isDeclaredOutput reports a file that the config has a command write, and that the baseline does not hold.

@@ -34,7 +34,7 @@ func Staleness(ctx context.Context, repo *change.Repo, r report.Report) string {
 		return ""
 	}
 	if repo != nil && !repo.Bare() {
-		if now, err := repo.Worktree(ctx, r.Baseline.Tip); err == nil && now.Digest() == r.Tree.Digest {
+		if now, err := repo.Worktree(ctx, r.Baseline.Tip); err == nil && (now.Digest() == r.Tree.Digest || now.Digest() == r.Tree.DigestAfter) {
 			return ""
 		} else if err == nil {
 			return "the tree has changed since this run"

@@ -81,7 +81,9 @@ type Baseline struct {
 // Tree identifies what was judged.
 type Tree struct {
 	// Digest is the same for the same files over the same merge-base, committed or not.
-	Digest       string `json:"digest"`
+	Digest string `json:"digest"`
+	// DigestAfter is that of the files as the gates left them, if they only added output that git does not ignore.
+	DigestAfter  string `json:"digestAfter,omitempty"`
 	Head         string `json:"head,omitempty"`
 	ChangedFiles int    `json:"changedFiles"`
 }
