@@ -73,10 +73,11 @@ func (r *commandRun) relativise(s string) string {
 }
 
 // volatile matches what differs between two runs of the same failure: temporary
-// paths, times, durations, addresses, ports, process ids and line numbers.
+// paths, times, durations, addresses, ports, process ids, random ids and line numbers.
 var volatile = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)(` + regexp.QuoteMeta(os.TempDir()) + `|/tmp|/var/folders)[/\\]\S*|\d{4}-\d\d-\d\d[T ][\d:.]+|` +
-		`\b[\d.]+ ?([nµum]?s|sec|seconds?)\b|0x[0-9a-f]{6,}|:\d+|\(\d{3,}\)|\bline \d+`)
+		`\b[\d.]+ ?([nµum]?s|sec|seconds?)\b|0x[0-9a-f]{6,}|:\d+|\(\d{3,}\)|\bline \d+|` +
+		`\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b[0-9a-f]{16,}\b`)
 })
 
 func stable(s string) string {

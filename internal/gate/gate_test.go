@@ -125,7 +125,7 @@ func TestSecretsTimingsAndTemporaryPaths(t *testing.T) {
 	t.Setenv("SHOP_KEY", "hunter2-key")
 	var fingerprints []string
 	for range 2 {
-		request := configured(t, `"commands": {"a": {"run": "seq 99; echo error $SHOP_KEY in $PWD/x $(mktemp -u) after $$ms; false", "env": ["SHOP_KEY"]}}`)
+		request := configured(t, `"commands": {"a": {"run": "seq 99; echo error $SHOP_KEY in $PWD/x $(mktemp -u) after $$ms in $(od -An -N16 -tx1 /dev/urandom | tr -d ' '); false", "env": ["SHOP_KEY"]}}`)
 		request.Preview = 1
 		result := gate.Run(t.Context(), request)
 		log, err := os.ReadFile(filepath.Join(request.LogDir, result.Gates[0].Log))
