@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/config"
 	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/gate/coverage"
@@ -23,6 +24,14 @@ func (req Request) judgeCoverage(done map[string]ended, result *Result) (e ended
 		r.gate.Status, r.gate.Reason = report.GateSkipped, decision.Reason
 		if decision.Reason == plan.Unmeasurable {
 			r.notChecked = []finding.Unchecked{{What: report.CoverageGate, Why: req.whyUnmeasurable()}}
+		}
+		isCode := func(f change.File) bool {
+			return f.After != change.Absent && coverage.WellKnown(coverage.Language(f.Path))
+		}
+		if at := slices.IndexFunc(req.Change.Files, isCode); at >= 0 && decision.Reason == plan.Unselected {
+			r.notChecked = []finding.Unchecked{{
+				What: "coverage of the changed code", File: req.Change.Files[at].Path, Why: plan.Unselected + "; --all and CI run them",
+			}}
 		}
 		return r.ended
 	}

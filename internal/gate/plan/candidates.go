@@ -12,6 +12,9 @@ import (
 // Unmeasurable is why the coverage gate is left out when it has a floor to check, and nothing to check it with.
 const Unmeasurable = "no command measures coverage"
 
+// Unselected is why the coverage gate is left out when selection has left out all that measures.
+const Unselected = "no command that measures coverage is selected"
+
 // candidates decides on each gate by itself, before dependencies and --gate.
 func candidates(in Input) []Decision {
 	gates := []Decision{{Name: report.IntegrityGate, Selected: true, Reason: "it always runs"}}
@@ -69,7 +72,7 @@ func coverageGate(in Input, commands Plan, measuring []string) Decision {
 	case slices.ContainsFunc(measuring, commands.Selected):
 		d.Selected, d.Reason = true, "a command that measures coverage runs"
 	default:
-		d.Reason = "no command that measures coverage is selected"
+		d.Reason = Unselected
 	}
 	return d
 }
