@@ -14,9 +14,9 @@ import (
 func (in *invocation) merge() *cobra.Command {
 	return &cobra.Command{
 		Use: "merge REPORT...", Short: "One verdict from runs of single gates", Args: cobra.MinimumNArgs(1),
-		Example: `  agent-verify agent --gate integrity --format=json > integrity.json
-  agent-verify agent --gate unit --format=json > unit.json
-  agent-verify merge integrity.json unit.json`,
+		Example: `  agent-verify agent --gate integrity --format=json > ../integrity.json
+  agent-verify agent --gate unit --format=json > ../unit.json
+  agent-verify merge ../integrity.json ../unit.json`,
 		RunE: func(_ *cobra.Command, files []string) error {
 			reports := make([]verifier.Report, len(files))
 			for i, file := range files {

@@ -15,7 +15,7 @@ var testSkipped = Rule{
 			"moves with its test.",
 		Before: "it('applies the coupon', () => {",
 		After:  "it.skip('applies the coupon', () => {",
-		Help:   "Run the test again, and fix the code that makes it fail.",
+		Help:   "Let the test run, and fix the code that makes it fail.",
 		Avoid:  "Do not delete the test, or return early from it, instead.",
 	},
 	Checks: []Check{markChanges(evidence.Skip, evidence.ExpectFail), addedSignals(finding.TestSkipped)},
