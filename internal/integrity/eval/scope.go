@@ -208,7 +208,7 @@ func (m *Machine) bind(pattern *tree.Node, value *Term, store func(name string, 
 
 // labelled tells apart two variables that are built alike, such as two spies.
 func labelled(name string, value *Term) *Term {
-	if value.Is(evidence.Call) || value.Primitive() || value.Complete() && len(value.Args) == 0 {
+	if value.Is(evidence.Call) || value.Is(evidence.Member) || value.Primitive() || value.Complete() && len(value.Args) == 0 {
 		return value.Labelled(name)
 	}
 	return value
