@@ -28,9 +28,12 @@ type nxTool struct {
 var nxTools = []nxTool{
 	{"jest:jest", "jest/plugin", "test", "targetName", "jest", "jestConfig",
 		"passWithNoTests testNamePattern testPathPattern testPathPatterns testPathIgnorePatterns testTimeout updateSnapshot onlyChanged changedSince"},
-	{"vite:test vitest:test", "vite/plugin vitest", "test", "testTargetName", "vitest run", "configFile", "passWithNoTests testNamePattern update"},
-	{"eslint:lint linter:eslint", "eslint/plugin", "lint", "targetName", "eslint", "eslintConfig", "maxWarnings quiet"},
+	{"vite:test vitest:test @analogjs/vitest-angular:test @analogjs/platform:vitest", "vite/plugin vitest", "test", "testTargetName", "vitest run", "configFile",
+		"passWithNoTests testNamePattern update"},
+	{"eslint:lint linter:eslint @angular-eslint/builder:lint", "eslint/plugin", "lint", "targetName", "eslint", "eslintConfig", "maxWarnings quiet"},
 	{"playwright:playwright", "playwright/plugin", "e2e", "targetName", "playwright test", "config", "grep grepInvert retries timeout passWithNoTests"},
+	{"cypress:cypress", "cypress/plugin", "e2e", "targetName", "cypress run", "", "spec"},
+	{executors: "angular:unit-test @angular/build:unit-test @angular/build:karma @angular-devkit/build-angular:karma", command: "ng test"},
 }
 
 // readNxProject reads the targets of a project.json, over the defaults and the plugins of nx.json.

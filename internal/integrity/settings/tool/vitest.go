@@ -26,7 +26,7 @@ const vitestFiles = "**/*.{test,spec}.?(c|m)[jt]s?(x)"
 var vitestKnobs = []knob{
 	timeout("testTimeout", "5000"), patience("hookTimeout", "10000"), patience("expect.poll.timeout", "1000"), retries("retry|retry.count"),
 	mildly(forgives("passWithNoTests")), forgives("dangerouslyIgnoreUnhandledErrors"), forgives("update"),
-	mildly(forgives("onUnhandledError")), forgives("typecheck.ignoreSourceErrors"),
+	mildly(forgives("onUnhandledError")),
 	narrows("changed"), demands("expect.requireAssertions"), relaxes("allowOnly"), demands("typecheck.enabled"),
 }
 
@@ -111,6 +111,9 @@ func vitestProject(r *reading, projects *value.Value) {
 	r.titles(s, "testNamePattern", "")
 	r.shard(s)
 	r.turn(s, nil, vitestKnobs...)
+	if r.get("typecheck.enabled").True() {
+		r.turn(s, nil, knob{concern: setting.Strictness, path: "typecheck.ignoreSourceErrors", scale: laxIfOn, fallback: "false", soft: true})
+	}
 	r.replaced(s, "runner")
 	r.doubles(s, r.viteAliases())
 	r.setupFiles(s, "setupFiles|globalSetup")
