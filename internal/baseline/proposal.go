@@ -41,6 +41,7 @@ func (c *Case) withoutConfig(invalid bool, detected func() (*config.Config, erro
 		c.introduced.laxer = []string{"stands in for an invalid one"}
 	}
 	if len(c.introduced.laxer) == 0 {
+		proposed.Introduced = true
 		c.adopt(proposed, file)
 	}
 	return nil

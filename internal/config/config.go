@@ -43,6 +43,8 @@ type Config struct {
 	Absent map[string]finding.Unchecked
 	// Fault is the preset's: only a profile that runs commands fails for it.
 	Fault error `json:"-"`
+	// Introduced marks a config that the change itself brings. Its policy does not rate its own arrival.
+	Introduced bool `json:"-"`
 	// Profiles has an entry, with every field set, for each profile.
 	Profiles map[string]Profile
 	// InvalidateAll holds globs, relative to the project's folder.

@@ -84,8 +84,12 @@ func (e *Invalid) checkObject(v *value.Value, schema *jsonschema.Schema, name st
 			e.add(field.Place, "%s is written twice", key)
 		case property == nil && known == nil:
 			e.add(field.Place, "The name of %s must be %s", key, schema.PropertyNames.Title)
+		case property == nil && name == "policy" && slices.Contains(finding.Codes(), finding.Code(field.Key)):
+			e.add(field.Place, "%s cannot be set: only rules have a severity, and a gate that fails always fails the run", key)
 		case property == nil:
 			e.add(field.Place, "Unknown key %s; %s", key, Suggest(field.Key, known))
+		case field.Value.Kind == value.Unknown && field.Value.Text == "undefined":
+			continue // As in JavaScript, the key is as good as left out.
 		default:
 			if data, ok := e.check(field.Value, property, key); ok {
 				object[field.Key] = data

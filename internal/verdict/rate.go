@@ -14,7 +14,11 @@ func Rate(findings []finding.Finding, cfg *config.Config, accepted map[string]st
 	rated := make([]finding.Finding, 0, len(findings))
 	for _, f := range findings {
 		if f.Code.Negotiable() {
-			f.Severity = cmp.Or(cfg.Policy[f.Code], f.Severity, f.Code.Severity())
+			policy := cfg.Policy[f.Code]
+			if cfg.Introduced && f.Code == finding.VerifierPolicyModified {
+				policy = ""
+			}
+			f.Severity = cmp.Or(policy, f.Severity, f.Code.Severity())
 			f.Exempt = cfg.Exemption(f.Code, f.File)
 			f.AcceptedBy = accepted[f.Fingerprint]
 		}
