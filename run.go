@@ -125,7 +125,7 @@ func (r *run) checkIntegrity(ctx context.Context) (took time.Duration, err error
 	err = r.configure()
 	// The new config rates everything but the change to itself.
 	own := slices.DeleteFunc(slices.Clone(r.integrity.Findings), func(f Finding) bool { return !changesConfig(f) })
-	r.integrity.Findings = append(own, r.rate(ctx, slices.DeleteFunc(r.integrity.Findings, changesConfig))...)
+	r.integrity.Findings = slices.Concat(own, r.rate(ctx, slices.DeleteFunc(r.integrity.Findings, changesConfig)))
 	return took, err
 }
 

@@ -51,7 +51,7 @@ func TestEveryErrorIsReportedAtOnce(t *testing.T) {
   preset: 'angular',
   covrage: {},
   coverage: { lines: 120, changedLines: process.env.FLOOR },
-  policy: { TEST_SKIPED: 'BLOCK', TEST_DELETED: 'block' },
+  policy: { TEST_SKPPED: 'BLOCK', TEST_DELETED: 'block' },
   exempt: [{ code: 'TEST_DELETED', paths: ['a/[b'] }],
   commands: {
     a: { run: 'x', dependsOn: ['b'] },
