@@ -2,11 +2,16 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
+	verifier "github.com/vanmarkic/agent-verifier"
 	"github.com/vanmarkic/agent-verifier/internal/change"
+	"github.com/vanmarkic/agent-verifier/internal/config"
+	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/render/text"
 	"github.com/vanmarkic/agent-verifier/internal/setup"
 )
@@ -22,6 +27,9 @@ func (in *invocation) init() *cobra.Command {
 				return err
 			}
 			defer repo.Close()
+			if !in.isolate {
+				choices.Unformatted = func() []string { return unformatted(command.Context(), in.options.Dir) }
+			}
 			outcome, err := setup.Init(command.Context(), repo, choices)
 			if err != nil {
 				return err
@@ -39,4 +47,20 @@ func (in *invocation) init() *cobra.Command {
 	command.Flags().BoolVar(&choices.Solo, "solo", false, "let the author accept findings, once this config is merged")
 	command.Flags().BoolVar(&choices.Agent, "agent", false, "also install Claude Code's stop hook, an AGENTS.md paragraph and a skill")
 	return command
+}
+
+// unformatted runs the format gate, and keeps that run out of the project's store.
+func unformatted(ctx context.Context, dir string) (files []string) {
+	results, err := os.MkdirTemp("", "agent-verify-init")
+	if err != nil {
+		return nil
+	}
+	defer os.RemoveAll(results)
+	r, _ := verifier.Verify(ctx, verifier.Options{Dir: dir, Gates: []string{config.Format}, ResultsDir: results}) // The first real run says why it cannot work.
+	for _, f := range r.Failures {
+		if f.Code == finding.FormatFailed {
+			files = append(files, f.File)
+		}
+	}
+	return files
 }

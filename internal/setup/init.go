@@ -23,12 +23,14 @@ import (
 //go:embed files
 var files embed.FS
 
-// Choices are the flags of init.
+// Choices says what init is to do.
 type Choices struct {
 	// Solo lets the author accept findings.
 	Solo bool
 	// Agent installs the stop hook, an AGENTS.md paragraph and a skill.
 	Agent bool
+	// Unformatted, if set, lists the files that fail the project's format gate.
+	Unformatted func() []string
 }
 
 // Outcome is what init found and did.
@@ -91,18 +93,14 @@ func Init(ctx context.Context, repo *change.Repo, choices Choices) (Outcome, err
 			outcome.Steps = append(outcome.Steps, step)
 		}
 	}
-	var created []string
 	for _, step := range outcome.Steps {
 		if content, ok := contents[step.File]; ok {
 			if err := errors.Join(root.MkdirAll(path.Dir(step.File), 0o755), root.WriteFile(step.File, content, 0o644)); err != nil {
 				return outcome, err
 			}
 		}
-		if step.Action == "created" {
-			created = append(created, step.File)
-		}
 	}
-	format(ctx, repo.Root(), p.detected.Folder, created)
+	format(ctx, repo.Root(), p.detected.Folder, p.toFormat(outcome.Steps))
 	outcome.Next = p.next()
 	return outcome, nil
 }
