@@ -35,15 +35,6 @@ func linkModules(t testing.TB, from, dir string) {
 	}
 }
 
-// nodeProject makes a repository with files as its baseline, and with nodeTools installed.
-func nodeProject(t testing.TB, files gittest.Files) *gittest.Repo {
-	t.Helper()
-	files[".gitignore"] += "node_modules\n"
-	repo := gittest.WithBaseline(t, files)
-	linkModules(t, nodeTools(t), repo.Dir)
-	return repo
-}
-
 // usePython puts pytest, pytest-cov, Ruff and mypy on PATH, unless they are there.
 func usePython(t testing.TB) {
 	t.Helper()

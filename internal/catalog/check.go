@@ -82,7 +82,7 @@ var checkDocs = []finding.Doc{
 	{
 		Code:  finding.WorktreeChanged,
 		Title: "The sources changed during the run",
-		Text:  "The gates did not all judge the same files, so their results are no verdict. New code " +
+		Text: "The gates did not all judge the same files, so their results are no verdict. New code " +
 			"beside sources of its kind counts; other new files are only listed as not checked.",
 		Help: "Run again without editing. If a gate wrote the files, make it check without writing, or ignore " +
 			"its output in git.",

@@ -43,10 +43,10 @@ type Finding struct {
 
 // Test names a test by its file and its titles, outermost suite first.
 type Test struct {
-	File   string   `json:"file"`
-	Titles []string `json:"titles"`
-	Line   int      `json:"line,omitempty"`
-	EndLine int `json:"-"`
+	File    string   `json:"file"`
+	Titles  []string `json:"titles"`
+	Line    int      `json:"line,omitempty"`
+	EndLine int      `json:"-"`
 	// Lost holds the first and last line of each assertion that the finding is about. Empty means the whole test.
 	Lost [][2]int `json:"-"`
 }

@@ -43,12 +43,13 @@ func (p *Progress) Observe(event report.Event) {
 	wasRunning := slices.ContainsFunc(p.running, func(s started) bool { return s.name == name })
 	p.running = slices.DeleteFunc(p.running, func(s started) bool { return s.name == name })
 	line := name + ": started"
-	if !event.Done {
+	switch {
+	case !event.Done:
 		p.running = append(p.running, started{name, time.Now()})
-	} else if wasRunning {
+	case wasRunning:
 		line = fmt.Sprintf("%s: %s in %s", name, event.Gate.Status, text.Duration(event.Gate.DurationMs))
 		p.done = append(p.done, name+" "+string(event.Gate.Status))
-	} else {
+	default:
 		return
 	}
 	if p.columns == 0 {
