@@ -3,7 +3,6 @@
 #include "flatten.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 // go-tree-sitter links the library in but does not export its header, so the
 // part of tree_sitter/api.h that is used here is declared again.
@@ -27,7 +26,6 @@ void ts_parser_delete(TSParser *);
 bool ts_parser_set_language(TSParser *, const void *);
 bool ts_parser_set_included_ranges(TSParser *, const TSRange *, uint32_t);
 TSTree *ts_parser_parse_with_options(TSParser *, const TSTree *, TSInput, TSParseOptions);
-void ts_tree_delete(TSTree *);
 TSNode ts_tree_root_node(const TSTree *);
 uint32_t ts_node_descendant_count(TSNode);
 uint32_t ts_node_start_byte(TSNode);
@@ -46,16 +44,31 @@ bool ts_tree_cursor_goto_first_child(TSTreeCursor *);
 bool ts_tree_cursor_goto_next_sibling(TSTreeCursor *);
 bool ts_tree_cursor_goto_parent(TSTreeCursor *);
 
-typedef struct { const char *bytes; uint32_t length; } Source;
+typedef struct {
+  const char *bytes;
+  uint32_t length;
+  Cost cost, limit;
+} Job;
+
+// Text is handed over a piece at a time, so that a scanner which reads it again and again is seen to work.
+enum { PIECE = 1024, STEPS_A_PIECE = 100, STEPS_A_PROGRESS_CALL = 100 };
+
+static bool past_limit(const Job *job) { return job->cost.bytes > job->limit.bytes || job->cost.steps > job->limit.steps; }
 
 static const char *read_source(void *payload, uint32_t offset, TSPoint point, uint32_t *length) {
   (void)point;
-  Source *source = payload;
-  *length = offset < source->length ? source->length - offset : 0;
-  return *length ? source->bytes + offset : "";
+  Job *job = payload;
+  job->cost.steps += STEPS_A_PIECE;
+  *length = offset < job->length && !past_limit(job) ? job->length - offset : 0;
+  if (*length > PIECE) *length = PIECE;
+  return *length ? job->bytes + offset : "";
 }
 
-static bool past_deadline(TSParseState *state) { return time(NULL) > *(time_t *)state->payload; }
+static bool should_stop(TSParseState *state) {
+  Job *job = state->payload;
+  job->cost.steps += STEPS_A_PROGRESS_CALL;
+  return past_limit(job);
+}
 
 // Lines are worked out in Go, from offsets; the points only have to increase.
 static void include_spans(TSParser *parser, const uint32_t *spans, uint32_t count) {
@@ -68,18 +81,15 @@ static void include_spans(TSParser *parser, const uint32_t *spans, uint32_t coun
   free(ranges);
 }
 
-// parse returns NULL when the time is up.
-static TSTree *parse(const void *language, const char *bytes, uint32_t length, const uint32_t *spans,
-                     uint32_t span_count, uint32_t seconds) {
+// parse returns NULL past the job's limit.
+static TSTree *parse(const void *language, Job *job, const uint32_t *spans, uint32_t span_count) {
   TSParser *parser = ts_parser_new();
   ts_parser_set_language(parser, language);
   if (span_count) include_spans(parser, spans, span_count);
-  Source source = {bytes, length};
-  time_t deadline = time(NULL) + seconds;
-  TSTree *tree = ts_parser_parse_with_options(parser, NULL, (TSInput){&source, read_source, 0, NULL},
-                                              (TSParseOptions){&deadline, past_deadline});
+  TSTree *tree = ts_parser_parse_with_options(parser, NULL, (TSInput){job, read_source, 0, NULL},
+                                              (TSParseOptions){job, should_stop});
   ts_parser_delete(parser);
-  return tree;
+  return past_limit(job) ? NULL : tree;
 }
 
 // flat_copy fills nodes and returns the tree's depth.
@@ -113,18 +123,19 @@ static uint32_t flat_copy(TSNode root, FlatNode *nodes) {
 }
 
 FlatTree flat_parse(const void *language, const char *bytes, uint32_t length, const uint32_t *spans,
-                    uint32_t span_count, uint32_t seconds, void *scratch, size_t scratch_size) {
+                    uint32_t span_count, Cost limit, void *scratch, size_t scratch_size) {
   FlatTree flat = {0};
-  arena_use(scratch, scratch_size);
-  TSTree *tree = parse(language, bytes, length, spans, span_count, seconds);
+  Job job = {bytes, length, {0, 0}, limit};
+  arena_open(scratch, scratch_size, &job.cost);
+  TSTree *tree = parse(language, &job, spans, span_count);
+  flat.cost = job.cost;
   if (tree) {
     TSNode root = ts_tree_root_node(tree);
     flat.count = ts_node_descendant_count(root);
     flat.nodes = malloc(flat.count * sizeof(FlatNode));
     if (!flat.nodes) abort();
     flat.depth = flat_copy(root, flat.nodes);
-    if (arena_spilled()) ts_tree_delete(tree);
   }
-  arena_use(NULL, 0);
+  arena_close();
   return flat;
 }

@@ -14,15 +14,20 @@ typedef struct {
 
 enum { FLAT_NAMED = 1, FLAT_EXTRA = 2, FLAT_GAP = 4 };
 
-// FlatTree is a parsed file. Its nodes are from malloc, or NULL if the time ran out.
+// Cost is what a parse takes, counted so that it is the same on a busy machine as on an idle one.
+typedef struct { uint64_t bytes, steps; } Cost;
+
+// FlatTree is a parsed file. Its nodes are from malloc, or NULL if the cost passed its limit.
 typedef struct {
   FlatNode *nodes;
   uint32_t count, depth;
+  Cost cost;
 } FlatTree;
 
 void flat_use_arena(void);
 FlatTree flat_parse(const void *language, const char *source, uint32_t length, const uint32_t *spans,
-                    uint32_t span_count, uint32_t seconds, void *scratch, size_t scratch_size);
+                    uint32_t span_count, Cost limit, void *scratch, size_t scratch_size);
 
-void arena_use(void *buffer, size_t size);
-bool arena_spilled(void);
+// Until arena_close, what tree-sitter allocates on this thread comes first from buffer, and is added to cost.
+void arena_open(void *buffer, size_t size, Cost *cost);
+void arena_close(void);

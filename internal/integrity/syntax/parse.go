@@ -15,13 +15,15 @@ import (
 	sitter "github.com/tree-sitter/go-tree-sitter"
 )
 
-// The limits on one file. A source of MaxBytes can take 450 MB to parse.
+// The limits on one file. None is a time, so that a busy machine gives the same verdict.
 const (
 	MaxBytes = 4 << 20
 	MaxDepth = 4000
 	// MaxNodes is about what MaxBytes of ordinary code has. Dense data has three times as many.
-	MaxNodes   = 1_500_000
-	maxSeconds = 20
+	MaxNodes = 1_500_000
+	// maxMemory and maxSteps stop a parse on its way. A node of ordinary code takes about 105 bytes and 4 steps.
+	maxMemory = 200 << 20
+	maxSteps  = 15_000_000
 )
 
 // Grammar is a tree-sitter grammar. Making one is cheap but not free: keep it in a sync.OnceValue.
@@ -33,10 +35,13 @@ type Grammar struct {
 
 var useArena = sync.OnceFunc(func() { C.flat_use_arena() })
 
-// scratchSize holds the parse of about 4 KB, and fits in a core's cache.
-const scratchSize = 512 << 10
+// scratchSize holds the parse of about 6 KB, and fits in a core's cache.
+const scratchSize = 256 << 10
 
 var scratches = sync.Pool{New: func() any { return new([scratchSize]byte) }}
+
+// oneLarge keeps the memory of large parses from adding up over the cores.
+var oneLarge sync.Mutex
 
 // NewGrammar wraps what the Language function of a grammar's Go binding returns.
 func NewGrammar(language unsafe.Pointer) *Grammar {
@@ -62,14 +67,21 @@ func (g *Grammar) Parse(source string, spans ...Span) (*Tree, error) {
 	if len(source) > MaxBytes {
 		return nil, fmt.Errorf("it has %d bytes, and the limit is %d", len(source), MaxBytes)
 	}
+	if len(source) > MaxBytes/4 {
+		oneLarge.Lock()
+		defer oneLarge.Unlock()
+	}
 	scratch := scratches.Get().(*[scratchSize]byte)
 	defer scratches.Put(scratch)
 	flat := C.flat_parse(g.language,
 		(*C.char)(unsafe.Pointer(unsafe.StringData(source))), C.uint32_t(len(source)),
 		(*C.uint32_t)(unsafe.Pointer(unsafe.SliceData(spans))), C.uint32_t(len(spans)),
-		maxSeconds, unsafe.Pointer(scratch), scratchSize)
-	if flat.nodes == nil {
-		return nil, fmt.Errorf("parsing it took more than %d seconds", maxSeconds)
+		C.Cost{bytes: maxMemory, steps: maxSteps}, unsafe.Pointer(scratch), scratchSize)
+	if flat.cost.bytes > maxMemory {
+		return nil, fmt.Errorf("parsing it takes more memory than the limit of %d MB", maxMemory>>20)
+	}
+	if flat.cost.steps > maxSteps {
+		return nil, fmt.Errorf("parsing it takes more steps than the limit of %d", maxSteps)
 	}
 	defer C.free(unsafe.Pointer(flat.nodes))
 	if flat.count > MaxNodes {

@@ -57,6 +57,7 @@ func TestLimits(t *testing.T) {
 	for _, source := range []string{
 		strings.Repeat(" ", syntax.MaxBytes+1),
 		strings.Repeat(";", syntax.MaxNodes/2+1),
+		strings.Repeat("/* ", 20_000), // each opening is scanned to the end of the file
 		strings.Repeat("[", syntax.MaxDepth) + strings.Repeat("]", syntax.MaxDepth),
 	} {
 		if _, err := Parse("a.ts", source); err == nil || !strings.Contains(err.Error(), "limit") {
