@@ -136,7 +136,7 @@ func (m *Machine) apply(callee *Term, args Args, c *Call) *Term {
 	case *class:
 		return m.New(callee, args...)
 	}
-	c.Term = evidence.New(evidence.Call, "", append([]*Term{callee}, args...)...)
+	c.Term = evidence.New(evidence.Call, "", slices.Concat([]*Term{callee}, args)...)
 	c.Chain = Chain(c.Term)
 	c.Name, c.Args = c.Chain[len(c.Chain)-1].Name, args
 	if callee.Is(evidence.Member) {

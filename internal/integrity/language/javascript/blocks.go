@@ -2,6 +2,7 @@ package javascript
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
@@ -15,9 +16,11 @@ type row struct {
 	code string
 }
 
-func rowsOf(text string) []row {
-	rows := make([]row, 0, strings.Count(text, "\n")+1)
-	offset, start, inTemplate := 0, 0, false
+// rowBuffers spares an allocation that is larger than the text.
+var rowBuffers = sync.Pool{New: func() any { return new([]row) }}
+
+func appendRows(rows []row, text string) []row {
+	offset, start, inTemplate, hasTemplate := 0, 0, false, strings.Contains(text, "`")
 	for line := range strings.Lines(text) {
 		if !inTemplate {
 			start = offset
@@ -35,7 +38,7 @@ func rowsOf(text string) []row {
 		if code == "" || strings.HasPrefix(code, "//") {
 			continue
 		}
-		if inTemplate = inTemplate != (strings.Count(line, "`")%2 == 1); !inTemplate {
+		if inTemplate = inTemplate != (hasTemplate && strings.Count(line, "`")%2 == 1); !inTemplate {
 			rows = append(rows, row{tree.Span{Start: start, End: offset}, from - start, code})
 		}
 	}
@@ -59,7 +62,10 @@ func statement(rows []row) int {
 // blocks finds the outermost statements that declare tests and affect no other test.
 func blocks(text string) []tree.Span {
 	var found []tree.Span
-	rows := rowsOf(text)
+	buffer := rowBuffers.Get().(*[]row)
+	defer rowBuffers.Put(buffer)
+	*buffer = appendRows((*buffer)[:0], text)
+	rows := *buffer
 	for i := 0; i < len(rows); i++ {
 		if n := blockLength(rows[i:]); n > 0 && (i == 0 || !governs(rows[i-1].code)) {
 			found = append(found, tree.Span{Start: rows[i].Start, End: rows[i+n-1].End})

@@ -49,7 +49,10 @@ func signals(unit *eval.Unit, file *tree.File) []evidence.Signal {
 	if production && tooling(unit.Path) {
 		return found
 	}
-	modes := modeVariables(file.Root)
+	var modes []string
+	if production {
+		modes = modeVariables(file.Root)
+	}
 	for _, statement := range file.Root.Kids {
 		for n := range statement.Walk() {
 			if !production || statement.Has(tree.TestOnly) {
