@@ -2,6 +2,7 @@ package compare
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 )
@@ -36,6 +37,9 @@ func covered(condition *evidence.Term, earlier []*evidence.Term) bool {
 	for _, way := range operands(condition, "||", "&&") {
 		needs := operands(way, "&&", "||")
 		lacks := func(old *evidence.Term) bool {
+			if old.IsOp("instanceof") && old.Args[0].IsOp("thrown") { // only a handler that returns records its type
+				return false
+			}
 			return !slices.ContainsFunc(needs, func(need *evidence.Term) bool { return conditionImplies(need, old) })
 		}
 		if !slices.ContainsFunc(ways, func(old []*evidence.Term) bool { return !slices.ContainsFunc(old, lacks) }) {
@@ -127,12 +131,19 @@ func (c *testComparison) judgeConditions(p *Pair, b, a *Fact) bool {
 	}
 	hurdles := a.hurdles()
 	for i := 0; len(hurdles) > len(b.hurdles()) && i < len(hurdles); i++ {
-		if guard := hurdles[i]; !covered(evidence.Not(guard.Condition), b.escapes()) {
+		if guard := hurdles[i]; !covered(evidence.Not(guard.Condition), b.escapes()) && !c.rowMeetsOldGuard(b, a, guard) {
 			c.lose(Neutralized, p, b, a, evidence.Cause{Why: "now runs only under a condition", Place: guard.Place})
 			return true
 		}
 	}
 	return false
+}
+
+// rowMeetsOldGuard reports whether a condition was there before, and is only no longer decided because a row follows the code.
+func (c *testComparison) rowMeetsOldGuard(b, a *Fact, guard evidence.Guard) bool {
+	text := b.Test.Place.Text()
+	return b.Row.Source != nil && a.Row.Source != nil && !sameRow(b, a) && len(text) < maxSearched &&
+		strings.Contains(text, guard.Place.Text()) && c.Subjects.Changed(b.Test)
 }
 
 // movedAlong reports whether a mark's condition differs from an earlier one only because something that it mentions was edited.

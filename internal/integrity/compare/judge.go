@@ -89,7 +89,8 @@ func (c *testComparison) edited(p *Pair, b, a *Fact) (kind LossKind, lost bool) 
 			return Weakened, true
 		}
 	default:
-		if !weaker(b.Claim, a.Claim, false) {
+		// That a flag is set says no more than a bound on a counter does.
+		if counted := b.Subject.Is(evidence.Bool) && a.Subject.Is(evidence.Number) && a.Strength() >= evidence.AcceptsRange; counted || !weaker(b.Claim, a.Claim, false) {
 			return c.otherSubject(p, b, a)
 		}
 	}
@@ -150,6 +151,8 @@ func (c *testComparison) otherSubject(p *Pair, b, a *Fact) (kind LossKind, lost 
 		return Rewritten, !c.Subjects.Changed(b.Test) // the text that is looked for is the expectation
 	case follows(b.Expected, a.Expected, swaps) && !sameCheck:
 		return 0, false // a sample value is renamed throughout
+	case !p.loose && b.Row.Source != nil && a.Row.Source != nil && sameRow(b, a) && c.Subjects.Changed(b.Test):
+		return 0, false // the row stays, and the test's body follows the code
 	case p.loose, otherRow && !sameCheck:
 		return Deleted, true
 	case sameCheck && (b.Row.Source == nil || sameRow(b, a)):

@@ -19,7 +19,7 @@ func (c *testComparison) compareMarks() {
 			if mark.Kind > evidence.Focus {
 				continue
 			}
-			if p.loose && mark.Condition != nil && c.Subjects.Changed(p.Before) {
+			if mark.Condition != nil && (p.loose || p.retitled()) && c.Subjects.Changed(p.Before) {
 				continue // most likely a new test, which may have its own condition
 			}
 			if p.had(mark) {
@@ -37,6 +37,12 @@ func (c *testComparison) compareMarks() {
 			c.newMarks(p, inherited)
 		}
 	}
+}
+
+// retitled reports whether a test has another title, and makes none of the claims that it made.
+func (p *Pair) retitled() bool {
+	return p.Edited && p.before.title() != p.after.title() &&
+		!slices.ContainsFunc(p.before.all, func(b *Fact) bool { return !b.Hook && p.after.live().exact[b.key] != nil })
 }
 
 // had reports whether the baseline's test was already marked as widely.

@@ -17,6 +17,9 @@ func (c *testComparison) judgeMissing(p *Pair, b *Fact) {
 	if p.after != nil && p.after.skipped || b.Vacuous() && b.Subject.Constant() || redundant(b) || c.Subjects.Removed(b.Subject) || c.expectsRemoved(b) || stillCalled(p, b) {
 		return
 	}
+	if c.warningWithdrawn(b) || p.After != nil && (nowCertain(p, b) || c.listShrank(p, b) || c.callerRemoved(p, b)) {
+		return
+	}
 	for _, sibling := range b.siblings {
 		if a := sibling.successor; a != nil && sibling != b {
 			replaced := slices.ContainsFunc(a.siblings, func(f *Fact) bool { return !f.taken && !f.used })
@@ -26,9 +29,15 @@ func (c *testComparison) judgeMissing(p *Pair, b *Fact) {
 			return
 		}
 	}
-	if p.After == nil || !c.reworked(p, b) {
+	if (p.After == nil || !c.reworked(p, b)) && !c.writtenAnew(p, b) {
 		c.lose(Deleted, p, b, nil, evidence.Cause{})
 	}
+}
+
+// nowCertain reports whether a claim that may never have been made is now made for sure.
+func nowCertain(p *Pair, b *Fact) bool {
+	a := p.after.live().exact[b.key]
+	return a != nil && len(b.Guards) > 0 && len(a.Guards) == 0 && a.spelling() == b.spelling()
 }
 
 // onlyNoError reports whether a fact only says that a handler or callback got no error, and the test no longer has it.
@@ -54,12 +63,12 @@ func callbackGone(p *Pair, subject *evidence.Term) bool {
 	return p.after.callsOf(name) < p.before.callsOf(name)
 }
 
-// stillCalled reports whether a claim only said that a call does not throw, and the test calls that function as often as it did.
+// stillCalled reports whether a claim only said that a call does not throw, and the call is a library's, or the test makes it as often as it did.
 func stillCalled(p *Pair, b *Fact) bool {
 	if b.Relation != evidence.Throws || !b.Not || p.After == nil {
 		return false
 	}
-	return !b.Subject.Is(evidence.Call) || p.after.callsOf(b.Subject.Args[0].Text) >= p.before.callsOf(b.Subject.Args[0].Text)
+	return !b.Subject.Is(evidence.Call) || !b.Subject.Has(evidence.Project) || p.after.callsOf(b.Subject.Args[0].Text) >= p.before.callsOf(b.Subject.Args[0].Text)
 }
 
 // reworked reports whether a test checks something else, as strongly, because the code under test now works another way.

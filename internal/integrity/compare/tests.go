@@ -74,6 +74,8 @@ type Subjects interface {
 	Removed(terms ...*evidence.Term) bool
 	// Undeclared reports whether a changed file no longer spells a name that it did, be it removed or renamed.
 	Undeclared(name string) bool
+	// WarnsLess reports whether the change leaves it with fewer places that give a warning.
+	WarnsLess() bool
 	// Retired reports whether a folder that held a test file, and production code too, is gone.
 	Retired(testFile string) bool
 	// Introduces reports whether the change brings into it a name, a number or a part of a string that a test now uses.
@@ -98,6 +100,8 @@ type testComparison struct {
 	// standing holds, by file, every live claim after the change.
 	standing map[string]*factIndex
 	byFile   map[string][]*facts
+	// families is built when a claim is first found missing.
+	families *families
 }
 
 // OfTests asks of each thing that the baseline established whether it still is.
@@ -164,6 +168,8 @@ func (c *testComparison) settleGone(p *Pair) bool {
 	case c.Subjects.Removed(append(terms, evidence.Named(evidence.Symbol, "", p.Before.File, true))...): // the last is the code in the test's own file
 		p.WentWithSubject = true
 	case c.retired(p, terms):
+		p.WentWithSubject = true
+	case slices.ContainsFunc(p.before.all, func(f *Fact) bool { return !f.Hook && c.warningWithdrawn(f) }):
 		p.WentWithSubject = true
 	case c.tableRemains(p):
 		return false

@@ -11,7 +11,7 @@ import (
 func weaker(b, a evidence.Claim, sameThing bool) bool {
 	custom := a.Relation == evidence.Custom || b.Relation == evidence.Custom
 	switch {
-	case b.Relation == evidence.Throws && b.Not, a.Relation == evidence.Throws && !a.Not:
+	case b.Relation == evidence.Throws && b.Not, (a.Relation == evidence.Throws || a.Name == "warns") && !a.Not:
 		return false
 	case a.Relation == evidence.Throws:
 		return b.Relation != evidence.Throws

@@ -26,6 +26,7 @@ type Production struct {
 	arrivals             map[uint64][]*declaration
 	vanished, introduced map[string]bool
 	introducedNumbers    map[string]bool
+	warnsLess            func() bool
 }
 
 // Of prepares to read a change. languageOf returns nil for a file in no known language.
