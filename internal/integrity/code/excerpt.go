@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/syntax"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
 )
 
@@ -49,7 +50,7 @@ func (e *excerpt) cutBlocks(l layout, others []block) (kept []int) {
 // lower returns nil unless each block that stays turns out to be one whole
 // node, which shows that none of them opens a comment or a string around those cut.
 // It takes over the opening, which is what lies before its root's end.
-func (e *excerpt) lower(opening tree.File) *tree.File {
+func (e *excerpt) lower(pair *syntax.Pair, opening tree.File) *tree.File {
 	var spans []tree.Span
 	start := int(opening.Root.End)
 	for _, span := range e.cut {
@@ -58,7 +59,7 @@ func (e *excerpt) lower(opening tree.File) *tree.File {
 		}
 		start = span.End
 	}
-	lowered, err := e.unit.Language.Lower(e.unit.Source, append(spans, tree.Span{Start: start, End: len(e.unit.Text)}))
+	lowered, err := e.unit.Lower(pair, append(spans, tree.Span{Start: start, End: len(e.unit.Text)}))
 	if err != nil || len(lowered.Gaps) > 0 {
 		return nil
 	}

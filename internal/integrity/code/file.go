@@ -108,7 +108,7 @@ func (r *reader) readTests(f *file, before, after *eval.Unit) {
 		})
 	}
 	if now == nil && before != nil && after != nil && after.Role >= eval.Tests {
-		r.parseAhead(after)
+		r.parseBoth(before, after)
 	}
 	var errBefore, errAfter error
 	f.before, errBefore = evaluate(r.before, before, was)

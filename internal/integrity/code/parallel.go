@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/syntax"
 )
 
 // parseAhead starts on one side of a file while the caller reads the other, if a core is idle.
@@ -17,6 +18,18 @@ func (r *reader) parseAhead(unit *eval.Unit) {
 		defer func() { _ = recover() }() // the caller meets the same failure, and reports it
 		_, _ = unit.Tree()
 	}()
+}
+
+// parseBoth gets the two sides of a file ready: side by side if a core is idle, or else the second from the first.
+func (r *reader) parseBoth(before, after *eval.Unit) {
+	if r.idleCores || r.Thorough {
+		r.parseAhead(after)
+		return
+	}
+	var pair syntax.Pair
+	defer pair.Close()
+	_, _ = before.TreeIn(&pair) // each unit keeps its result
+	_, _ = after.TreeIn(&pair)
 }
 
 // inParallel maps items on every core, and keeps their order. A few long-lived

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/syntax"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
 )
 
@@ -66,8 +67,10 @@ func (r *reader) editedParts(before, after *eval.Unit) (was, now *tree.File) {
 	for _, e := range []*excerpt{old, current} {
 		slices.SortFunc(e.cut, func(a, b tree.Span) int { return cmp.Compare(a.Start, b.Start) })
 	}
-	if was = old.lower(noOpening()); was != nil {
-		now = current.lower(current.opening(old, was))
+	var pair syntax.Pair
+	defer pair.Close()
+	if was = old.lower(&pair, noOpening()); was != nil {
+		now = current.lower(&pair, current.opening(old, was))
 	}
 	if now == nil || !r.importsAgree(old, current, was, now) {
 		return nil, nil

@@ -30,6 +30,7 @@ import (
 	"io/fs"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/syntax"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
 )
 
@@ -55,6 +56,8 @@ const (
 type Language struct {
 	// Lower parses a file. It gets spans, outside which it must not look, only if Blocks is set.
 	Lower func(source *evidence.Source, spans []tree.Span) (*tree.File, error)
+	// LowerInPair, if set, is Lower for each of the two sides of a file in turn, which then share some parsing.
+	LowerInPair func(pair *syntax.Pair, source *evidence.Source, spans []tree.Span) (*tree.File, error)
 	// Role classifies a file. The text is "" when only the path is known.
 	Role func(path, text string) Role
 	// Collected reports whether the runner picks up a file of Tests at this path. Nil means always.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/syntax"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
 )
 
@@ -78,10 +79,7 @@ func (s *Side) Unit(language *Language, path string) *Unit {
 			if source == nil {
 				return nil
 			}
-			return &Unit{
-				Source: source, Language: language, Role: language.Role(path, source.Text),
-				Tree: sync.OnceValues(func() (*tree.File, error) { return language.Lower(source, nil) }),
-			}
+			return &Unit{Source: source, Language: language, Role: language.Role(path, source.Text)}
 		}))
 	}
 	return load.(func() *Unit)()
@@ -92,11 +90,28 @@ type Unit struct {
 	*evidence.Source
 	Language *Language
 	Role     Role
-	// Tree lowers the whole file, on first use.
-	Tree func() (*tree.File, error)
 
-	spelled, scanned sync.Once
-	words, declared  map[string]bool
+	lowering, spelled, scanned sync.Once
+	lowered                    func() (*tree.File, error)
+	words, declared            map[string]bool
+}
+
+// Tree lowers the whole file, on first use.
+func (u *Unit) Tree() (*tree.File, error) { return u.TreeIn(nil) }
+
+// TreeIn is Tree, as one of a pair if it is the first use.
+func (u *Unit) TreeIn(pair *syntax.Pair) (*tree.File, error) {
+	// OnceValues gives a panic to each caller, and returns to none of them before the pair has been used.
+	u.lowering.Do(func() { u.lowered = sync.OnceValues(func() (*tree.File, error) { return u.Lower(pair, nil) }) })
+	return u.lowered()
+}
+
+// Lower lowers some spans of the file, or all of it. With a pair, which may be nil, the two sides share some parsing.
+func (u *Unit) Lower(pair *syntax.Pair, spans []tree.Span) (*tree.File, error) {
+	if pair != nil && u.Language.LowerInPair != nil {
+		return u.Language.LowerInPair(pair, u.Source, spans)
+	}
+	return u.Language.Lower(u.Source, spans)
 }
 
 // At returns the place of one of the unit's nodes.

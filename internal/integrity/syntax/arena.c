@@ -86,11 +86,13 @@ void arena_open(void *buffer, size_t size, Cost *cost) {
   arena.cost = cost;
 }
 
-void arena_close(void) {
+bool arena_close(void) {
+  bool held = !arena.chunks;
   while (arena.chunks) {
     void *chunk = arena.chunks;
     arena.chunks = *(void **)chunk;
     free(chunk);
   }
   memset(&arena, 0, sizeof arena);
+  return held;
 }

@@ -10,6 +10,7 @@ typedef struct TSParser TSParser;
 typedef struct TSTree TSTree;
 typedef struct { uint32_t row, column; } TSPoint;
 typedef struct { TSPoint start_point, end_point; uint32_t start_byte, end_byte; } TSRange;
+typedef struct { uint32_t start_byte, old_end_byte, new_end_byte; TSPoint start, old_end, new_end; } TSInputEdit;
 typedef struct { uint32_t context[4]; const void *id; const TSTree *tree; } TSNode;
 typedef struct { const void *tree; const void *id; uint32_t context[3]; } TSTreeCursor;
 typedef struct { void *payload; uint32_t current_byte_offset; bool has_error; } TSParseState;
@@ -26,6 +27,7 @@ void ts_parser_delete(TSParser *);
 bool ts_parser_set_language(TSParser *, const void *);
 bool ts_parser_set_included_ranges(TSParser *, const TSRange *, uint32_t);
 TSTree *ts_parser_parse_with_options(TSParser *, const TSTree *, TSInput, TSParseOptions);
+void ts_tree_edit(TSTree *, const TSInputEdit *);
 TSNode ts_tree_root_node(const TSTree *);
 uint32_t ts_node_descendant_count(TSNode);
 uint32_t ts_node_start_byte(TSNode);
@@ -81,12 +83,21 @@ static void include_spans(TSParser *parser, const uint32_t *spans, uint32_t coun
   free(ranges);
 }
 
+// edited applies the last edit first, so that the offsets of the others hold.
+static TSTree *edited(TSTree *tree, const Edit *edits, uint32_t count) {
+  while (count--) {
+    uint32_t start = edits[count].start, old_end = edits[count].end, new_end = start + edits[count].length;
+    ts_tree_edit(tree, &(TSInputEdit){start, old_end, new_end, {start, 0}, {old_end, 0}, {new_end, 0}});
+  }
+  return tree;
+}
+
 // parse returns NULL past the job's limit.
-static TSTree *parse(const void *language, Job *job, const uint32_t *spans, uint32_t span_count) {
+static TSTree *parse(const void *language, Job *job, const uint32_t *spans, uint32_t span_count, const TSTree *old) {
   TSParser *parser = ts_parser_new();
   ts_parser_set_language(parser, language);
   if (span_count) include_spans(parser, spans, span_count);
-  TSTree *tree = ts_parser_parse_with_options(parser, NULL, (TSInput){job, read_source, 0, NULL},
+  TSTree *tree = ts_parser_parse_with_options(parser, old, (TSInput){job, read_source, 0, NULL},
                                               (TSParseOptions){job, should_stop});
   ts_parser_delete(parser);
   return past_limit(job) ? NULL : tree;
@@ -123,11 +134,14 @@ static uint32_t flat_copy(TSNode root, FlatNode *nodes) {
 }
 
 FlatTree flat_parse(const void *language, const char *bytes, uint32_t length, const uint32_t *spans,
-                    uint32_t span_count, Cost limit, void *scratch, size_t scratch_size) {
+                    uint32_t span_count, Cost limit, void *scratch, size_t scratch_size,
+                    Kept earlier, const Edit *edits, uint32_t edit_count) {
   FlatTree flat = {0};
   Job job = {bytes, length, {0, 0}, limit};
-  arena_open(scratch, scratch_size, &job.cost);
-  TSTree *tree = parse(language, &job, spans, span_count);
+  char *buffer = scratch;
+  arena_open(buffer + earlier.used, scratch_size - earlier.used, &job.cost);
+  TSTree *old = earlier.tree ? edited((TSTree *)(buffer + earlier.tree), edits, edit_count) : NULL;
+  TSTree *tree = parse(language, &job, spans, span_count, old);
   flat.cost = job.cost;
   if (tree) {
     TSNode root = ts_tree_root_node(tree);
@@ -136,6 +150,6 @@ FlatTree flat_parse(const void *language, const char *bytes, uint32_t length, co
     if (!flat.nodes) abort();
     flat.depth = flat_copy(root, flat.nodes);
   }
-  arena_close();
+  if (arena_close() && tree) flat.kept = (Kept){(char *)tree - buffer, earlier.used + job.cost.bytes};
   return flat;
 }

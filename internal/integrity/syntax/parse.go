@@ -35,10 +35,12 @@ type Grammar struct {
 
 var useArena = sync.OnceFunc(func() { C.flat_use_arena() })
 
-// scratchSize holds the parse of about 6 KB, and fits in a core's cache.
-const scratchSize = 256 << 10
+// scratchSize holds the parse of about 25 KB.
+const scratchSize = 1 << 20
 
-var scratches = sync.Pool{New: func() any { return new([scratchSize]byte) }}
+type scratch [scratchSize]byte
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 // oneLarge keeps the memory of large parses from adding up over the cores.
 var oneLarge sync.Mutex
@@ -64,31 +66,40 @@ type Span struct{ Start, End uint32 }
 // rejects is no error: it shows in Tree.Gaps. If spans are given, in order,
 // all that lies outside them is passed over at no cost.
 func (g *Grammar) Parse(source string, spans ...Span) (*Tree, error) {
+	buffer := scratches.Get().(*scratch)
+	defer scratches.Put(buffer)
+	tree, _, err := g.parse(source, spans, buffer, kept{}, nil)
+	return tree, err
+}
+
+// kept is where tree-sitter's own tree lies in a scratch.
+type kept = C.Kept
+
+func (g *Grammar) parse(source string, spans []Span, buffer *scratch, earlier kept, edits []edit) (*Tree, kept, error) {
 	if len(source) > MaxBytes {
-		return nil, fmt.Errorf("it has %d bytes, and the limit is %d", len(source), MaxBytes)
+		return nil, kept{}, fmt.Errorf("it has %d bytes, and the limit is %d", len(source), MaxBytes)
 	}
 	if len(source) > MaxBytes/4 {
 		oneLarge.Lock()
 		defer oneLarge.Unlock()
 	}
-	scratch := scratches.Get().(*[scratchSize]byte)
-	defer scratches.Put(scratch)
 	flat := C.flat_parse(g.language,
 		(*C.char)(unsafe.Pointer(unsafe.StringData(source))), C.uint32_t(len(source)),
 		(*C.uint32_t)(unsafe.Pointer(unsafe.SliceData(spans))), C.uint32_t(len(spans)),
-		C.Cost{bytes: maxMemory, steps: maxSteps}, unsafe.Pointer(scratch), scratchSize)
+		C.Cost{bytes: maxMemory, steps: maxSteps}, unsafe.Pointer(buffer), scratchSize,
+		earlier, (*C.Edit)(unsafe.Pointer(unsafe.SliceData(edits))), C.uint32_t(len(edits)))
 	if flat.cost.bytes > maxMemory {
-		return nil, fmt.Errorf("parsing it takes more memory than the limit of %d MB", maxMemory>>20)
+		return nil, kept{}, fmt.Errorf("parsing it takes more memory than the limit of %d MB", maxMemory>>20)
 	}
 	if flat.cost.steps > maxSteps {
-		return nil, fmt.Errorf("parsing it takes more steps than the limit of %d", maxSteps)
+		return nil, kept{}, fmt.Errorf("parsing it takes more steps than the limit of %d", maxSteps)
 	}
 	defer C.free(unsafe.Pointer(flat.nodes))
 	if flat.count > MaxNodes {
-		return nil, fmt.Errorf("it has %d tokens and expressions, and the limit is %d", flat.count, MaxNodes)
+		return nil, kept{}, fmt.Errorf("it has %d tokens and expressions, and the limit is %d", flat.count, MaxNodes)
 	}
 	if flat.depth > MaxDepth {
-		return nil, fmt.Errorf("it nests %d levels deep, and the limit is %d", flat.depth, MaxDepth)
+		return nil, kept{}, fmt.Errorf("it nests %d levels deep, and the limit is %d", flat.depth, MaxDepth)
 	}
-	return &Tree{Source: source, grammar: g, records: slices.Clone(unsafe.Slice((*record)(unsafe.Pointer(flat.nodes)), flat.count))}, nil
+	return &Tree{Source: source, grammar: g, records: slices.Clone(unsafe.Slice((*record)(unsafe.Pointer(flat.nodes)), flat.count))}, flat.kept, nil
 }

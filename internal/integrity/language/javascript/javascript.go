@@ -14,7 +14,7 @@ type term = evidence.Term
 // Language returns the language.
 var Language = sync.OnceValue(func() *eval.Language {
 	return &eval.Language{
-		Lower: lower, Role: role, Collected: collected, Blocks: blocks, IsGroup: isGroup, Header: header, Resolve: resolve,
+		Lower: lower, LowerInPair: lowerInPair, Role: role, Collected: collected, Blocks: blocks, IsGroup: isGroup, Header: header, Resolve: resolve,
 		Call: call, Member: member, Assigned: assigned, Discard: discard, Constructor: "constructor",
 		Suppressions: suppressions, Signals: signals, Cues: cues,
 	}

@@ -18,12 +18,20 @@ var (
 // Parse reads source as its file name says: "<T>x" is a cast in a .ts file and
 // an element elsewhere. Spans are as for syntax.Grammar.Parse.
 func Parse(name, source string, spans ...syntax.Span) (*syntax.Tree, error) {
+	return ParseWith((*syntax.Grammar).Parse, name, source, spans...)
+}
+
+// Parser is syntax.Grammar.Parse, or the Parse of a syntax.Pair.
+type Parser func(*syntax.Grammar, string, ...syntax.Span) (*syntax.Tree, error)
+
+// ParseWith is Parse with a choice of parser.
+func ParseWith(parse Parser, name, source string, spans ...syntax.Span) (*syntax.Tree, error) {
 	grammar := jsx
 	switch path.Ext(name) {
 	case ".ts", ".mts", ".cts":
 		grammar = plain
 	}
-	tree, err := grammar().Parse(source, spans...)
+	tree, err := parse(grammar(), source, spans...)
 	if err != nil || len(tree.Gaps()) == 0 {
 		return tree, err
 	}
