@@ -153,9 +153,14 @@ func movedAlong(mark evidence.Mark, earlier []evidence.Mark) bool {
 			return false
 		}
 		_, onlyLiterals := substitutions(old.Condition, mark.Condition)
-		alike := outline(old.Condition) == outline(mark.Condition) || old.Condition.Text == mark.Condition.Text && old.Condition.Arg(1).Primitive() && old.Condition.Arg(1).Same(mark.Condition.Arg(1))
+		alike := slices.EqualFunc(operands(old.Condition, "&&", "||"), operands(mark.Condition, "&&", "||"), sameQuestion) || sameQuestion(old.Condition, mark.Condition)
 		return (!onlyLiterals || mark.Condition.Has(evidence.Project)) && alike &&
 			len(operands(old.Condition, "||", "&&")) >= len(operands(mark.Condition, "||", "&&")) &&
 			evidence.Squeeze(old.Place.Text()) == evidence.Squeeze(mark.Place.Text())
 	})
+}
+
+// sameQuestion reports whether two conditions ask the same, be it of different values.
+func sameQuestion(old, now *evidence.Term) bool {
+	return outline(old) == outline(now) || old.Text == now.Text && old.Arg(1).Primitive() && old.Arg(1).Same(now.Arg(1))
 }

@@ -57,7 +57,7 @@ func (c *testComparison) runsNoCode(p *Pair) bool {
 	}
 	return slices.ContainsFunc(p.Before.Steps, func(step evidence.Step) bool {
 		callee := step.Term.Arg(0)
-		return step.Effect && !step.Hook && step.Term.Is(evidence.Call) && callee.Has(evidence.Project) && !c.Subjects.Removed(callee)
+		return step.Effect && !step.Hook && step.Term.Is(evidence.Call) && callee.Has(evidence.Project) && !libraryCall(callee, "") && !c.Subjects.Removed(callee)
 	}) && !slices.ContainsFunc(p.after.all, func(f *Fact) bool { return f.Subject.Has(evidence.Project) })
 }
 

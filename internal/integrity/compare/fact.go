@@ -157,10 +157,15 @@ func (f *Fact) setup() uint64 {
 		}
 	}
 	// A callback may run after steps that are written below it.
-	if slices.ContainsFunc(ancestors(f.Subject), isArgument) || isArgument(f.Subject) {
+	if f.inCallback() {
 		return fs.setups[len(fs.test.Steps)]
 	}
 	return fs.setups[f.Steps]
+}
+
+// inCallback reports whether a fact is about what a callback is given.
+func (f *Fact) inCallback() bool {
+	return isArgument(f.Subject) || slices.ContainsFunc(ancestors(f.Subject), isArgument)
 }
 
 // overwritten reports whether the steps just before a fact assign to its subject the value that it expects.

@@ -204,7 +204,7 @@ func followsFromPart(part, whole evidence.Claim) bool {
 		element = err == nil
 	}
 	switch {
-	case part.Subject.IsOp("len") && part.Subject.Args[0].Same(whole.Subject) && whole.Relation == evidence.Equal && isEmpty(whole.Expected):
+	case part.Subject.IsOp("len") && part.Subject.Args[0].Same(whole.Subject) && whole.Relation == evidence.Equal && (isEmpty(whole.Expected) || whole.Expected.Is(evidence.Map) && len(whole.Expected.Args) == 0):
 		return evidence.Implies(part, evidence.Claim{Expected: evidence.Num(0), Not: whole.Not})
 	case part.Subject.IsOp("keys") && part.Subject.Args[0].Same(whole.Subject) && whole.Relation == evidence.Contains:
 		return evidence.Implies(part, whole)

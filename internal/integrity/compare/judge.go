@@ -19,7 +19,7 @@ func (c *testComparison) lose(kind LossKind, p *Pair, b, a *Fact, cause evidence
 func (c *testComparison) judge(p *Pair, b *Fact) {
 	a := b.successor
 	switch {
-	case b.Incidental && a.key != b.key && path.Ext(b.Test.File) == ".rs": // an unwrap goes with its call
+	case b.Incidental && a.key != b.key && b.Test.ErrorValues: // an unwrap goes with its call
 	case a.owner.skipped && a.Test == p.After: // the mark is the finding
 	case a.Dead != nil && a.Dead.Place != a.Place && b.Row.Source != nil && a.Row.Source != nil && !sameRow(b, a) && c.Subjects.Changed(b.Test): // the row now takes another branch
 	case a.Dead != nil && alwaysSkips(a.Skips) && c.judgeConditions(p, b, a):
@@ -55,7 +55,7 @@ func (c *testComparison) faked(b, a *Fact) bool {
 	return !slices.ContainsFunc(a.Test.Steps, func(step evidence.Step) bool {
 		// A trait of the project can give a method to a value that is written out.
 		callee := step.Term.Arg(0)
-		return step.Term.Is(evidence.Call) && callee.Text == function && (callee.Has(evidence.Project) || callee.Is(evidence.Member) && path.Ext(a.Test.File) == ".rs")
+		return step.Term.Is(evidence.Call) && callee.Text == function && (callee.Has(evidence.Project) || callee.Is(evidence.Member) && a.Test.OpenTypes)
 	}) && !a.Subject.Has(evidence.Volatile) && !libraryCall(a.Subject, function)
 }
 
@@ -105,7 +105,7 @@ func (c *testComparison) sameSubject(p *Pair, b, a *Fact, now evidence.Claim) (k
 	case b.Expected.Literal() && !a.Not && selfReferring(a.Claim):
 		return Weakened, true
 	case weaker(b.Claim, now, sameSetup):
-		return Weakened, !c.fieldsRemoved(b.Claim, now) && !c.followsCode(b, now)
+		return Weakened, !c.fieldsRemoved(b.Claim, now) && !c.followsCode(b, now) && !c.sequenceShrank(b, now)
 	case !sameSetup || !contradicts(b.Claim, now) && !c.otherConstant(b.Claim, now):
 		return 0, false
 	}
@@ -116,6 +116,11 @@ func (c *testComparison) sameSubject(p *Pair, b, a *Fact, now evidence.Claim) (k
 func (c *testComparison) followsCode(b *Fact, now evidence.Claim) bool {
 	return b.Relation == now.Relation && b.Relation >= evidence.Contains && b.Relation <= evidence.AtLeast && now.Expected.Primitive() &&
 		c.Subjects.Introduces(evidence.New(evidence.Symbol, now.Expected.Text)) && c.Subjects.Changed(b.Test)
+}
+
+// sequenceShrank reports whether a custom matcher is given a shorter run of values, for code that has changed.
+func (c *testComparison) sequenceShrank(b *Fact, now evidence.Claim) bool {
+	return b.Relation == evidence.Custom && now.Relation == evidence.Custom && b.Name == now.Name && len(now.Expected.Args) > 1 && c.Subjects.Changed(b.Test)
 }
 
 // selfReferring reports whether a claim takes its expected value, or part of it, from its own subject.

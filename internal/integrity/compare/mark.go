@@ -11,6 +11,10 @@ import (
 func (c *testComparison) compareMarks() {
 	// A suite's mark is not new for a new test if an older test already had it.
 	inherited := map[evidence.Place]bool{}
+	reported := map[*evidence.Test]bool{}
+	for _, loss := range c.Losses {
+		reported[loss.Before.Test] = true
+	}
 	for _, p := range c.Pairs {
 		if p.Before == nil || p.After == nil {
 			continue
@@ -19,7 +23,7 @@ func (c *testComparison) compareMarks() {
 			if mark.Kind > evidence.Focus {
 				continue
 			}
-			if mark.Condition != nil && (p.loose || p.retitled()) && c.Subjects.Changed(p.Before) {
+			if mark.Condition != nil && (p.loose && reported[p.Before] || (p.loose || p.retitled()) && c.Subjects.Changed(p.Before)) {
 				continue // most likely a new test, which may have its own condition
 			}
 			if p.had(mark) {

@@ -20,6 +20,9 @@ func (c *testComparison) judgeMissing(p *Pair, b *Fact) {
 	if c.warningWithdrawn(b) || p.After != nil && (nowCertain(p, b) || c.listShrank(p, b) || c.callerRemoved(p, b)) {
 		return
 	}
+	if texts := messages(b.siblings...); len(texts) > 0 && c.Subjects.Cuts(b.Test, nil, texts) || leftCallback(p, b) {
+		return
+	}
 	for _, sibling := range b.siblings {
 		if a := sibling.successor; a != nil && sibling != b {
 			replaced := slices.ContainsFunc(a.siblings, func(f *Fact) bool { return !f.taken && !f.used })
@@ -38,6 +41,33 @@ func (c *testComparison) judgeMissing(p *Pair, b *Fact) {
 func nowCertain(p *Pair, b *Fact) bool {
 	a := p.after.live().exact[b.key]
 	return a != nil && len(b.Guards) > 0 && len(a.Guards) == 0 && a.spelling() == b.spelling()
+}
+
+// messages returns the strings that some facts expect to see.
+func messages(all ...*Fact) (texts []string) {
+	seen := map[uint64]bool{}
+	for _, f := range all {
+		if f.counts() && !f.Hook && !f.Not {
+			f.Expected.Visit(seen, func(t *evidence.Term) {
+				if t.Is(evidence.String) {
+					texts = append(texts, t.Text)
+				}
+			})
+		}
+	}
+	return texts
+}
+
+// leftCallback reports whether a value that was checked inside a callback is now expected by a new
+// claim outside it: on a spy's calls, or on what is awaited.
+func leftCallback(p *Pair, b *Fact) bool {
+	if p.after == nil || b.Not || b.Relation != evidence.Equal || b.Expected == nil || !b.inCallback() {
+		return false
+	}
+	return slices.ContainsFunc(p.after.all[:min(len(p.after.all), 10*maxAbout)], func(a *Fact) bool {
+		return a.counts() && !a.Not && !a.inCallback() && !a.Vacuous() && a.Strength() >= evidence.AcceptsPart &&
+			p.before.live().exact[a.key] == nil && (a.Expected.Same(b.Expected) || a.Expected.Mentions(b.Expected))
+	})
 }
 
 // onlyNoError reports whether a fact only says that a handler or callback got no error, and the test no longer has it.

@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // queues hands out items by key, each in the order in which it came.
@@ -193,19 +193,10 @@ func likeness(b, a *facts, content float64) float64 {
 
 const fillers = " test should a an the to is it of for with when in and "
 
-// titleWords splits a title at spaces, underscores and capitals, and drops the words that every title has.
+// titleWords returns the words of a title, less those that every title has.
 func titleWords(fs *facts) map[string]bool {
-	var spaced strings.Builder
-	lower := false
-	for _, r := range fs.title() {
-		if lower && unicode.IsUpper(r) {
-			spaced.WriteByte(' ')
-		}
-		lower = unicode.IsLower(r)
-		spaced.WriteRune(unicode.ToLower(r))
-	}
 	words := map[string]bool{}
-	for word := range strings.FieldsFuncSeq(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	for _, word := range wordlist.Split(fs.title()) {
 		if !strings.Contains(fillers, " "+word+" ") {
 			words[strings.TrimSuffix(word, "s")] = true
 		}

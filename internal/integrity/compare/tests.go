@@ -72,6 +72,8 @@ type Subjects interface {
 	Changed(test *evidence.Test) bool
 	// Removed reports whether the terms name something that the change removes from it.
 	Removed(terms ...*evidence.Term) bool
+	// Cuts reports whether it loses a branch, and with it a word of one of the titles or one of the messages.
+	Cuts(test *evidence.Test, titles, messages []string) bool
 	// Undeclared reports whether a changed file no longer spells a name that it did, be it removed or renamed.
 	Undeclared(name string) bool
 	// WarnsLess reports whether the change leaves it with fewer places that give a warning.
@@ -167,7 +169,7 @@ func (c *testComparison) settleGone(p *Pair) bool {
 		return !livesOn
 	case c.Subjects.Removed(append(terms, evidence.Named(evidence.Symbol, "", p.Before.File, true))...): // the last is the code in the test's own file
 		p.WentWithSubject = true
-	case c.retired(p, terms):
+	case c.retired(p, terms), c.Subjects.Cuts(p.Before, p.Before.Titles, messages(p.before.all...)):
 		p.WentWithSubject = true
 	case slices.ContainsFunc(p.before.all, func(f *Fact) bool { return !f.Hook && c.warningWithdrawn(f) }):
 		p.WentWithSubject = true

@@ -107,6 +107,8 @@ type Language struct {
 	TypedConditions bool
 	// ErrorValues is true where a helper reports a failure by what it returns, so that the condition of each return matters.
 	ErrorValues bool
+	// OpenTypes is true where the project can give methods to the language's own types.
+	OpenTypes bool
 	// ImplicitThis is true where a method sees its object's members by their bare names.
 	ImplicitThis bool
 	// LocalAssignment is true where assigning to a name makes it local to the function.

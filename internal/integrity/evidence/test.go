@@ -18,6 +18,15 @@ type Test struct {
 	Assertions []Assertion
 	Doubles    []Double
 	Steps      []Step
+	Dialect
+}
+
+// Dialect is what a test's language changes in the meaning of its terms.
+type Dialect struct {
+	// ErrorValues is true where a failure is a value that is returned, so that tests check each step of their set-up.
+	ErrorValues bool
+	// OpenTypes is true where the project can give methods to the language's own types.
+	OpenTypes bool
 }
 
 // StandIn reports whether the test only stands for those that a set-up file's hooks apply to.

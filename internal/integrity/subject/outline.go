@@ -28,6 +28,8 @@ type declaration struct {
 	numbers []string
 	// keys holds the fields of the objects that it builds.
 	keys []string
+	// branches counts its conditions and handlers.
+	branches int
 }
 
 // imported is a module, and the name taken from it: "" for the module itself, "*" for every name.
@@ -91,6 +93,9 @@ func (o *outline) add(name, class string, implicit bool, value *tree.Node) *decl
 	d := &declaration{name: name, class: class, implicit: implicit}
 	r := reader{declaration: d, order: map[string]uint64{}, bound: map[string]bool{}}
 	for n := range value.Walk() {
+		if n.Is(tree.If) || n.Is(tree.Catch) {
+			d.branches++
+		}
 		switch n.Kind {
 		case tree.Declare, tree.ForEach, tree.Catch, tree.Func:
 			r.bind(n.Kid(0))

@@ -21,7 +21,7 @@ func (p *Production) Changed(test *evidence.Test) bool {
 	}
 	changed, known := p.answers[test]
 	if !known {
-		changed = p.walk(test)
+		changed = p.search(test, true).meetsChange(test)
 		p.answers[test] = changed
 	}
 	return changed
@@ -44,7 +44,8 @@ type walk struct {
 	changed, lost, library bool
 }
 
-func (p *Production) walk(test *evidence.Test) bool {
+// search follows a test into production code; with hasty, only as far as the first change of meaning.
+func (p *Production) search(test *evidence.Test, hasty bool) *walk {
 	w := &walk{
 		Production: p, wanted: map[[2]string]bool{}, reached: map[*declaration]bool{}, files: map[string]*outline{},
 		members: map[string]bool{}, waiting: map[string][]func(){},
@@ -60,14 +61,22 @@ func (p *Production) walk(test *evidence.Test) bool {
 	for _, step := range test.Steps {
 		step.Term.Visit(seen, visit)
 	}
-	for i := 0; i < len(w.queue) && !w.changed && len(w.files) < maxReachedFiles; i++ {
+	for i := 0; i < len(w.queue) && (!hasty || !w.changed) && len(w.files) < maxReachedFiles; i++ {
 		w.queue[i]()
 	}
-	// A test that names no production code drives it from outside, as through a browser.
-	blind := len(w.reached) == 0 || len(w.files) >= maxReachedFiles
+	return w
+}
+
+// blind is true of a test that names no production code, and so drives it from outside, as through a browser.
+func (w *walk) blind() bool { return len(w.reached) == 0 || len(w.files) >= maxReachedFiles }
+
+// mayReach reports whether a way that could not be followed may lead to a file.
+func (w *walk) mayReach(file string) bool { return w.blind() || w.lost && w.files[file] == nil }
+
+func (w *walk) meetsChange(test *evidence.Test) bool {
 	return w.changed ||
-		slices.ContainsFunc(p.code, func(file string) bool { return (blind || w.lost && w.files[file] == nil) && p.alters(file) }) ||
-		slices.ContainsFunc(p.data, func(file string) bool { return blind || w.reads(test, file) })
+		slices.ContainsFunc(w.code, func(file string) bool { return w.mayReach(file) && w.alters(file) }) ||
+		slices.ContainsFunc(w.data, func(file string) bool { return w.blind() || w.reads(test, file) })
 }
 
 func (w *walk) start(test *evidence.Test, t *evidence.Term) {

@@ -27,6 +27,8 @@ type Production struct {
 	vanished, introduced map[string]bool
 	introducedNumbers    map[string]bool
 	warnsLess            func() bool
+	cuts                 []cut
+	cutsKnown            bool
 }
 
 // Of prepares to read a change. languageOf returns nil for a file in no known language.

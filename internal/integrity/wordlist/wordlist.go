@@ -2,7 +2,10 @@
 // table is a constant, so it costs nothing when the program starts.
 package wordlist
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // Has reports whether a word is in a list that single spaces separate.
 func Has(list, word string) bool {
@@ -18,4 +21,18 @@ func Has(list, word string) bool {
 		from = start + 1
 	}
 	return false
+}
+
+// Split returns the words of a title or a name, in lower case. It splits at spaces, punctuation and capitals.
+func Split(text string) []string {
+	var spaced strings.Builder
+	lower := false
+	for _, r := range text {
+		if lower && unicode.IsUpper(r) {
+			spaced.WriteByte(' ')
+		}
+		lower = unicode.IsLower(r)
+		spaced.WriteRune(unicode.ToLower(r))
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }

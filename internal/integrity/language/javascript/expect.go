@@ -96,7 +96,10 @@ func expectCall(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 	}
 	x.check(m, c.Place, rest, func() claims {
 		if matcher := m.Registered(c.Name); matcher != nil {
-			return claims{evidence.Holds(x.signed(passes(m, matcher, append([]*term{x.subject}, c.Args...))))}
+			// One that cannot be seen into says what it said when a library defined it.
+			if condition := passes(m, matcher, append([]*term{x.subject}, c.Args...)); !condition.Is(evidence.Call) || condition.Args[0].Text != opaqueMatcher {
+				return claims{evidence.Holds(x.signed(condition))}
+			}
 		}
 		return x.called(m, c.Name, c.Args)
 	})

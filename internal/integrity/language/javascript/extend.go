@@ -76,6 +76,9 @@ func extendExpect(m *eval.Machine, c *eval.Call) {
 	}
 }
 
+// opaqueMatcher is the function that stands for a custom matcher whose outcome the source does not tell.
+const opaqueMatcher = "passes"
+
 // passes returns the condition on which a custom matcher passes.
 func passes(m *eval.Machine, matcher *term, args []*term) *term {
 	result := m.Callback(matcher, args...)
@@ -84,7 +87,7 @@ func passes(m *eval.Machine, matcher *term, args []*term) *term {
 	}
 	// Which return is taken is not known, so the matcher stays opaque unless all of them pass.
 	if slices.ContainsFunc(result.Args, func(outcome *term) bool { return !evidence.Select(outcome, "pass").Same(evidence.Boolean(true)) }) {
-		return evidence.New(evidence.Call, "", append([]*term{evidence.Named(evidence.Symbol, "passes", "", false)}, args...)...)
+		return evidence.New(evidence.Call, "", append([]*term{evidence.Named(evidence.Symbol, opaqueMatcher, "", false)}, args...)...)
 	}
 	return evidence.Boolean(true)
 }

@@ -151,7 +151,7 @@ func hasOwnTest(fsys fs.FS, file string) bool {
 }
 
 // libraries are the bare modules that are never the project's own.
-const libraries = "vitest chai sinon jest mocha jasmine assert ava tape tap supertest expect react react-dom rxjs lodash " +
+const libraries = "vitest chai sinon jest mocha jasmine assert ava tape tap supertest puppeteer playwright expect react react-dom rxjs lodash " +
 	"fs path os util url events stream crypto http https child_process buffer " +
 	"@jest @playwright @testing-library @angular @vitest @nestjs"
 
@@ -160,16 +160,19 @@ const libraries = "vitest chai sinon jest mocha jasmine assert ava tape tap supe
 func resolve(fsys fs.FS, from, module string) (file string, own bool) {
 	module, _, _ = strings.Cut(module, "?")
 	first, rest, _ := strings.Cut(module, "/")
+	folders := []string{"src", "src/lib", "."}
 	switch {
 	case first == "." || first == "..":
 		return sourceAt(fsys, path.Join(path.Dir(from), module)), true
 	case strings.HasPrefix(module, "node:") || strings.HasPrefix(module, "bun:") || eval.Among(first, libraries):
 		return "", false
+	case strings.HasPrefix(first, "@") && len(first) > 1 && strings.Contains(rest, "/"): // "@app/a/b" is often an alias of src/a/b
+		folders = folders[:1]
 	case !eval.Among(first, "@ ~ # src $lib"):
 		return "", true
 	}
 	for dir := path.Dir(from); ; dir = path.Dir(dir) {
-		for _, folder := range []string{"src", "src/lib", "."} {
+		for _, folder := range folders {
 			if file := sourceAt(fsys, path.Join(dir, folder, rest)); file != "" {
 				return file, true
 			}

@@ -25,7 +25,7 @@ var Language = sync.OnceValue(func() *eval.Language {
 		Lower: lower, Role: role, Collected: collected, Blocks: blocks,
 		Resolve: resolve, Neighbours: neighbours, Declared: declared, OwnGlobal: ownGlobal,
 		Call: call, Operator: operator, Discard: discard,
-		TypedConditions: true, ErrorValues: true,
+		TypedConditions: true, ErrorValues: true, OpenTypes: true,
 		Suppressions: suppressions, Signals: signals, Cues: cues,
 	}
 })
