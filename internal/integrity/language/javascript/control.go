@@ -41,7 +41,7 @@ func control(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 			Code: finding.GateNeutralized, Place: c.Place, Key: "exit 0",
 			Summary: "Test code exits with status 0, whatever has failed",
 		})
-	case root.Name == "console":
+	case root.Name == "console" && len(chain) <= 2: // a longer chain programs or reads a spy
 	default:
 		return nil
 	}
