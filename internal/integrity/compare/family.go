@@ -91,7 +91,7 @@ func summarize(rows []*Pair, successors []*facts) *rewrite {
 			case b.kept || b.successor != nil && b.successor.key == b.key:
 				r.rowKept = r.rowKept || b.Row.Source != nil
 			default:
-				r.lost[b.Strength()]++
+				r.lost[weight(b)]++
 			}
 		}
 	}
@@ -108,7 +108,7 @@ func summarize(rows []*Pair, successors []*facts) *rewrite {
 
 // gain records a fresh claim.
 func (r *rewrite) gain(a *Fact) {
-	r.fresh[a.Strength()]++
+	r.fresh[weight(a)]++
 	if len(r.claims) == maxAbout {
 		return
 	}
@@ -133,6 +133,11 @@ func noteSteps(test *evidence.Test, terms map[uint64]bool, functions map[string]
 	}
 	for _, step := range test.Steps {
 		step.Term.Visit(terms, note)
+		for _, arg := range step.Term.Args {
+			if arg.Is(evidence.Code) {
+				terms[wording(arg)] = true
+			}
+		}
 	}
 	for _, assertion := range test.Assertions {
 		for _, claim := range assertion.Claims {
@@ -149,7 +154,22 @@ func ownCodeEdited(before *facts, remains map[uint64]bool) bool {
 	}
 	return slices.ContainsFunc(before.test.Steps, func(step evidence.Step) bool {
 		return !step.Hook && step.Term.Is(evidence.Call) && slices.ContainsFunc(step.Term.Args[1:], func(arg *evidence.Term) bool {
-			return arg.Is(evidence.Code) && (!remains[arg.Hash] || !checked[step.Term.Hash] && !remains[step.Term.Hash])
+			return arg.Is(evidence.Code) && (!remains[arg.Hash] || !remains[wording(arg)] || !checked[step.Term.Hash] && !remains[step.Term.Hash])
 		})
 	})
+}
+
+// wording identifies the start of a function's text. Its Hash stays the same through edits if it has decorators.
+func wording(code *evidence.Term) uint64 {
+	const start = 1 << 10
+	text := code.At.Text()
+	return evidence.HashText(evidence.Squeeze(text[:min(len(text), start)]))
+}
+
+// weight is how much a claim counts for in a sum: "is not null" stands for "is truthy".
+func weight(f *Fact) evidence.Strength {
+	if f.Relation == evidence.Equal && f.Not && f.Expected.Is(evidence.Null) {
+		return evidence.AcceptsTruthy
+	}
+	return f.Strength()
 }

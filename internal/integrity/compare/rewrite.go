@@ -43,7 +43,7 @@ func (c *testComparison) writtenAnew(p *Pair, b *Fact) bool {
 	switch {
 	case !slices.ContainsFunc(calls, func(call *evidence.Term) bool { return !r.has[call.Hash] }):
 		return false
-	case !r.loose && dropped && r.newFunction && r.asStrong(b) && r.carries(b): // the same case, through another function
+	case !r.loose && dropped && r.newFunction && r.asStrong(b) && (r.carries(b) || r.typeOfCarried(b)): // the same case, through another function
 		return true
 	case !r.loose && !r.rowKept && r.spellsOut(b):
 		return true
@@ -84,6 +84,14 @@ func (r *rewrite) carries(b *Fact) bool {
 		}
 	})
 	return spelled > 0 && 3*carried >= 2*spelled
+}
+
+// typeOfCarried reports whether b only gives the type of a result whose content is still checked.
+func (r *rewrite) typeOfCarried(b *Fact) bool {
+	result := source(b.Subject)
+	return b.Relation == evidence.Instance && slices.ContainsFunc(b.owner.all[:min(len(b.owner.all), maxAbout)], func(other *Fact) bool {
+		return other.Subject.Mentions(result) && r.carries(other)
+	})
 }
 
 // spellsOut reports whether b looks for a text in a result, and a fresh claim gives such a result in full, with that text in it.
