@@ -12,6 +12,8 @@ import (
 
 // Fuzz puts any text in the place of one file of the samples that match a
 // pattern. The gate may refuse the text, but must not fail on it.
+// Run it with -fuzzminimizetime 0: nearly every input finds new coverage, and
+// by default Go spends up to a minute shrinking each one.
 func Fuzz(f *testing.F, pattern, file string) {
 	var base fstest.MapFS
 	for _, sample := range Load(f, pattern) {

@@ -75,3 +75,6 @@ func QuoteEnd(text string, start int) int {
 	}
 	return len(text)
 }
+
+// BreakAtCR is for a language in which a lone carriage return ends a line, and so a comment. Offsets stay as they are.
+func BreakAtCR(text string) string { return strings.ReplaceAll(text, "\r", "\n") }
