@@ -13,10 +13,11 @@ import (
 
 // How much of a report a person is shown; the JSON has all of it.
 const (
-	maxFailures = 25
-	maxWarnings = 15
-	maxSnippet  = 8
-	maxLineLen  = 300
+	maxFailures   = 25
+	maxWarnings   = 15
+	maxSnippet    = 8
+	maxLineLen    = 300
+	briefEvidence = 3
 )
 
 // Human writes the gates, the findings and, last, the verdict.
@@ -29,6 +30,10 @@ func Human(w io.Writer, r report.Report, p Palette) error {
 	}
 	add(gateLines(r, p))
 	for i, f := range r.Failures[:min(len(r.Failures), maxFailures)] {
+		// One fault often fails many tests: after a gate's first failure, the start of the evidence is enough.
+		if lines := strings.SplitAfterN(f.Evidence, "\n", briefEvidence+1); i > 0 && r.Failures[i-1].Gate == f.Gate && len(lines) > briefEvidence {
+			f.Evidence = strings.Join(lines[:briefEvidence], "") + "…"
+		}
 		add(findingLines(f, p, red, i == 0 || r.Failures[i-1].Help != f.Help))
 	}
 	add(more(len(r.Failures)-maxFailures, "failure", r))

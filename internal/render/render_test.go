@@ -66,3 +66,14 @@ func TestProgress(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAGatesFirstFailureShowsAllItsEvidence(t *testing.T) {
+	f := finding.Finding{Gate: "unit", Evidence: "1\n2\n3\n4\n5"}
+	var out bytes.Buffer
+	if err := Human(&out, report.Report{Failures: []finding.Finding{f, f}}, Plain); err != nil {
+		t.Fatal(err)
+	}
+	if got := out.String(); strings.Count(got, "| 3") != 2 || strings.Count(got, "| 4") != 1 {
+		t.Error(got)
+	}
+}
