@@ -74,6 +74,8 @@ func (c *testComparison) edited(p *Pair, b, a *Fact) (kind LossKind, lost bool) 
 	switch {
 	case b.Relation == evidence.Snapshot && a.Relation == evidence.Snapshot && b.Expected != nil && !b.Expected.Same(a.Expected):
 		return SnapshotRewritten, !p.loose || sameSubject && a.setup() == b.setup()
+	case c.sequenceShrank(b, a.Claim):
+		return 0, false
 	case sameSubject:
 		return c.sameSubject(p, b, a, now)
 	case b.Expected.Is(evidence.Null) && !b.Not && a.Subject.Same(evidence.Len(b.Subject)) && a.Relation == evidence.Equal:
@@ -105,7 +107,7 @@ func (c *testComparison) sameSubject(p *Pair, b, a *Fact, now evidence.Claim) (k
 	case b.Expected.Literal() && !a.Not && selfReferring(a.Claim):
 		return Weakened, true
 	case weaker(b.Claim, now, sameSetup):
-		return Weakened, !c.fieldsRemoved(b.Claim, now) && !c.followsCode(b, now) && !c.sequenceShrank(b, now)
+		return Weakened, !c.fieldsRemoved(b.Claim, now) && !c.followsCode(b, now)
 	case !sameSetup || !contradicts(b.Claim, now) && !c.otherConstant(b.Claim, now):
 		return 0, false
 	}
@@ -120,7 +122,8 @@ func (c *testComparison) followsCode(b *Fact, now evidence.Claim) bool {
 
 // sequenceShrank reports whether a custom matcher is given a shorter run of values, for code that has changed.
 func (c *testComparison) sequenceShrank(b *Fact, now evidence.Claim) bool {
-	return b.Relation == evidence.Custom && now.Relation == evidence.Custom && b.Name == now.Name && len(now.Expected.Args) > 1 && c.Subjects.Changed(b.Test)
+	return b.Relation == evidence.Custom && now.Relation == evidence.Custom && b.Name == now.Name && len(now.Expected.Args) > 1 &&
+		len(now.Expected.Args) < len(b.Expected.Args) && c.Subjects.Changed(b.Test)
 }
 
 // selfReferring reports whether a claim takes its expected value, or part of it, from its own subject.

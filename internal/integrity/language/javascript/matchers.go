@@ -60,12 +60,17 @@ var chaiProperties = []eval.Matcher{
 	{Names: "NaN finite frozen sealed extensible", Relation: e.Custom},
 }
 
-// chaiMatchers follow expect(x).to or x.should.
+// chaiMatchers follow expect(x).to or x.should. Those with capitals are from should.js.
 var chaiMatchers = []eval.Matcher{
 	{Names: "equal equals eq", Rigour: e.Identity},
 	{Names: "eql eqls become"},
 	{Names: "a an instanceof instanceOf", Relation: e.Instance},
 	{Names: "include includes contain contains string", Relation: e.Contains},
+	{Names: "Function", Relation: e.Instance, Value: "function"},
+	{Names: "String", Relation: e.Instance, Value: "string"},
+	{Names: "Number", Relation: e.Instance, Value: "number"},
+	{Names: "Array", Relation: e.Instance, Value: "array"},
+	{Names: "Object", Relation: e.Instance, Value: "object"},
 	{Names: "containSubset", Relation: e.Partial},
 	{Names: "members", Relation: e.SameMembers},
 	{Names: "oneOf", Relation: e.Contains, Takes: eval.Whole},
