@@ -26,3 +26,15 @@ func (r *reader) lostSignals(before, after []evidence.Signal) (lost []evidence.S
 	}
 	return lost
 }
+
+// orphans returns a signal for each file of tests that an edit to another file takes out of the build.
+func (r *reader) orphans(files []*file) (found []evidence.Signal) {
+	for _, f := range files {
+		if language := LanguageOf(f.Path); language != nil && language.Orphans != nil {
+			if was, now := r.before.Read(f.Path), r.after.Read(f.Path); was != nil && now != nil {
+				found = append(found, language.Orphans(r.after.FS, was, now.Text)...)
+			}
+		}
+	}
+	return found
+}

@@ -83,7 +83,7 @@ func (f *Fact) escapes() []*evidence.Term {
 func (f *Fact) hurdles() (hurdles []evidence.Guard) {
 	for _, guard := range f.Guards {
 		for _, condition := range operands(guard.Condition, "&&", "||") {
-			if !f.demanded(condition) && !f.checkedOtherwise(condition) {
+			if (f.Row.Source == nil || !filledIn(condition)) && !f.demanded(condition) && !f.checkedOtherwise(condition) {
 				hurdles = append(hurdles, evidence.Guard{Condition: condition, Place: guard.Place})
 			}
 		}
@@ -163,4 +163,28 @@ func movedAlong(mark evidence.Mark, earlier []evidence.Mark) bool {
 // sameQuestion reports whether two conditions ask the same, be it of different values.
 func sameQuestion(old, now *evidence.Term) bool {
 	return outline(old) == outline(now) || old.Text == now.Text && old.Arg(1).Primitive() && old.Arg(1).Same(now.Arg(1))
+}
+
+// ruledOut reports whether b ran only in a case that the test now fails in, as when a check only chose the words of a failure.
+func ruledOut(p *Pair, b *Fact) bool {
+	return slices.ContainsFunc(b.Guards, func(guard evidence.Guard) bool {
+		opposite := evidence.Holds(evidence.Not(guard.Condition)).Normal()
+		return len(opposite) == 1 && p.after.live().establish(opposite[0], func(a *Fact) bool { return len(a.Guards) < len(b.Guards) }) != nil
+	})
+}
+
+// filledIn reports whether a condition only asks that a row has a value which is plainly there: a declared name, or a text with a part written out.
+func filledIn(condition *evidence.Term) bool {
+	claims := evidence.Holds(condition).Normal()
+	if len(claims) != 1 || claims[0].Relation != evidence.Equal || !claims[0].Not {
+		return false
+	}
+	value, none := claims[0].Subject, claims[0].Expected
+	if value.IsOp("+") && none.Same(evidence.Str("")) {
+		return slices.ContainsFunc(value.Args, func(part *evidence.Term) bool { return part.Is(evidence.String) && part.Text != "" })
+	}
+	if value.Is(evidence.Call) {
+		return none.Is(evidence.Null) && !value.Args[0].Has(evidence.Project) && slices.Contains([]string{"New", "Errorf"}, value.Args[0].Text)
+	}
+	return none.Is(evidence.Null) && (value.Is(evidence.Symbol) || value.Is(evidence.Member)) && strings.HasPrefix(value.Text, "Err")
 }

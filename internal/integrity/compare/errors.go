@@ -2,17 +2,21 @@ package compare
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 )
+
+// selfChecking are the set-up functions of Go's library that testing or httptest offer in a form which fails the test itself.
+const selfChecking = " MkdirTemp TempDir NewRequest NewRequestWithContext Setenv Chdir "
 
 // replacedSetup reports whether a fact only said that a library's function succeeded, as tests must
 // where errors are values, and the test now does something else in place of calling it.
 func replacedSetup(p *Pair, b *Fact) bool {
 	call := source(b.Subject)
 	return b.Test.ErrorValues && b.Relation == evidence.Equal && b.Expected.Is(evidence.Null) &&
-		call.Is(evidence.Call) && !call.Args[0].Has(evidence.Project) && !p.after.takes(call) &&
-		slices.ContainsFunc(p.After.Steps, func(step evidence.Step) bool { return !p.before.takes(step.Term) })
+		call.Is(evidence.Call) && !call.Args[0].Has(evidence.Project) && (strings.Contains(selfChecking, " "+call.Args[0].Text+" ") ||
+		!p.after.takes(call) && slices.ContainsFunc(p.After.Steps, func(step evidence.Step) bool { return !p.before.takes(step.Term) }))
 }
 
 // noLongerThrows reports whether code that threw has changed, and the test now checks the error that it returns.
@@ -24,4 +28,47 @@ func (c *testComparison) noLongerThrows(p *Pair, b *Fact) bool {
 	return slices.ContainsFunc(slices.Concat(index.about[b.Subject.Hash], index.below[b.Subject.Hash]), func(a *Fact) bool {
 		return a.Relation == evidence.Equal && a.Not && a.Expected.Is(evidence.Null) && a.Test.ErrorValues
 	}) && c.Subjects.Changed(b.Test)
+}
+
+// nowFails reports whether changed code now fails where it gave a result, and the test says so.
+// What it checked of the result has nothing left to be about.
+func (c *testComparison) nowFails(p *Pair, b *Fact) bool {
+	index := p.after.live()
+	calls := append(ancestors(b.Subject), b.Subject)
+	for _, step := range b.Test.Steps[max(min(b.caseStart, b.Steps), b.Steps-maxSetup):b.Steps] {
+		calls = append(calls, step.Term)
+	}
+	for _, call := range calls {
+		if !call.Is(evidence.Call) || !call.Args[0].Has(evidence.Project) {
+			continue
+		}
+		failed := func(f *Fact) bool { return saysFails(f, call) }
+		about := func(x *factIndex) []*Fact { return slices.Concat(x.about[call.Hash], x.below[call.Hash]) }
+		if slices.ContainsFunc(about(index), failed) && !slices.ContainsFunc(about(p.before.live()), func(f *Fact) bool { return failed(f) || describesError(f) }) {
+			return c.Subjects.Changed(b.Test)
+		}
+	}
+	return false
+}
+
+// describesError reports whether a fact is about an error, and says more than that there is none.
+func describesError(f *Fact) bool {
+	check, _, _ := strings.Cut(f.Place.Text(), "\n") // the lines below it may call t.Error
+	return strings.Contains(strings.ToLower(check), "err") && !f.Expected.Is(evidence.Null)
+}
+
+// saysFails reports whether a fact says that a call throws, or returns an error.
+func saysFails(f *Fact, call *evidence.Term) bool {
+	null := f.Relation == evidence.Equal && f.Expected.Is(evidence.Null)
+	switch {
+	case f.Test.NullFailures:
+		if null && !f.Not && f.Subject.Same(call) {
+			return true
+		}
+	case f.Test.ErrorValues:
+		last := f.Subject.Is(evidence.Member) && f.Subject.Args[0].Same(call) && (f.Subject.Text == "1" || f.Subject.Text == "2")
+		message := f.Subject.Is(evidence.Call) && f.Subject.Args[0].Text == "Error" && source(f.Subject.Args[0]).Same(call)
+		return message || null && f.Not && (last || f.Subject.Same(call)) && strings.Contains(strings.ToLower(f.Place.Text()), "err")
+	}
+	return f.Relation == evidence.Throws && !f.Not && f.Subject.Same(call)
 }

@@ -23,6 +23,13 @@ type Fact struct {
 	// A fact after the change is taken once it is the successor of one, and used once it helps to keep one.
 	taken, used bool
 	spelled     uint64
+	// recast is true of one whose successor is the same case, set up another way.
+	recast bool
+	// novel is true of a fact after the change that has no twin before it.
+	novel bool
+	// caseStart counts the steps that belong to earlier cases; given holds what inputs found.
+	caseStart int
+	given     map[uint64]bool
 }
 
 // counts reports whether the fact could fail the run.
@@ -84,6 +91,7 @@ func factsOf(test *evidence.Test) *facts {
 			f.siblings = fs.all[first:]
 		}
 	}
+	fs.markCases()
 	for _, step := range test.Steps {
 		fs.content += evidence.Mix(step.Term.Hash, 1)
 	}

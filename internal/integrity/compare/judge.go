@@ -20,8 +20,10 @@ func (c *testComparison) judge(p *Pair, b *Fact) {
 	a := b.successor
 	switch {
 	case b.Incidental && a.key != b.key && b.Test.ErrorValues: // an unwrap goes with its call
+	case b.Relation == evidence.Custom && a.Incidental && c.Subjects.Undeclared(b.Name): // the project's own check now returns its failure
 	case a.owner.skipped && a.Test == p.After: // the mark is the finding
 	case a.Dead != nil && a.Dead.Place != a.Place && b.Row.Source != nil && a.Row.Source != nil && !sameRow(b, a) && c.Subjects.Changed(b.Test): // the row now takes another branch
+	case !b.kept && c.otherBranch(p, b, a):
 	case a.Dead != nil && alwaysSkips(a.Skips) && c.judgeConditions(p, b, a):
 	case a.Dead != nil && (!a.Subject.Constant() || b.spelling() != a.spelling() || !c.faked(b, a)):
 		if !b.Vacuous() || b.key == a.key {
@@ -38,7 +40,7 @@ func (c *testComparison) judge(p *Pair, b *Fact) {
 		if kind, lost := c.edited(p, b, a); lost && !redundant(b) {
 			if kind == Deleted {
 				c.judgeMissing(p, b)
-			} else {
+			} else if kind != Weakened || p.after == nil || !c.nowFails(p, b) {
 				c.lose(kind, p, b, a, evidence.Cause{})
 			}
 		}

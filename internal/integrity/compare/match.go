@@ -91,6 +91,7 @@ func (c *testComparison) matchStronger(p *Pair) {
 	}
 	for _, a := range p.after.all {
 		if untaken(a) {
+			a.novel = true
 			c.spare.add(a)
 			if key := a.spelling(); len(c.spelled[key]) < maxAbout {
 				c.spelled[key] = append(c.spelled[key], a)
@@ -121,6 +122,11 @@ func sameSituation(b, a *Fact) bool {
 	if !b.Subject.Has(evidence.Project) && b.Test.File != a.Test.File && b.spelling() != a.spelling() {
 		return false
 	}
+	// One of many cases in a long test owes nothing to the steps of the others.
+	if own := b.Test.Steps[max(b.caseStart, b.Steps-maxSetup):b.Steps]; len(own) > 0 && b.Test.File == a.Test.File &&
+		b.lastCall() != "" && a.lastCall() == b.lastCall() && sharesInputs(b, a) {
+		return true
+	}
 	const recent = 12
 	effects, shared := 0, 0
 	for _, step := range b.Test.Steps[max(0, b.Steps-recent):b.Steps] {
@@ -147,6 +153,8 @@ func (c *testComparison) matchEdits(p *Pair) {
 		for _, key := range sameSubject {
 			link(before, after, key, (*Fact).open, unused)
 		}
+		// Checks that there is no error are all spelled alike, so the function that they are about comes first.
+		link(before, after, func(f *Fact) uint64 { return evidence.Mix(f.spelling(), outline(f.Subject)) }, (*Fact).open, unused)
 		link(before, after, (*Fact).spelling, (*Fact).open, unused)
 		linkToDead(before, after)
 		link(before, after, (*Fact).failure, (*Fact).open, dead)

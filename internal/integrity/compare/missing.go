@@ -11,6 +11,9 @@ import (
 func (c *testComparison) judgeMissing(p *Pair, b *Fact) {
 	// A helper's check of a flag of its own is about the helper.
 	bookkeeping := b.Subject.Literal() && b.Relation == evidence.Truthy && b.Place.Path() != b.Test.File
+	if b.recast || b.Relation == evidence.Custom && b.Name != "" && c.Subjects.Undeclared(b.Name) || p.after != nil && (c.nowFails(p, b) || ruledOut(p, b)) {
+		return
+	}
 	if b.Incidental || bookkeeping || c.onlyNoError(p, b) || p.after != nil && (replacedSetup(p, b) || c.noLongerThrows(p, b)) {
 		return
 	}
@@ -32,7 +35,7 @@ func (c *testComparison) judgeMissing(p *Pair, b *Fact) {
 			return
 		}
 	}
-	if (p.After == nil || !c.reworked(p, b)) && !c.writtenAnew(p, b) {
+	if (p.After == nil || !c.reworked(p, b)) && !c.writtenAnew(p, b) && !c.retabled(p, b) {
 		c.lose(Deleted, p, b, nil, evidence.Cause{})
 	}
 }

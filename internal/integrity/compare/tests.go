@@ -104,11 +104,14 @@ type testComparison struct {
 	byFile   map[string][]*facts
 	// families is built when a claim is first found missing.
 	families *families
+	// rows holds, by file, what newRows found and retabled has not used.
+	rows map[string][]*Fact
 }
 
 // OfTests asks of each thing that the baseline established whether it still is.
 func OfTests(sides Sides) Tests {
 	c := &testComparison{Sides: sides, spare: newFactIndex(), spelled: map[uint64][]*Fact{}, standing: map[string]*factIndex{}, byFile: map[string][]*facts{}}
+	c.rows = map[string][]*Fact{}
 	c.Pairs = pairTests(factsOfAll(sides.Before), factsOfAll(sides.After))
 	for _, p := range c.Pairs {
 		c.matchTwins(p)
@@ -119,6 +122,7 @@ func OfTests(sides Sides) Tests {
 	for _, p := range c.Pairs {
 		c.matchElsewhere(p)
 	}
+	c.matchRecast()
 	for _, p := range c.Pairs {
 		c.matchEdits(p)
 	}
@@ -155,6 +159,7 @@ func (c *testComparison) settleGone(p *Pair) bool {
 	livesOn := false
 	for _, f := range p.before.all {
 		if f.counts() && !f.Hook {
+			f.kept = f.kept || f.successor == nil && !f.Incidental && c.retabled(p, f)
 			livesOn = livesOn || f.kept || f.successor != nil
 			terms = append(terms, f.Subject)
 		}

@@ -62,6 +62,8 @@ type Language struct {
 	Role func(path, text string) Role
 	// Collected reports whether the runner picks up a file of Tests at this path. Nil means always.
 	Collected func(fsys fs.FS, path string) bool
+	// Orphans finds the files of tests that stay, and that a file no longer brings into the build. It may be nil.
+	Orphans func(after fs.FS, was *evidence.Source, now string) []evidence.Signal
 	// Blocks finds, without parsing, whole lines that each hold one test which no other
 	// code can refer to. Those that a change leaves alone are then not parsed at all.
 	Blocks func(text string) []tree.Span
@@ -107,6 +109,8 @@ type Language struct {
 	TypedConditions bool
 	// ErrorValues is true where a helper reports a failure by what it returns, so that the condition of each return matters.
 	ErrorValues bool
+	// NullFailures is true where such a failure equals null. Elsewhere an error is anything but null.
+	NullFailures bool
 	// OpenTypes is true where the project can give methods to the language's own types.
 	OpenTypes bool
 	// ImplicitThis is true where a method sees its object's members by their bare names.

@@ -106,7 +106,7 @@ func Evaluate(side *Side, unit *Unit, file *tree.File) (result Result, err error
 		result.Tests = append(result.Tests, m.runTest(planned))
 	}
 	for _, test := range result.Tests {
-		test.Dialect = evidence.Dialect{ErrorValues: m.language.ErrorValues, OpenTypes: m.language.OpenTypes}
+		test.Dialect = evidence.Dialect{ErrorValues: m.language.ErrorValues, NullFailures: m.language.NullFailures, OpenTypes: m.language.OpenTypes}
 	}
 	delete(m.modules, unit.Path)
 	result.Signals, result.Helpers = m.signals, slices.Sorted(maps.Keys(m.modules))

@@ -25,6 +25,8 @@ type Test struct {
 type Dialect struct {
 	// ErrorValues is true where a failure is a value that is returned, so that tests check each step of their set-up.
 	ErrorValues bool
+	// NullFailures is true where such a failure equals null. Elsewhere an error is anything but null.
+	NullFailures bool
 	// OpenTypes is true where the project can give methods to the language's own types.
 	OpenTypes bool
 }

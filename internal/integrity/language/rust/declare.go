@@ -85,7 +85,7 @@ func declareModule(m *eval.Machine, n *tree.Node) {
 }
 
 // declareFile reads "#![cfg(...)]", and "mod name;" in test code. The tests of a file that the change
-// leaves alone are not read, so one test stands for them, and is lost or excluded with the declaration.
+// leaves alone are not read, so one test stands for them, and takes the marks of the declaration. Its removal is for orphans.
 func declareFile(m *eval.Machine, n *tree.Node) {
 	marks := marksOf(m, n.Kid(1).Kids, nil)
 	if n.Kid(0) == nil {
@@ -99,9 +99,7 @@ func declareFile(m *eval.Machine, n *tree.Node) {
 		return
 	}
 	if unit := m.Side().Unit(m.File().Language, file); unit != nil && (marksTests(unit.Text) || callsMacro(unit.Text)) {
-		m.Test("mod "+n.Kid(0).Text, m.At(n), marks, func() {
-			m.Assert(m.At(n), eval.Unknown(evidence.Named(evidence.Symbol, file, "", false), "is built", nil, false))
-		})
+		m.Test("mod "+n.Kid(0).Text, m.At(n), marks, func() {})
 	}
 }
 

@@ -16,31 +16,52 @@ func hasDocTest(text string) bool {
 // docTests finds the examples in doc comments that assert something.
 func docTests(text string, comments []tree.Span) (all []*tree.Node) {
 	var open *tree.Node
+	module := false
+	finish := func() {
+		if open != nil && strings.Contains(text[open.Start:open.End], "assert") {
+			open.Kids[0] = &tree.Node{Kind: tree.String, Text: documented(text[open.End:], module), Start: open.Start, End: open.Start}
+			all = append(all, open)
+		}
+		open = nil
+	}
 	for _, span := range comments {
 		comment := text[span.Start:span.End]
 		if !strings.HasPrefix(comment, "///") && !strings.HasPrefix(comment, "//!") {
 			continue
+		}
+		if open != nil && holdsItem(text[open.End:span.Start]) { // an example with no closing fence ends with its comment
+			finish()
 		}
 		line := strings.TrimLeft(comment[3:], " \t")
 		at := &tree.Node{Kind: tree.Other, Start: int32(span.Start), End: int32(span.End)}
 		switch fence := strings.HasPrefix(line, "```"); {
 		case fence && open == nil:
 			at.Text = strings.NewReplacer(",", " ", "`", "", "\n", "").Replace(line)
-			open = &tree.Node{Kind: tree.Other, Flags: tree.Quoted | tree.TestOnly, Text: opDocTest, Kids: tokens{nil, at}, Start: at.Start}
+			open = &tree.Node{Kind: tree.Other, Flags: tree.Quoted | tree.TestOnly, Text: opDocTest, Kids: tokens{nil, at}, Start: at.Start, End: at.End}
+			module = comment[2] == '!'
 		case fence:
-			if open.End = at.End; strings.Contains(text[open.Start:open.End], "assert") {
-				open.Kids[0] = &tree.Node{Kind: tree.String, Text: documented(text[span.End:], comment[2] == '!'), Start: open.Start, End: open.Start}
-				all = append(all, open)
-			}
-			open = nil
+			open.End = at.End
+			finish()
 		case open != nil:
+			open.End = at.End
 			if line = strings.TrimPrefix(line, "# "); strings.TrimSpace(line) != "#" { // a hidden line runs all the same
 				at.Text, at.Start = line, int32(span.End-len(line))
 				open.Kids = append(open.Kids, at)
 			}
 		}
 	}
+	finish()
 	return all
+}
+
+// holdsItem reports whether the text between two doc comments has more than attributes and plain comments.
+func holdsItem(between string) bool {
+	for line := range strings.Lines(between) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' && line[0] != '/' {
+			return true
+		}
+	}
+	return false
 }
 
 // documented returns the name of the item that comes next.

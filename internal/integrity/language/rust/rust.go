@@ -22,10 +22,10 @@ type (
 // Language returns the language.
 var Language = sync.OnceValue(func() *eval.Language {
 	return &eval.Language{
-		Lower: lower, Role: role, Collected: collected, Blocks: blocks,
+		Lower: lower, Role: role, Collected: collected, Orphans: orphans, Blocks: blocks,
 		Resolve: resolve, Neighbours: neighbours, Declared: declared, OwnGlobal: ownGlobal,
 		Call: call, Operator: operator, Discard: discard,
-		TypedConditions: true, ErrorValues: true, OpenTypes: true,
+		TypedConditions: true, ErrorValues: true, NullFailures: true, OpenTypes: true,
 		Suppressions: suppressions, Signals: signals, Cues: cues,
 	}
 })
