@@ -66,6 +66,7 @@ type facts struct {
 	index   *factIndex
 	steps   map[uint64]bool
 	calls   map[string]int
+	words   []string
 }
 
 func factsOfAll(tests []*evidence.Test) []*facts {

@@ -2,7 +2,6 @@ package compare
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -99,7 +98,7 @@ const (
 // features returns what a test has that its successor would keep, each with a weight.
 func (fs *facts) features() map[uint64]int {
 	features := map[uint64]int{evidence.HashText(fs.title()): 0, fs.address(): 0}
-	for word := range titleWords(fs) {
+	for _, word := range titleWords(fs) {
 		features[evidence.Mix(evidence.HashText(fs.test.File), evidence.HashText(word))] = 0
 	}
 	for _, f := range fs.all {
@@ -163,13 +162,15 @@ func (p *pairing) bySimilarity() {
 			}
 		}
 		size := total(features)
-		for _, j := range slices.Sorted(maps.Keys(shared)) {
-			if score := likeness(b, p.after[j], 2*float64(shared[j])/float64(max(1, size+sizes[j]))); score > 0 {
+		for j, weight := range shared {
+			if score := likeness(b, p.after[j], 2*float64(weight)/float64(max(1, size+sizes[j]))); score > 0 {
 				candidates = append(candidates, candidate{i, j, score})
 			}
 		}
 	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+	slices.SortFunc(candidates, func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), a.before-b.before, a.after-b.after)
+	})
 	for _, c := range candidates {
 		if !p.before[c.before].paired && !p.after[c.after].paired {
 			p.join(p.before[c.before], p.after[c.after])
@@ -181,7 +182,7 @@ func (p *pairing) bySimilarity() {
 func likeness(b, a *facts, content float64) float64 {
 	titles, sameFile := titleLikeness(b, a), b.test.File == a.test.File
 	switch {
-	case b.name() == a.name() && (sameFile || content > 0 || len(b.test.Titles) > 1):
+	case slices.Equal(b.test.Titles, a.test.Titles) && (sameFile || content > 0 || len(b.test.Titles) > 1):
 		return 2 + content
 	case b.title() == a.title() && (content > 0 || sameFile):
 		return 1 + content
@@ -193,15 +194,20 @@ func likeness(b, a *facts, content float64) float64 {
 
 const fillers = " test should a an the to is it of for with when in and "
 
-// titleWords returns the words of a title, less those that every title has.
-func titleWords(fs *facts) map[string]bool {
-	words := map[string]bool{}
+// titleWords returns the words of a title, sorted, less those that every title has.
+func titleWords(fs *facts) []string {
+	if fs.words != nil {
+		return fs.words
+	}
+	words := []string{}
 	for _, word := range wordlist.Split(fs.title()) {
 		if !strings.Contains(fillers, " "+word+" ") {
-			words[strings.TrimSuffix(word, "s")] = true
+			words = append(words, strings.TrimSuffix(word, "s"))
 		}
 	}
-	return words
+	slices.Sort(words)
+	fs.words = slices.Compact(words)
+	return fs.words
 }
 
 func titleLikeness(b, a *facts) float64 {
@@ -209,8 +215,8 @@ func titleLikeness(b, a *facts) float64 {
 		return 1
 	}
 	before, after, shared := titleWords(b), titleWords(a), 0
-	for word := range before {
-		if after[word] {
+	for _, word := range before {
+		if _, found := slices.BinarySearch(after, word); found {
 			shared++
 		}
 	}
