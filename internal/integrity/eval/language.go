@@ -77,6 +77,8 @@ type Language struct {
 	Resolve func(fsys fs.FS, from, module string) (file string, own bool)
 	// Neighbours lists the files whose top-level names a file sees with no import, nearest first.
 	Neighbours func(fsys fs.FS, path string) []string
+	// Library, if set, returns a folder all of whose production code is a neighbour too.
+	Library func(fsys fs.FS, path string) string
 	// Declared lists, without parsing, the top-level names of a neighbour. Nil means that it may declare any word that it holds.
 	Declared func(text string) []string
 	// Global, if set, alone gives the meaning of a name that no scope declares. Wild holds what the file imports whole.

@@ -22,9 +22,9 @@ type Side struct {
 	FS fs.FS
 
 	// other serves the files that are not in differs, so that both sides share them.
-	other                                          *Side
-	differs                                        map[string]bool
-	units, neighbours, nearTests, declaring, roles sync.Map
+	other                                                     *Side
+	differs                                                   map[string]bool
+	units, neighbours, nearTests, declaring, roles, libraries sync.Map
 
 	mu  sync.Mutex
 	err error
@@ -156,41 +156,6 @@ func LeadingName(text string) string {
 func Words(text string) iter.Seq[string] {
 	return strings.FieldsFuncSeq(text, func(r rune) bool {
 		return r != '_' && r != '$' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
-	})
-}
-
-// Neighbours is Language.Neighbours, remembered.
-func (s *Side) Neighbours(language *Language, path string) []string {
-	if language.Neighbours == nil {
-		return nil
-	}
-	return remembered(&s.neighbours, path, func() []string { return language.Neighbours(s.FS, path) })
-}
-
-// declarers lists a file's neighbours among test code that may declare a name. Each test asks
-// this of every name that it does not define, and a package may have a thousand files.
-func (s *Side) declarers(language *Language, path, name string) []string {
-	return remembered(&s.declaring, [2]string{path, name}, func() (files []string) {
-		for _, unit := range s.testNeighbours(language, path) {
-			if unit.Declares(name) {
-				files = append(files, unit.Path)
-			}
-		}
-		return files
-	})
-}
-
-func (s *Side) testNeighbours(language *Language, path string) []*Unit {
-	return remembered(&s.nearTests, path, func() (units []*Unit) {
-		for _, other := range s.Neighbours(language, path) {
-			if remembered(&s.roles, other, func() Role { return language.Role(other, "") }) == Production {
-				continue
-			}
-			if unit := s.Unit(language, other); unit != nil {
-				units = append(units, unit)
-			}
-		}
-		return units
 	})
 }
 

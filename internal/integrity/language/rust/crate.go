@@ -120,32 +120,21 @@ func resolve(fsys fs.FS, from, module string) (file string, own bool) {
 	return file, true
 }
 
-// maxNeighbours bounds the files of a crate that are searched for a name.
-const maxNeighbours = 1000
-
-// neighbours lists the shared test code near a file, whose macros it may use with
-// no import, and the crate's production code, any of which may add methods to a type.
+// neighbours lists the shared test code near a file, whose macros it may use with no import.
 func neighbours(fsys fs.FS, file string) (files []string) {
 	for _, dir := range slices.Compact([]string{path.Dir(file), path.Dir(path.Dir(file))}) {
-		entries, _ := fs.ReadDir(fsys, dir)
-		for _, entry := range entries {
-			other := path.Join(dir, entry.Name())
-			if entry.IsDir() {
-				other = path.Join(other, "mod.rs")
-			}
-			if among(stem(entry.Name()), sharedNames) && path.Ext(other) == Extensions && other != file && role(other, "") != eval.Production {
-				files = append(files, other)
+		nearer := len(files)
+		for name := range strings.FieldsSeq(sharedNames) { // listing a folder for each of its files would be quadratic
+			for _, other := range []string{path.Join(dir, name+Extensions), path.Join(dir, name, "mod.rs")} {
+				if other != file && isFile(fsys, other) && role(other, "") != eval.Production {
+					files = append(files, other)
+				}
 			}
 		}
+		slices.Sort(files[nearer:])
 	}
-	_ = fs.WalkDir(fsys, path.Join(crateOf(fsys, file), "src"), func(other string, entry fs.DirEntry, err error) error {
-		if len(files) > maxNeighbours {
-			return fs.SkipAll
-		}
-		if err == nil && !entry.IsDir() && path.Ext(other) == Extensions && other != file && role(other, "") == eval.Production {
-			files = append(files, other)
-		}
-		return nil
-	})
 	return files
 }
+
+// library returns the folder of the crate's production code, any of which may add methods to a type.
+func library(fsys fs.FS, file string) string { return path.Join(crateOf(fsys, file), "src") }

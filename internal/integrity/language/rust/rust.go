@@ -23,7 +23,7 @@ type (
 var Language = sync.OnceValue(func() *eval.Language {
 	return &eval.Language{
 		Lower: lower, Role: role, Collected: collected, Orphans: orphans, Blocks: blocks,
-		Resolve: resolve, Neighbours: neighbours, Declared: declared, OwnGlobal: ownGlobal,
+		Resolve: resolve, Neighbours: neighbours, Library: library, Declared: declared, OwnGlobal: ownGlobal,
 		Call: call, Operator: operator, Discard: discard,
 		TypedConditions: true, ErrorValues: true, NullFailures: true, OpenTypes: true,
 		Suppressions: suppressions, Signals: signals, Cues: cues,
