@@ -36,6 +36,11 @@ func covered(condition *evidence.Term, earlier []*evidence.Term) bool {
 	}
 	for _, way := range operands(condition, "||", "&&") {
 		needs := operands(way, "&&", "||")
+		if slices.ContainsFunc(needs, func(need *evidence.Term) bool {
+			return need.IsOp("!") && slices.ContainsFunc(needs, need.Args[0].Same) && !need.Has(evidence.Volatile)
+		}) {
+			continue // it never holds
+		}
 		lacks := func(old *evidence.Term) bool {
 			if old.IsOp("instanceof") && old.Args[0].IsOp("thrown") { // only a handler that returns records its type
 				return false

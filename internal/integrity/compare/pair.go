@@ -93,6 +93,8 @@ const (
 	// Two tests are alike if they share this part of their features, or of their titles' words.
 	alikeContent = 0.3
 	alikeTitles  = 0.4
+	// Titles that share this part of their words join two tests of a file, whatever their content.
+	sameTitles = 0.75
 )
 
 // features returns what a test has that its successor would keep, each with a weight.
@@ -186,7 +188,7 @@ func likeness(b, a *facts, content float64) float64 {
 		return 2 + content
 	case b.title() == a.title() && (content > 0 || sameFile):
 		return 1 + content
-	case content >= alikeContent, titles >= alikeTitles && content > 0 && sameFile, titles >= 0.75 && sameFile:
+	case content >= alikeContent, titles >= alikeTitles && content > 0 && sameFile, titles >= sameTitles && sameFile:
 		return content + titles/2
 	}
 	return 0
@@ -213,6 +215,10 @@ func titleWords(fs *facts) []string {
 func titleLikeness(b, a *facts) float64 {
 	if b.title() == a.title() {
 		return 1
+	}
+	// A test that is split may give its title to the suite of its parts.
+	if suites := a.test.Titles[:len(a.test.Titles)-1]; len(suites) == len(b.test.Titles) && suites[len(suites)-1] == strings.TrimPrefix(b.title(), "test_") {
+		return sameTitles
 	}
 	before, after, shared := titleWords(b), titleWords(a), 0
 	for _, word := range before {
