@@ -61,6 +61,10 @@ func statement(rows []row) int {
 
 // blocks finds the outermost statements that declare tests and affect no other test.
 func blocks(text string) []tree.Span {
+	// These end a line too, so what looks like a comment may hold code that governs the next test.
+	if strings.Contains(text, "\r") || strings.Contains(text, "\u2028") || strings.Contains(text, "\u2029") {
+		return nil
+	}
 	var found []tree.Span
 	buffer := rowBuffers.Get().(*[]row)
 	defer rowBuffers.Put(buffer)
