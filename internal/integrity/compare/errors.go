@@ -72,3 +72,16 @@ func saysFails(f *Fact, call *evidence.Term) bool {
 	}
 	return f.Relation == evidence.Throws && !f.Not && f.Subject.Same(call)
 }
+
+// errorParts takes apart a claim that a value equals an error made from a message alone: its class, and that message. It returns nil for any other.
+func errorParts(claim evidence.Claim) []evidence.Claim {
+	made := claim.Expected
+	if claim.Not || claim.Relation != evidence.Equal || !made.Is(evidence.Call) || len(made.Args) != 2 ||
+		!strings.HasSuffix(made.Args[0].Text, "Error") || !made.Args[1].Is(evidence.String) {
+		return nil
+	}
+	return []evidence.Claim{
+		{Subject: claim.Subject, Relation: evidence.Instance, Expected: made.Args[0]},
+		{Subject: evidence.Select(claim.Subject, "message"), Expected: made.Args[1]},
+	}
+}

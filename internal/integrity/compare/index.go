@@ -68,6 +68,12 @@ func (x *factIndex) establishParts(claim evidence.Claim, allowed func(*Fact) boo
 	if claim.Relation == evidence.Contains && claim.Subject.IsOp("calls") { // the arguments of the first call, one by one
 		claim.Subject, claim.Relation, sized = evidence.Select(claim.Subject, "0"), evidence.Equal, false
 	}
+	if parts := errorParts(claim); parts != nil {
+		class, message := x.establish(parts[0], allowed), x.establish(parts[1], allowed)
+		if class != nil && message != nil {
+			return append(class, message...)
+		}
+	}
 	if claim.Not || claim.Relation != evidence.Equal && claim.Relation != evidence.Partial || !expected.Complete() || len(expected.Args) == 0 {
 		return nil
 	}

@@ -70,6 +70,8 @@ func readDeclarer(chain []eval.Link, at evidence.Place) (d declarer, ok bool) {
 		switch {
 		case link.Name == "skipIf" || link.Name == "todoIf":
 			d.marks = append(d.marks, evidence.Mark{Place: at, Condition: link.Args.At(0)})
+		case link.Name == "runIf" && link.Args.At(0).IsOp("!"):
+			d.marks = append(d.marks, evidence.Mark{Place: at, Condition: link.Args[0].Args[0]})
 		case (link.Name == "runIf" || link.Name == "if") && link.Args.At(0) != nil:
 			d.marks = append(d.marks, evidence.Mark{Place: at, Condition: evidence.Not(link.Args.At(0))})
 		case link.Name == "each" || link.Name == "for":

@@ -168,6 +168,9 @@ func resolve(fsys fs.FS, from, module string) (file string, own bool) {
 		return "", false
 	case strings.HasPrefix(first, "@") && len(first) > 1 && strings.Contains(rest, "/"): // "@app/a/b" is often an alias of src/a/b
 		folders = folders[:1]
+		if name, inner, _ := strings.Cut(rest, "/"); inFolder(inner, supportFolders) { // test code in another package of the workspace
+			folders, rest = []string{"packages/" + name + "/src", "packages/" + name, "src/" + name}, inner
+		}
 	case !eval.Among(first, "@ ~ # src $lib"):
 		return "", true
 	}
