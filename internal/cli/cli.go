@@ -18,6 +18,7 @@ import (
 	verifier "github.com/vanmarkic/agent-verifier"
 	"github.com/vanmarkic/agent-verifier/internal/config"
 	"github.com/vanmarkic/agent-verifier/internal/finding"
+	"github.com/vanmarkic/agent-verifier/internal/heap"
 	"github.com/vanmarkic/agent-verifier/internal/render"
 	"github.com/vanmarkic/agent-verifier/internal/report"
 	"github.com/vanmarkic/agent-verifier/internal/verdict"
@@ -39,7 +40,7 @@ type invocation struct {
 
 // Main runs the command and returns its exit code.
 func Main(args []string) int {
-	collectLate()
+	heap.Own()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	in := &invocation{stdout: os.Stdout, stderr: os.Stderr}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/finding"
+	"github.com/vanmarkic/agent-verifier/internal/heap"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/compare"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
@@ -41,6 +42,10 @@ type reader struct {
 
 // Read compares the code on the two sides of a change.
 func Read(ctx context.Context, c *change.Change, result *compare.Result, options Options) (Reading, error) {
+	const manyFiles = 32
+	if len(c.Files) >= manyFiles {
+		heap.Expand()
+	}
 	r := &reader{Options: options, change: c}
 	r.before, r.after = eval.Sides(c)
 	files := r.filesToRead()
