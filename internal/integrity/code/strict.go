@@ -18,7 +18,7 @@ func (r *reader) lostSignals(before, after []evidence.Signal) (lost []evidence.S
 				return false
 			}
 			manifest := r.after.Read(file.Path)
-			return manifest != nil && strings.Contains(manifest.Text, "lints") && strings.Contains(manifest.Text, old.Key)
+			return manifest != nil && strings.Contains(manifest.Text, "lints") && strings.Contains(strings.ReplaceAll(manifest.Text, "-", "_"), old.Key)
 		}
 		if old.Strict && !slices.ContainsFunc(after, kept) && r.after.Read(old.Place.Path()) != nil && !slices.ContainsFunc(r.change.Files, moved) {
 			lost = append(lost, old)
