@@ -109,6 +109,8 @@ func loosened(b, a *evidence.Term) bool {
 	switch {
 	case b == nil || !a.Has(evidence.Patterned) || b.Same(a):
 		return false
+	case a.Is(evidence.Pattern) && b.Is(evidence.Null) && a.Ref.(evidence.Claim).Relation == evidence.Partial:
+		return false // an object where there was nothing is another value, not a wider one
 	case a.Is(evidence.Pattern):
 		return !b.Is(evidence.Pattern) || weaker(b.Ref.(evidence.Claim), a.Ref.(evidence.Claim), true)
 	case a.Is(evidence.Map):
