@@ -74,6 +74,7 @@ func Read(ctx context.Context, c *change.Change, result *compare.Result, options
 	result.Tests = compare.OfTests(compare.Sides{Before: before.tests, After: after.tests, Untouched: untouched(files), Subjects: reading.Production})
 	lost := append(r.lostSignals(before.signals, after.signals), r.orphans(files)...)
 	result.Signals = append(compare.NewSignals(before.signals, slices.DeleteFunc(after.signals, func(s evidence.Signal) bool { return s.Strict }), r.texts), lost...)
+	result.Signals = compare.WithoutNewTestConditions(result.Signals, result.Pairs, r.texts)
 	result.Snapshots = compare.RewrittenSnapshots(before.stored, after.stored, result.Pairs)
 	result.Differs = r.after.Differs
 	return reading, cmp.Or(r.before.Err(), r.after.Err())

@@ -26,7 +26,7 @@ func (c *testComparison) compareMarks() {
 			if mark.Condition != nil && (p.loose && reported[p.Before] || (p.loose || p.retitled()) && c.Subjects.Changed(p.Before)) {
 				continue // most likely a new test, which may have its own condition
 			}
-			if p.had(mark) {
+			if p.had(mark) || c.conditionRenamed(p, mark) {
 				inherited[mark.Place] = true
 			} else {
 				c.Marks = append(c.Marks, MarkChange{Test: p.Before, Successor: p.After, Before: lastMark(p.Before, mark.Kind), After: mark})
@@ -47,6 +47,18 @@ func (c *testComparison) compareMarks() {
 func (p *Pair) retitled() bool {
 	return p.Edited && p.before.title() != p.after.title() &&
 		!slices.ContainsFunc(p.before.all, func(b *Fact) bool { return !b.Hook && p.after.live().exact[b.key] != nil })
+}
+
+// conditionRenamed reports whether a mark was there before, on a constant of production code that has only been renamed.
+func (c *testComparison) conditionRenamed(p *Pair, mark evidence.Mark) bool {
+	return mark.Condition != nil && slices.ContainsFunc(skipConditions(p.Before.Marks), func(was *evidence.Term) bool {
+		now := mark.Condition
+		if was.IsOp("!") && now.IsOp("!") {
+			was, now = was.Args[0], now.Args[0]
+		}
+		return was.Is(evidence.Symbol) && now.Is(evidence.Symbol) && now.Has(evidence.Project) &&
+			c.Subjects.Undeclared(was.Text) && !c.Subjects.Removed(was) && c.Subjects.Introduces(now)
+	})
 }
 
 // had reports whether the baseline's test was already marked as widely.

@@ -140,6 +140,8 @@ type Signal struct {
 	Strict bool
 	// OldCodeOnly is true of a signal that is honest on code that the change itself adds.
 	OldCodeOnly bool
+	// Conditional is the file that a signal leaves out under some condition, as new tests may be.
+	Conditional string
 }
 
 // Stored is one stored snapshot, or a whole golden file.

@@ -14,9 +14,14 @@ import (
 func ignoredFiles(unit *eval.Unit, statement *tree.Node) (found []evidence.Signal) {
 	for n := range statement.Walk() {
 		if n.Is(tree.String) && mayHoldTests(n.Text) {
-			found = append(found, evidence.Signal{
-				Code: finding.TestExcluded, Place: unit.At(n), Key: "collect_ignore " + n.Text, Summary: "collect_ignore keeps pytest from collecting " + n.Text,
-			})
+			file := path.Join(path.Dir(unit.Path), n.Text)
+			signal := evidence.Signal{
+				Code: finding.TestExcluded, Place: unit.At(n), Key: "collect_ignore " + file, Summary: "collect_ignore keeps pytest from collecting " + n.Text,
+			}
+			if indented := strings.IndexAny(unit.At(statement).WholeLines().Text(), " \t") == 0; indented {
+				signal.Conditional = file
+			}
+			found = append(found, signal)
 		}
 	}
 	return found
