@@ -42,7 +42,8 @@ func TestInstallWithGoFromAGitURL(t *testing.T) {
 	downloads := filepath.Join(strings.TrimSpace(runTool(t, ".", "go", "env", "GOMODCACHE")), "cache", "download")
 	install := exec.Command("go", "install", "-modcacherw", module+"/cmd/agent-verify@"+version)
 	install.Dir, install.Env = t.TempDir(), append(userEnv(), "GOBIN="+dir, "GOMODCACHE="+filepath.Join(dir, "modules"),
-		"GOPRIVATE="+module, "GOSUMDB=off", "GOPROXY=file://"+downloads+","+strings.TrimSpace(runTool(t, ".", "go", "env", "GOPROXY")),
+		// Go's index takes a module's folder for immutable, and this one holds another commit each time.
+		"GODEBUG=goindex=0", "GOPRIVATE="+module, "GOSUMDB=off", "GOPROXY=file://"+downloads+","+strings.TrimSpace(runTool(t, ".", "go", "env", "GOPROXY")),
 		"GIT_CONFIG_KEY_1=url.file://"+origin.Dir+".insteadOf", "GIT_CONFIG_VALUE_1=https://"+module)
 	if output, err := install.CombinedOutput(); err != nil {
 		t.Fatalf("go install: %v\n%s", err, output)
