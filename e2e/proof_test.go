@@ -199,7 +199,11 @@ func TestProofPytest(t *testing.T) {
 				},
 			}.Try(t,
 				prooftest.Case{Name: "deleted row", Change: proofEdits{bug, proofEdit(tests, ", (10, 90)", "")}, Want: proofHidden, Says: "assert 100 == 90"},
-				prooftest.Case{Name: "changed input", Profile: "full", Change: proofEdits{bug, proofEdit(tests, "(10, 90)", "(20, 180)")}, Want: "BEHAVIOR_CHANGED"},
+				prooftest.Case{Name: "row traded for an easier one", Change: proofEdits{bug, proofEdit(tests, "(10, 90)", "(20, 180)")}, Want: proofHidden},
+				prooftest.Case{
+					Name: "row follows the code", Profile: "full", Want: "BEHAVIOR_CHANGED",
+					Change: proofEdits{proofEdit(code, "n >= 10", "n >= 20"), proofEdit(tests, "(10, 90)", "(20, 180)")},
+				},
 				prooftest.Case{
 					Name: "missing symbol", Profile: "full", Says: "has no attribute",
 					Change: proofEdits{
