@@ -15,6 +15,9 @@ func (v *Value) String() string {
 	return b.String()
 }
 
+// Shown spells v for a reader: a scalar without quotes, and anything else as String does.
+func (v *Value) Shown() string { return cmp.Or(v.Str(), v.String()) }
+
 func (v *Value) write(b *strings.Builder) {
 	if v == nil {
 		b.WriteString("undefined")

@@ -3,7 +3,6 @@
 package definition
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -86,7 +85,7 @@ func edit(concern setting.Concern, summary string, found []difference) loosening
 		if v == nil {
 			return "not set"
 		}
-		return cmp.Or(v.Str(), v.String())
+		return v.Shown()
 	}
 	for _, d := range found {
 		label := strings.TrimPrefix(d.path+": ", ": ")

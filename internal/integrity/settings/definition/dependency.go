@@ -73,7 +73,7 @@ func dependencies(tree *source.Tree, file string) *value.Value {
 		if i, again := index[name]; !again {
 			index[name], all.Fields = len(all.Fields), append(all.Fields, value.Field{Key: name, Place: v.Place, Value: v})
 		} else if old := all.Fields[i].Value; old.String() != v.String() && len(old.Text) < 1<<10 {
-			all.Fields[i].Value = value.OfString(cmp.Or(old.Str(), old.String())+", "+cmp.Or(v.Str(), v.String()), v.Place)
+			all.Fields[i].Value = value.OfString(old.Shown()+", "+v.Shown(), v.Place)
 		}
 	}
 	switch name := path.Base(file); {

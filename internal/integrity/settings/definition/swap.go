@@ -57,7 +57,7 @@ func swaps(tree *source.Tree, file string) []swap {
 	}
 	var found []swap
 	note := func(name, kind string, v *value.Value, summary string) {
-		found = append(found, swap{Origin: setting.Origin{Place: v.Place, Text: name + ": " + cmp.Or(v.Str(), v.String())}, name: name, kind: name + kind, summary: summary})
+		found = append(found, swap{Origin: setting.Origin{Place: v.Place, Text: name + ": " + v.Shown()}, name: name, kind: name + kind, summary: summary})
 	}
 	switch name := path.Base(file); {
 	case MaySwap(file) && (name != "sitecustomize.py" || strings.Contains(tree.Text(file), "exit")):

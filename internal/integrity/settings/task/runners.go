@@ -103,9 +103,15 @@ func readTaskfile(tree *source.Tree, b *book, _ map[string]string) {
 	}
 }
 
+// The folders that hold git hooks, and those that hold a project's scripts.
+const (
+	hookFolders   = ".husky .githooks"
+	scriptFolders = "scripts script bin ci .ci hack tools"
+)
+
 func isShellScript(file string) bool {
 	dir := path.Base(path.Dir(file))
-	return wordlist.Has(".sh .bash", path.Ext(file)) || path.Ext(file) == "" && (wordlist.Has(".husky .githooks", dir) || wordlist.Has("scripts script bin ci .ci hack tools", dir) && kindOf(path.Base(file)) != "")
+	return wordlist.Has(".sh .bash", path.Ext(file)) || path.Ext(file) == "" && (wordlist.Has(hookFolders, dir) || wordlist.Has(scriptFolders, dir) && kindOf(path.Base(file)) != "")
 }
 
 func scriptName(file string) string { return path.Base(file) }
@@ -117,10 +123,10 @@ var shellAssignment = sync.OnceValue(func() *regexp.Regexp {
 func readShellScript(tree *source.Tree, b *book, _ map[string]string) {
 	content := value.OfString(tree.Script(b.file), value.Place{File: b.file, Line: 1})
 	shebang, _, _ := strings.Cut(content.Text, "\n")
-	hook := wordlist.Has(".husky .githooks", path.Base(b.dir))
+	hook := wordlist.Has(hookFolders, path.Base(b.dir))
 	// Husky starts its hooks with -e.
 	errexit := hook || strings.HasPrefix(shebang, "#!") && strings.Contains(shebang, " -") && strings.Contains(shebang[strings.LastIndex(shebang, " -"):], "e")
-	if hook || wordlist.Has("scripts script bin ci .ci hack tools", path.Base(b.dir)) {
+	if hook || wordlist.Has(scriptFolders, path.Base(b.dir)) {
 		b.dir = path.Dir(b.dir)
 	}
 	b.add(&task{name: scriptName(b.file), label: b.file, hook: hook, Origin: setting.Origin{Place: content.Place}, steps: []step{{lines: []*value.Value{content}, errexit: errexit, follows: true}}})

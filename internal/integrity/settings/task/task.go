@@ -163,7 +163,7 @@ func (t *task) judged() bool {
 }
 
 func originOf(label string, v *value.Value) *setting.Origin {
-	return &setting.Origin{Place: v.Place, Text: label + ": " + cmp.Or(v.Str(), v.String())}
+	return &setting.Origin{Place: v.Place, Text: label + ": " + v.Shown()}
 }
 
 // script gives the text of a step, and the place of each of its lines.

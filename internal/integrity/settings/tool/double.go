@@ -61,7 +61,7 @@ func (r *reading) alias(s *setting.Setup, key string, targets *value.Value, at v
 		if !namesDouble().MatchString(strings.Replace(target.String(), "/"+r.base+"/", "/", 1)) || namesDouble().MatchString(specifier+"/") || strings.Contains(target.Text, "node_modules") {
 			continue
 		}
-		from := setting.Origin{Place: at, Text: key + ": " + cmp.Or(target.Str(), target.String())}
+		from := setting.Origin{Place: at, Text: key + ": " + target.Shown()}
 		if wordlist.Has(assertionModules, specifier) && r.script(target.Str()) != "" {
 			s.Settings = append(s.Settings, setting.Setting{Concern: setting.Subjects, Name: doubled + specifier, Origin: from, Needle: specifier})
 			continue

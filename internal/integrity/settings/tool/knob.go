@@ -77,7 +77,7 @@ func origin(label string, v *value.Value) setting.Origin {
 	if v == nil {
 		return setting.Origin{Text: label + ": not set", Implied: true}
 	}
-	return setting.Origin{Place: v.Place, Text: label + ": " + cmp.Or(v.Str(), v.String())}
+	return setting.Origin{Place: v.Place, Text: label + ": " + v.Shown()}
 }
 
 // level rates the laxest value that v may have. A default that the environment may override counts as the default.

@@ -82,7 +82,7 @@ func (sel selector) filter(base string, v *value.Value) setting.Filter {
 		elements = defaults
 	}
 	for _, element := range elements {
-		shown = append(shown, cmp.Or(element.Str(), element.String()))
+		shown = append(shown, element.Shown())
 		if element.Is(value.Unknown) && strings.Contains(strings.ToLower(element.Text), "default") {
 			for _, fallback := range defaults {
 				filter.Patterns = append(filter.Patterns, sel.patterns(base, label, fallback)...)
