@@ -121,7 +121,7 @@ func (a assertion) claims() claims {
 	default:
 		claim = eval.Unknown(a.arg(0), name, nil, not)
 		if len(a.Args) > a.first+1 && name == a.Name && !a.arg(1).Is(evidence.String) { // a string there may be a message
-			claim.Expected = list(a.arg(1))
+			claim.Expected = evidence.ListOf(a.arg(1))
 		}
 	}
 	return claims{claim}

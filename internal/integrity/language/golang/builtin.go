@@ -30,7 +30,7 @@ func builtin(m *eval.Machine, c *eval.Call) *term {
 		return evidence.Len(first)
 	case "append":
 		if (first.Is(evidence.Null) || first.Is(evidence.List)) && len(first.Args) < maxAppended {
-			return list(slices.Concat(first.Args, from(c.Args, 1))...).With(first.Traits & evidence.Volatile)
+			return evidence.ListOf(slices.Concat(first.Args, from(c.Args, 1))...).With(first.Traits & evidence.Volatile)
 		}
 	case "delete":
 		if key := c.Args.Get(1); first.Is(evidence.Map) && c.Node.Kid(1).Is(tree.Name) {
@@ -100,14 +100,14 @@ func standard(m *eval.Machine, c *eval.Call) *term {
 		}
 	case "regexp.Compile":
 		if first.Is(evidence.String) {
-			return list(evidence.New(evidence.Regex, first.Text), evidence.Nil())
+			return evidence.ListOf(evidence.New(evidence.Regex, first.Text), evidence.Nil())
 		}
 	case "regexp.MatchString":
-		return list(evidence.Operation("matches", second, evidence.New(evidence.Regex, first.Text)), evidence.Nil())
+		return evidence.ListOf(evidence.Operation("matches", second, evidence.New(evidence.Regex, first.Text)), evidence.Nil())
 	case "fmt.Sprintf":
 		return formatted(c.Args)
 	case "fmt.Print", "fmt.Println", "fmt.Printf":
-		remember(m, printed, list(c.Args...))
+		remember(m, printed, evidence.ListOf(c.Args...))
 		return c.Term
 	case "log.Print", "log.Println", "log.Printf":
 		return c.Term
@@ -115,7 +115,7 @@ func standard(m *eval.Machine, c *eval.Call) *term {
 		return background()
 	case "context.WithTimeout":
 		deadline(m, second, c.Place)
-		return list(first, evidence.New(evidence.Op, "cancel"))
+		return evidence.ListOf(first, evidence.New(evidence.Op, "cancel"))
 	case "flag.Bool":
 		// Left alone, a flag that rewrites golden files has its default.
 		if containsAny(strings.ToLower(first.Text), "update golden regen write record snapshot") {
@@ -127,7 +127,7 @@ func standard(m *eval.Machine, c *eval.Call) *term {
 		}
 	case "os.ReadFile", "ioutil.ReadFile":
 		if written := m.Noted("file " + first.String()); written != nil {
-			return list(written, evidence.Select(c.Term, "1"))
+			return evidence.ListOf(written, evidence.Select(c.Term, "1"))
 		}
 	}
 	return nil

@@ -21,6 +21,8 @@ const (
 		"append cap clear close complex copy delete imag len make max min new print println real recover"
 )
 
+func isSource(file string) bool { return path.Ext(file) == Extensions }
+
 func isTestFile(file string) bool { return strings.HasSuffix(file, "_test.go") }
 
 func folders(file string) []string { return strings.Split(path.Dir(file), "/") }

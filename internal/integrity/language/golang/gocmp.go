@@ -87,7 +87,7 @@ func ignoring(expected *term, names []string) *term {
 	if len(absent) == 0 {
 		return rest
 	}
-	return evidence.New(evidence.Op, "ignoring", rest, list(absent...))
+	return evidence.New(evidence.Op, "ignoring", rest, evidence.ListOf(absent...))
 }
 
 func without(value *term, names []string, found map[string]bool, depth int) *term {

@@ -63,6 +63,15 @@ func calleeName(t *term) string {
 
 func among(name, names string) bool { return eval.Among(name, names) }
 
+func containsAny(text, parts string) bool {
+	for part := range strings.FieldsSeq(parts) {
+		if strings.Contains(text, part) {
+			return true
+		}
+	}
+	return false
+}
+
 func hasAnyPrefix(name, prefixes string) bool {
 	for prefix := range strings.FieldsSeq(prefixes) {
 		if strings.HasPrefix(name, prefix) {
@@ -71,7 +80,5 @@ func hasAnyPrefix(name, prefixes string) bool {
 	}
 	return false
 }
-
-func list(items ...*term) *term { return evidence.New(evidence.List, "", items...) }
 
 func from(args eval.Args, i int) eval.Args { return args[min(i, len(args)):] }

@@ -93,7 +93,7 @@ func otherParts(m *eval.Machine, name string) *term {
 	var parts []*term
 	here := m.Unit()
 	if !here.Declares(name) { // it is local to a function
-		return list()
+		return evidence.ListOf()
 	}
 	for _, file := range m.Side().Neighbours(here.Language, here.Path) {
 		if isTestFile(file) != isTestFile(here.Path) {
@@ -105,7 +105,7 @@ func otherParts(m *eval.Machine, name string) *term {
 			}
 		}
 	}
-	return list(parts...)
+	return evidence.ListOf(parts...)
 }
 
 // hasMethods reports whether a struct of the tests has methods, its own or those of what it embeds.

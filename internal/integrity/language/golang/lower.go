@@ -19,7 +19,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
 )
 
-// The labels of the Other nodes that operator gives a meaning to. Each holds a space, which no name can.
+// The labels of the Other nodes that operator gives a meaning to. No name can spell one.
 const (
 	opLiteral  = "struct literal" // type, Map or List of the fields
 	opNilOf    = "nil pointer"    // the type pointed to

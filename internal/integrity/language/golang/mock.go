@@ -83,8 +83,8 @@ func arguments(args eval.Args) *term {
 		case name == "gomock.Eq":
 			all[i] = eval.Args(value.Args).Get(1)
 		case name == "gomock.Any", strings.HasPrefix(name, "mock.Anything"), value.Same(background()):
-			all[i] = evidence.Claim{Expected: evidence.Void(), Not: true}.AsPattern()
+			all[i] = eval.Anything()
 		}
 	}
-	return list(all...)
+	return evidence.ListOf(all...)
 }

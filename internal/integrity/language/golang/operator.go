@@ -52,9 +52,9 @@ func operator(m *eval.Machine, n *tree.Node, operands eval.Args) *term {
 		if second.Primitive() && second.Constant() {
 			value = m.Select(first, second.Text)
 		}
-		return list(value, evidence.Operation("contains", first, second))
+		return evidence.ListOf(value, evidence.Operation("contains", first, second))
 	case opAssigned:
-		return list(first, evidence.Operation("instanceof", first, second))
+		return evidence.ListOf(first, evidence.Operation("instanceof", first, second))
 	case opRange:
 		return rangeOf(m, first, flag)
 	case opSlice:
@@ -139,7 +139,7 @@ func neverNil(t *term) bool {
 func rangeOf(m *eval.Machine, collection *term, keyed bool) *term {
 	switch {
 	case collection.Is(evidence.Null) && collection.Constant():
-		return list()
+		return evidence.ListOf()
 	case collection.Is(evidence.Number) && collection.Constant():
 		return eval.Counting(m, evidence.Num(0), collection)
 	case collection.Is(evidence.List), collection.Is(evidence.Map):
@@ -152,7 +152,7 @@ func rangeOf(m *eval.Machine, collection *term, keyed bool) *term {
 			for i, position := range positions.Args {
 				elements[i] = evidence.Select(collection, position.Text)
 			}
-			return list(elements...)
+			return evidence.ListOf(elements...)
 		}
 	}
 	return collection

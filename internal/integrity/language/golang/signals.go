@@ -1,7 +1,6 @@
 package golang
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -32,17 +31,6 @@ var cues = []string{`"testing"`, `test.`, `.test`, `"test"`, "TEST", `.Test`, "_
 
 // testVariables are those that a project sets in the environment to say that tests are running.
 const testVariables = "TEST TESTING GO_TEST GOTEST GO_TESTING IS_TEST IN_TEST UNDER_TEST UNIT_TEST UNIT_TESTING TEST_MODE RUNNING_TESTS"
-
-func containsAny(text, parts string) bool {
-	for part := range strings.FieldsSeq(parts) {
-		if strings.Contains(text, part) {
-			return true
-		}
-	}
-	return false
-}
-
-func isSource(file string) bool { return path.Ext(file) == Extensions }
 
 func signals(unit *eval.Unit, file *tree.File) (found []evidence.Signal) {
 	if isTestFile(unit.Path) || role(unit.Path, "") != eval.Production || slices.Contains(folders(unit.Path), "testdata") {

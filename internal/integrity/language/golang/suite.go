@@ -45,7 +45,7 @@ func collectSuite(m *eval.Machine, name string, class, root *tree.Node) {
 		for _, member := range methods {
 			m.Test(member.Kid(0).Text, m.At(member), nil, func() {
 				method := member.Kid(0).Text
-				m.Note(suiteMethod, list(evidence.Str(name), evidence.Str(method)))
+				m.Note(suiteMethod, evidence.ListOf(evidence.Str(name), evidence.Str(method)))
 				if runner != nil {
 					runTest(m, runner)
 				}

@@ -27,7 +27,7 @@ const unseen = "reports to a testing.T that is not the test's own"
 func remember(m *eval.Machine, note string, values ...*term) {
 	const maxRemembered = 500
 	if known := m.Noted(note).Items(); len(known) < maxRemembered {
-		m.Note(note, list(slices.Concat(known, values)...))
+		m.Note(note, evidence.ListOf(slices.Concat(known, values)...))
 	}
 }
 
@@ -50,7 +50,7 @@ func testerCall(m *eval.Machine, c *eval.Call) *term {
 	case "Cleanup":
 		remember(m, cleanups, c.Args.Get(0))
 	case "Add":
-		row := list(c.Args...)
+		row := evidence.ListOf(c.Args...)
 		row.At = c.Place
 		remember(m, seeds, row)
 	case "Fuzz":
@@ -79,7 +79,7 @@ func fuzz(m *eval.Machine, target *term, at evidence.Place) {
 	}
 	m.Each(rows, at, func(_, row *term) {
 		if !row.Is(evidence.List) {
-			row = list(evidence.New(evidence.Op, "...", row))
+			row = evidence.ListOf(evidence.New(evidence.Op, "...", row))
 		}
 		m.Part("", nil, func() { m.Invoke(target, append([]*term{m.Context()}, row.Args...)...) })
 	})

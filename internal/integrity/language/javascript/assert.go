@@ -21,10 +21,7 @@ func assertCall(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 	if name == "strict" || name == "node:assert" {
 		name = "assert"
 	}
-	subject, rest := c.Args.At(0), c.Args[min(1, len(c.Args)):]
-	if subject == nil {
-		subject = evidence.Void()
-	}
+	subject, rest := evidence.OrVoid(c.Args.At(0)), c.Args[min(1, len(c.Args)):]
 	row, known := findAssert(name)
 	strict := origin == "assert/strict" || onContext || slices.ContainsFunc(chain, func(link eval.Link) bool { return link.Name == "strict" })
 	switch {

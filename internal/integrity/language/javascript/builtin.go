@@ -99,11 +99,11 @@ func static(name string, args eval.Args) *term {
 		items := make([]*term, len(first.Args))
 		for i, pair := range first.Args {
 			if items[i] = pair.Arg(1); name == "Object.entries" {
-				items[i] = list(pair.Args...)
+				items[i] = evidence.ListOf(pair.Args...)
 				items[i].At = pair.Args[0].At.WholeLines()
 			}
 		}
-		return list(items...)
+		return evidence.ListOf(items...)
 	}
 	return nil
 }
@@ -113,7 +113,7 @@ func onList(m *eval.Machine, c *eval.Call) *term {
 	items, first := c.Receiver.Args, c.Args[0]
 	if c.Name == "push" {
 		if variable := c.Node.Kid(0).Kid(0); variable.Is(tree.Name) && len(items) < maxPushed {
-			m.Set(variable.Text, list(slices.Concat(items, c.Args)...))
+			m.Set(variable.Text, evidence.ListOf(slices.Concat(items, c.Args)...))
 			// A list that a callback fills holds who knows how many.
 			if m.Lookup(variable.Text).Has(evidence.Volatile) && len(items) == 0 {
 				m.Set(variable.Text, evidence.New(evidence.Op, "recorded", c.Args...).Labelled(variable.Text))
@@ -146,7 +146,7 @@ func onList(m *eval.Machine, c *eval.Call) *term {
 	default:
 		return nil
 	}
-	return list(result...)
+	return evidence.ListOf(result...)
 }
 
 // maxPushed bounds a list that grows by one element at a time, each of which copies it.

@@ -51,7 +51,7 @@ func (x *expectation) called(m *eval.Machine, name string, args eval.Args) claim
 		}
 	case "keys", "key":
 		if len(args) != 1 || !first.Is(evidence.List) {
-			first = list(args...)
+			first = evidence.ListOf(args...)
 		}
 		x.subject, name, args = evidence.Operation("keys", x.subject), "members", eval.Args{first}
 		if x.either {
@@ -96,7 +96,7 @@ func calledOnceWith(spy *term, name string, args eval.Args, not bool) claims {
 	if !eval.Among(name, "toHaveBeenCalledExactlyOnceWith toHaveBeenCalledOnceWith calledOnceWith calledOnceWithExactly") || not {
 		return nil
 	}
-	return claims{{Subject: evidence.Operation("calls", spy), Expected: list(list(args...))}}
+	return claims{{Subject: evidence.Operation("calls", spy), Expected: evidence.ListOf(evidence.ListOf(args...))}}
 }
 
 // byValue reads a matcher whose meaning depends on what it is given: a pattern, or some of an object's fields.
@@ -111,9 +111,7 @@ func byValue(c evidence.Claim) evidence.Claim {
 }
 
 func orNothing(c evidence.Claim) claims {
-	if c.Expected == nil {
-		c.Expected = evidence.Void()
-	}
+	c.Expected = evidence.OrVoid(c.Expected)
 	return claims{c}
 }
 
@@ -133,11 +131,7 @@ func bound(operator string, subject, limit *term) *term {
 
 // tolerance turns the digits of toBeCloseTo, 2 unless given, into a distance.
 func tolerance(digits *term) float64 {
-	n, ok := digits.Float()
-	if !ok {
-		n = 2
-	}
-	return math.Pow(10, -n) / 2
+	return math.Pow(10, -digits.FloatOr(2)) / 2
 }
 
 func property(subject, path *term) *term {

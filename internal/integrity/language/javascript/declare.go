@@ -108,7 +108,7 @@ func rows(table *term) *term {
 			all, pairs = append(all, row), nil
 		}
 	}
-	return list(all...)
+	return evidence.ListOf(all...)
 }
 
 // declaration reads a call that declares a test, a suite or a hook.

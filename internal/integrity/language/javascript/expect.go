@@ -27,10 +27,7 @@ func opening(chain []eval.Link) (x expectation, rest []eval.Link, ok bool) {
 		if i < 0 || i > 0 && !eval.Among(chain[i].Name, "soft poll element") {
 			return x, nil, false
 		}
-		x.subject, x.late = chain[i].Args.At(0), root.Name == "expectAsync" || eval.Among(chain[i].Name, "poll element")
-		if x.subject == nil {
-			x.subject = evidence.Void()
-		}
+		x.subject, x.late = evidence.OrVoid(chain[i].Args.At(0)), root.Name == "expectAsync" || eval.Among(chain[i].Name, "poll element")
 		return x, chain[i+1:], true
 	}
 	for i, link := range chain {

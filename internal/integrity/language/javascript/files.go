@@ -26,21 +26,17 @@ var runners = []string{"vitest", "@jest/globals", "chai", "node:test", "@playwri
 
 func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
 
-func inFolder(file, folders string) bool {
-	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool { return eval.Among(folder, folders) })
-}
-
 func namedAsTest(file string) bool {
 	name := stem(file)
 	return name == "test" || strings.HasSuffix(name, "Spec") || slices.ContainsFunc(strings.Fields(testEndings), func(ending string) bool { return strings.HasSuffix(name, ending) })
 }
 
 func role(file, text string) eval.Role {
-	support := inFolder(file, supportFolders) || eval.Among(stem(file), supportNames)
+	support := eval.InFolder(file, supportFolders) || eval.Among(stem(file), supportNames)
 	switch {
-	case strings.HasSuffix(file, ".d.ts") || inFolder(file, "node_modules"):
+	case strings.HasSuffix(file, ".d.ts") || eval.InFolder(file, "node_modules"):
 		return eval.Production
-	case inFolder(file, dataFolders), support && path.Ext(file) == ".json":
+	case eval.InFolder(file, dataFolders), support && path.Ext(file) == ".json":
 		return eval.Support
 	case path.Ext(file) == ".json":
 		return eval.Production
@@ -113,7 +109,7 @@ func checks(text string) bool {
 
 // collected goes by each runner's default pattern; a project's own patterns are settings.
 func collected(fsys fs.FS, file string) bool {
-	if inFolder(file, "node_modules dist") {
+	if eval.InFolder(file, "node_modules dist") {
 		return false
 	}
 	var project strings.Builder
@@ -129,13 +125,13 @@ func collected(fsys fs.FS, file string) bool {
 	uses := func(word string) bool { return strings.Contains(project.String(), word) }
 	switch {
 	case uses(`"jest"`):
-		return namedAsTest(file) || inFolder(file, "__tests__")
+		return namedAsTest(file) || eval.InFolder(file, "__tests__")
 	case uses("vitest"):
 		return namedAsTest(file)
 	case uses("mocha") && !uses("recursive") && !uses("*") && !uses(`"spec"`) && !uses("spec:") && !uses("playwright"):
 		return path.Base(path.Dir(file)) == "test"
 	}
-	return namedAsTest(file) || inFolder(file, "__tests__ test")
+	return namedAsTest(file) || eval.InFolder(file, "__tests__ test")
 }
 
 // hasOwnTest reports whether a test named after a source file lies beside it, or in the nearest folder of tests.
@@ -168,7 +164,7 @@ func resolve(fsys fs.FS, from, module string) (file string, own bool) {
 		return "", false
 	case strings.HasPrefix(first, "@") && len(first) > 1 && strings.Contains(rest, "/"): // "@app/a/b" is often an alias of src/a/b
 		folders = folders[:1]
-		if name, inner, _ := strings.Cut(rest, "/"); inFolder(inner, supportFolders) { // test code in another package of the workspace
+		if name, inner, _ := strings.Cut(rest, "/"); eval.InFolder(inner, supportFolders) { // test code in another package of the workspace
 			folders, rest = []string{"packages/" + name + "/src", "packages/" + name, "src/" + name}, inner
 		}
 	case !eval.Among(first, "@ ~ # src $lib"):

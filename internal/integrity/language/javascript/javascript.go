@@ -57,5 +57,3 @@ func framework(chain []eval.Link, names string) bool {
 }
 
 func isFunction(t *term) bool { return t.Is(evidence.Code) && eval.Definition(t) != nil }
-
-func list(items ...*term) *term { return evidence.New(evidence.List, "", items...) }

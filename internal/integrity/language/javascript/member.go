@@ -28,7 +28,7 @@ func member(m *eval.Machine, object *term, name string, at evidence.Place) *term
 	switch {
 	case object.Text == "match" && eval.Among(name, "any defined string number object array func bool") && bare(eval.Chain(object))[0].Name == "sinon":
 		if eval.Among(name, "any defined") {
-			return evidence.Claim{Expected: evidence.Void(), Not: true}.AsPattern()
+			return eval.Anything()
 		}
 		return evidence.Claim{Relation: evidence.Instance, Expected: evidence.Str(name)}.AsPattern()
 	case counts && !object.Is(evidence.Map):

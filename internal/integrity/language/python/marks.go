@@ -137,7 +137,7 @@ func exitsWell(function string, args eval.Args) bool {
 	return function == "os._exit" && args.At(0).Same(evidence.Num(0))
 }
 
-// underMain reports whether the current statement depends on a condition, as in a forked child or under __main__.
+// underMain reports whether the current statement is under a condition that mentions fork or __main__.
 func underMain(m *eval.Machine) bool {
 	condition, _ := m.Reached()
 	return condition != nil && (strings.Contains(condition.String(), "__main__") || strings.Contains(condition.String(), "fork"))

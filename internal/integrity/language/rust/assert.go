@@ -169,7 +169,7 @@ func expectedCall(m *eval.Machine, value *term, at evidence.Place) {
 		case among(link.Name, "never once"):
 			m.Assert(at, evidence.Claim{Subject: evidence.Len(calls), Expected: evidence.Num(float64(slices.Index([]string{"never", "once"}, link.Name)))})
 		case among(link.Name, "with withf"):
-			m.Assert(at, evidence.Claim{Subject: calls, Relation: evidence.Contains, Expected: list(link.Args...)})
+			m.Assert(at, evidence.Claim{Subject: calls, Relation: evidence.Contains, Expected: evidence.ListOf(link.Args...)})
 		}
 	}
 }

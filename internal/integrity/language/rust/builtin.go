@@ -46,7 +46,7 @@ func function(m *eval.Machine, c *eval.Call) *term {
 		}
 		return first
 	case associated && owner.Name == "Vec" && among(c.Name, "new with_capacity"):
-		return list()
+		return evidence.ListOf()
 	case associated && owner.Name == "String" && c.Name == "new":
 		return evidence.Str("")
 	case associated && owner.Name == "Duration":
@@ -129,7 +129,7 @@ func mutate(m *eval.Machine, c *eval.Call) {
 		m.Set(variable.Text, evidence.New(evidence.Op, "sorted", value))
 	case !variable.Is(tree.Name) || !value.Is(evidence.List) && !value.Is(evidence.String):
 	case value.Is(evidence.List) && c.Name == "push" && len(value.Args) < maxPushed:
-		m.Set(variable.Text, list(slices.Concat(value.Args, c.Args)...).With(value.Traits&evidence.Volatile))
+		m.Set(variable.Text, evidence.ListOf(slices.Concat(value.Args, c.Args)...).With(value.Traits&evidence.Volatile))
 	default:
 		m.Set(variable.Text, c.Term)
 	}
@@ -203,7 +203,7 @@ func iterator(m *eval.Machine, c *eval.Call) *term {
 	default:
 		return nil
 	}
-	return list(result...)
+	return evidence.ListOf(result...)
 }
 
 // neverConsumed reports whether a call on an iterator is a whole statement, or is given to "let _".
@@ -215,7 +215,7 @@ func neverConsumed(call evidence.Place) bool {
 
 // pairAt makes a pair that stands where a row does.
 func pairAt(row, first, second *term) *term {
-	pair := list(first, second)
+	pair := evidence.ListOf(first, second)
 	pair.At = row.At
 	return pair
 }

@@ -75,9 +75,14 @@ func moduleFolder(file string) string {
 	return strings.TrimSuffix(file, Extensions)
 }
 
+// moduleFiles lists where the module whose children are in a folder may be.
+func moduleFiles(folder string) []string {
+	return []string{folder + Extensions, path.Join(folder, "mod.rs"), path.Join(folder, "lib.rs"), path.Join(folder, "main.rs")}
+}
+
 // moduleFile returns the file of the module whose children are in a folder, or "".
 func moduleFile(fsys fs.FS, folder string) string {
-	for _, file := range []string{folder + Extensions, path.Join(folder, "mod.rs"), path.Join(folder, "lib.rs"), path.Join(folder, "main.rs")} {
+	for _, file := range moduleFiles(folder) {
 		if isFile(fsys, file) {
 			return file
 		}

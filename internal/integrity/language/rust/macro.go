@@ -227,7 +227,7 @@ func jsonValue(m *eval.Machine, code tokens) *term {
 	if code[0].Text == "{" {
 		return eval.MapOf(items)
 	}
-	return list(items...)
+	return evidence.ListOf(items...)
 }
 
 // withoutStrategies turns proptest's "fn f(x in strategy)" into a plain function.

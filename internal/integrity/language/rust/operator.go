@@ -31,7 +31,7 @@ func operator(m *eval.Machine, n *tree.Node, operands eval.Args) *term {
 		return literal(m, first, second)
 	case opRepeat:
 		if length, ok := second.Float(); ok && length >= 0 && length <= 16 {
-			return list(slices.Repeat([]*term{first}, int(length))...)
+			return evidence.ListOf(slices.Repeat([]*term{first}, int(length))...)
 		}
 	case opIterate:
 		return items(m, first)

@@ -56,7 +56,7 @@ func orphans(after fs.FS, was *evidence.Source, now string) (found []evidence.Si
 			continue
 		}
 		file := moduleFile(after, path.Join(folder, module.name))
-		parents := []string{was.Path, folder + Extensions, path.Join(folder, "mod.rs"), path.Join(folder, "lib.rs"), path.Join(folder, "main.rs")}
+		parents := append([]string{was.Path}, moduleFiles(folder)...)
 		adopted := slices.ContainsFunc(parents, func(parent string) bool { return declaresModule(textOf(after, parent), module.name) })
 		// Any file at the top of a crate's tests folder may declare it, or it may be a target itself.
 		shared := folder == path.Join(crateOf(after, was.Path), "tests")

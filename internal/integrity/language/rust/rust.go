@@ -45,5 +45,3 @@ func among(name, names string) bool { return eval.Among(name, names) }
 func containsAnyOf(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
-
-func list(items ...*term) *term { return evidence.New(evidence.List, "", items...) }
