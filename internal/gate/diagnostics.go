@@ -91,7 +91,7 @@ func (r *commandRun) diagnosed(ran runner.Ran) (found []finding.Finding, explain
 		file := ""
 		if d.Name != "" && formatter {
 			// A formatter also walks into ignored and vendored files, which are no part of the project.
-			if file = tree.Exact(d.Name); file == "" && r.onDisk(dir, d.Name) || notFormatted(file) {
+			if file = tree.Exact(d.Name); file == "" && r.onDisk(dir, d.Name) || goIgnores(file) {
 				foreign = true
 				continue
 			}

@@ -44,8 +44,8 @@ func (r *commandRun) findFormatSettings() bool {
 	})
 }
 
-// notFormatted reports whether a Go file is one that the go command itself passes over.
-func notFormatted(file string) bool {
+// goIgnores reports whether a Go file is one that the go command itself passes over.
+func goIgnores(file string) bool {
 	return path.Ext(file) == ".go" && (strings.Contains("/"+file, "/testdata/") || strings.Contains("/"+file, "/vendor/"))
 }
 

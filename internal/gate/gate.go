@@ -144,7 +144,7 @@ func (req Request) runAll(ctx context.Context, queue []schedule.Gate) map[string
 	}
 	finish := func(e ended) {
 		done[e.gate.Name] = e
-		// A check that was volunteered and is not installed holds nothing up.
+		// An optional check whose tool is not installed holds nothing up.
 		if set(e.gate.Name, e.gate.Status); e.gate.Status == report.GateSkipped {
 			set(e.gate.Name, report.GatePassed)
 		} else if req.FailFast && e.gate.Status != report.GatePassed {

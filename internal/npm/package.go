@@ -1,5 +1,5 @@
 // Package npm reads what package.json files say about running a project: its
-// scripts, its dependencies, its workspace and its package manager.
+// scripts, its dependencies, its workspace and its package manager. It also reads tsconfig files.
 package npm
 
 import (

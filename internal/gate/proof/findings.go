@@ -11,6 +11,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/gate/runner"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/render/text"
 	"github.com/vanmarkic/agent-verifier/internal/report"
 )
 
@@ -32,7 +33,7 @@ func subject(tests []runner.Test) string {
 	if len(tests) == 1 {
 		return title(tests[0].Titles)
 	}
-	return fmt.Sprintf("%s (and %s)", title(tests[0].Titles), count(len(tests)-1, "other"))
+	return fmt.Sprintf("%s (and %s)", title(tests[0].Titles), text.Count(len(tests)-1, "other"))
 }
 
 func testsOf(verdicts []verdict) []runner.Test {
@@ -92,8 +93,8 @@ func (t *trial) testSide(now finding.Test) []string {
 	for _, file := range t.sides.support {
 		name := path.Base(file.Path)
 		if file.After == change.Regular && (path.Ext(name) != ".snap" || strings.HasPrefix(name, path.Base(now.File))) {
-			text, _ := fs.ReadFile(t.Change.Head, file.Path)
-			parts = append(parts, string(text))
+			content, _ := fs.ReadFile(t.Change.Head, file.Path)
+			parts = append(parts, string(content))
 		}
 	}
 	for i, part := range parts {

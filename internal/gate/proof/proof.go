@@ -14,6 +14,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/gate/runner"
 	"github.com/vanmarkic/agent-verifier/internal/gate/sandbox"
 	"github.com/vanmarkic/agent-verifier/internal/integrity"
+	"github.com/vanmarkic/agent-verifier/internal/render/text"
 	"github.com/vanmarkic/agent-verifier/internal/report"
 )
 
@@ -125,7 +126,7 @@ func (p *prover) prove(ctx context.Context) {
 	case p.runs == 0:
 		gate.Status, gate.Reason = report.GateSkipped, "no command could run the tests"
 	default:
-		gate.Status, gate.Reason = report.GatePassed, fmt.Sprintf("replayed %s of the baseline", count(p.replayed, "test"))
+		gate.Status, gate.Reason = report.GatePassed, fmt.Sprintf("replayed %s of the baseline", text.Count(p.replayed, "test"))
 	}
 	if p.fault != nil {
 		p.result.Findings = append(p.result.Findings, *p.fault)
@@ -166,13 +167,6 @@ type baseline struct {
 	results run
 	// missing holds the tests that ran then and do not now, with nothing to account for it.
 	missing []runner.Test
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func title(titles []string) string { return `"` + strings.Join(titles, " > ") + `"` }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/gate/runner"
+	"github.com/vanmarkic/agent-verifier/internal/render/text"
 )
 
 const stillPasses = "the baseline's version still passes on the new code: this hides no failure today"
@@ -155,6 +156,6 @@ func (t *trial) noteUnreplayed(results, before run, old roster, accused map[stri
 		if own := results.byID[id(tests[0])]; own.Status == runner.Unfinished {
 			why = results.whyUnfinished(own)
 		}
-		t.unchecked("the baseline's version of "+count(len(tests), "test")+" on the new code", tests[0].File, why)
+		t.unchecked("the baseline's version of "+text.Count(len(tests), "test")+" on the new code", tests[0].File, why)
 	}
 }

@@ -187,3 +187,14 @@ func (r *request) command(args ...string) []string {
 
 // relative returns a test's file as seen from the tool's folder.
 func (r *request) relative(test Test) string { return locate.Relative(r.tree.Dir, test.File) }
+
+// flagsOf returns those of the flags that the call has, with their values.
+func flagsOf(call script.Call, flags ...string) []string {
+	var kept []string
+	for _, flag := range flags {
+		if value := call.Value(flag); value != "" {
+			kept = append(kept, flag, value)
+		}
+	}
+	return kept
+}

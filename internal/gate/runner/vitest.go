@@ -45,14 +45,3 @@ func coverVitest(r *request, provider string) {
 func readVitest(data []byte, tree *locate.Tree) (Results, error) {
 	return readJest(data, tree, Unfinished)
 }
-
-// flagsOf returns those of the flags that the call has, with their values.
-func flagsOf(call script.Call, flags ...string) []string {
-	var kept []string
-	for _, flag := range flags {
-		if value := call.Value(flag); value != "" {
-			kept = append(kept, flag, value)
-		}
-	}
-	return kept
-}
