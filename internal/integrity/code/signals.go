@@ -19,7 +19,7 @@ func maySignal(unit *eval.Unit) bool {
 
 // vendored reports whether a file is a copy of someone else's code.
 func vendored(file string) bool {
-	return inFolder(file, "node_modules vendor third_party .yarn")
+	return eval.InFolder(file, "node_modules vendor third_party .yarn")
 }
 
 func signalsOf(unit *eval.Unit, lowered *tree.File) []evidence.Signal {

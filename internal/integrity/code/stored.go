@@ -17,11 +17,7 @@ const (
 	testFolders     = "test tests __tests__ spec e2e testing"
 )
 
-func inFolder(file, folders string) bool {
-	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool { return eval.Among(folder, folders) })
-}
-
-func isData(file string) bool { return inFolder(file, dataFolders) || path.Ext(file) == ".json" }
+func isData(file string) bool { return eval.InFolder(file, dataFolders) || path.Ext(file) == ".json" }
 
 // isStored reports whether a file holds recorded output that tests compare with.
 func isStored(file string) bool {
@@ -29,17 +25,17 @@ func isStored(file string) bool {
 	named := func(words string) bool {
 		return slices.ContainsFunc(parts, func(part string) bool { return eval.Among(part, words) })
 	}
-	nearTests := inFolder(file, dataFolders+" "+testFolders)
+	nearTests := eval.InFolder(file, dataFolders+" "+testFolders)
 	switch {
 	case vendored(file):
 		return false
 	case eval.Among(path.Ext(file), ".snap .snapshot .golden .ambr"), strings.Contains(file, ".approved."), strings.Contains(file, ".verified."):
 		return true
-	case LanguageOf(file) != nil && path.Ext(file) != ".json" && !inFolder(file, dataFolders+" "+snapshotFolders) || LanguageOf(file) != nil && LanguageOf(file).Role(file, "") == eval.Tests:
+	case LanguageOf(file) != nil && path.Ext(file) != ".json" && !eval.InFolder(file, dataFolders+" "+snapshotFolders) || LanguageOf(file) != nil && LanguageOf(file).Role(file, "") == eval.Tests:
 		return false
 	}
-	return inFolder(file, snapshotFolders) && (nearTests || strings.Contains(file, "__")) || strings.HasSuffix(path.Dir(file), "-snapshots") ||
-		nearTests && (named("golden expected want stdout stderr") || inFolder(file, "expected snapshots"))
+	return eval.InFolder(file, snapshotFolders) && (nearTests || strings.Contains(file, "__")) || strings.HasSuffix(path.Dir(file), "-snapshots") ||
+		nearTests && (named("golden expected want stdout stderr") || eval.InFolder(file, "expected snapshots"))
 }
 
 // IsTestSupport reports whether a path shows a file to serve tests: a helper, sample data or a snapshot.
@@ -47,7 +43,7 @@ func IsTestSupport(file string) bool {
 	if language := LanguageOf(file); language != nil && !isStored(file) {
 		return language.Role(file, "") == eval.Support
 	}
-	return isStored(file) || inFolder(file, testFolders) || inFolder(file, strings.TrimSuffix(dataFolders, " resources"))
+	return isStored(file) || eval.InFolder(file, testFolders) || eval.InFolder(file, strings.TrimSuffix(dataFolders, " resources"))
 }
 
 // testOfSnapshots returns the test file that a file of snapshots belongs to, or "".

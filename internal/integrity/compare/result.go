@@ -1,8 +1,10 @@
 // Package compare pairs the evidence before a change with the evidence after it.
 package compare
 
-import "github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
-import "github.com/vanmarkic/agent-verifier/internal/integrity/compare/loosening"
+import (
+	"github.com/vanmarkic/agent-verifier/internal/integrity/compare/loosening"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
 
 // Result is all that the rules see of a change.
 type Result struct {

@@ -232,7 +232,7 @@ func (m *Machine) assignMember(target *tree.Node, value *Term) {
 	switch {
 	case m.dead != nil:
 	case owner.Is(evidence.Code):
-		m.setField(owner, key.Text, value)
+		m.SetField(owner, key.Text, value)
 	case owner.Is(evidence.Map) && target.Kid(0).Is(tree.Name) && !m.escaped[owner]:
 		m.spend(len(owner.Args))
 		m.Set(target.Kid(0).Text, MapOf(append(owner.Args[:len(owner.Args):len(owner.Args)], evidence.New(evidence.Pair, "", key, value))))

@@ -49,7 +49,7 @@ func (m *Machine) Fake(of, fields *Term) *Term {
 		}
 		for _, name := range FieldNames(Definition(part)) {
 			if changing[name] || m.Select(object, name).Is(evidence.Null) {
-				m.setField(object, name, evidence.New(evidence.Member, name, object))
+				m.SetField(object, name, evidence.New(evidence.Member, name, object))
 			}
 		}
 	}
@@ -62,7 +62,7 @@ func (m *Machine) Fake(of, fields *Term) *Term {
 		if changing[name] && value.Literal() || value.Complete() && len(value.Args) == 0 {
 			value = value.With(evidence.Volatile)
 		}
-		m.setField(object, name, value)
+		m.SetField(object, name, value)
 	}
 	return object
 }

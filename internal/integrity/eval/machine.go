@@ -2,7 +2,6 @@ package eval
 
 import (
 	"errors"
-	"maps"
 	"path"
 	"slices"
 
@@ -14,7 +13,7 @@ import (
 const (
 	maxTestWork = 5_000_000
 	maxFileWork = 20_000_000
-	// Past easyWork, a test's helpers are followed only one call deep.
+	// Past easyWork, a test's helpers are followed only two calls deep.
 	easyWork     = 500_000
 	maxCallDepth = 12
 )
@@ -72,8 +71,6 @@ type run struct {
 type Result struct {
 	Tests   []*evidence.Test
 	Signals []evidence.Signal
-	// Helpers lists the other files that the evaluator saw into.
-	Helpers []string
 }
 
 // Evaluate finds the tests of a file and runs each on paper.
@@ -108,8 +105,7 @@ func Evaluate(side *Side, unit *Unit, file *tree.File) (result Result, err error
 	for _, test := range result.Tests {
 		test.Dialect = evidence.Dialect{ErrorValues: m.language.ErrorValues, NullFailures: m.language.NullFailures, OpenTypes: m.language.OpenTypes}
 	}
-	delete(m.modules, unit.Path)
-	result.Signals, result.Helpers = m.signals, slices.Sorted(maps.Keys(m.modules))
+	result.Signals = m.signals
 	return result, nil
 }
 

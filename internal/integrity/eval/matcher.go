@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // Matcher is a row in a library's table of assertions.
@@ -55,26 +56,11 @@ func Find(table []Matcher, name string) (Matcher, bool) {
 }
 
 // Among reports whether name is one of the names, which have spaces between them.
-func Among(name, names string) bool {
-	for from := 0; name != ""; {
-		i := strings.Index(names[from:], name)
-		if i < 0 {
-			break
-		}
-		start, end := from+i, from+i+len(name)
-		if (start == 0 || names[start-1] == ' ') && (end == len(names) || names[end] == ' ') {
-			return true
-		}
-		from = end
-	}
-	return false
-}
+func Among(name, names string) bool { return wordlist.Has(names, name) }
 
 // Claims returns what the matcher says of a subject, given the arguments other than the subject.
 func (row Matcher) Claims(subject *Term, args Args, negated bool) []evidence.Claim {
-	if subject == nil {
-		subject = evidence.Void()
-	}
+	subject = evidence.OrVoid(subject)
 	for step := range strings.SplitSeq(row.Of, ".") {
 		if Among(step, "len keys calls thrown typeof") {
 			subject = evidence.New(evidence.Op, step, subject)
@@ -98,10 +84,7 @@ func (row Matcher) Claims(subject *Term, args Args, negated bool) []evidence.Cla
 }
 
 func (row Matcher) expected(args Args) []*Term {
-	first := args.At(0)
-	if first == nil {
-		first = evidence.Void()
-	}
+	first := evidence.OrVoid(args.At(0))
 	switch {
 	case row.Value != "":
 		return []*Term{implied(row.Value)}
@@ -139,9 +122,7 @@ func implied(value string) *Term {
 
 // Unknown is the claim of a matcher that no table knows.
 func Unknown(subject *Term, name string, args Args, negated bool) evidence.Claim {
-	if subject == nil {
-		subject = evidence.Void()
-	}
+	subject = evidence.OrVoid(subject)
 	return evidence.Claim{Subject: subject, Relation: evidence.Custom, Name: name, Not: negated, Expected: evidence.New(evidence.List, "", args...)}
 }
 

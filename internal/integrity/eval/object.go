@@ -127,7 +127,8 @@ func (m *Machine) field(owner *Term, name string) *Term {
 	return nil
 }
 
-func (m *Machine) setField(owner *Term, name string, value *Term) {
+// SetField assigns to a member of an object or class that the tests define.
+func (m *Machine) SetField(owner *Term, name string, value *Term) {
 	if c, ok := owner.Ref.(*class); ok {
 		m.field(owner, name)
 		owner = c.static

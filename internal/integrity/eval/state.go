@@ -20,9 +20,6 @@ func (m *Machine) LastCall() *Term {
 // Escaped reports whether unknown code may have changed a List or Map.
 func (m *Machine) Escaped(t *Term) bool { return m.escaped[t] }
 
-// SetField assigns to a member of an object that the tests define.
-func (m *Machine) SetField(owner *Term, name string, value *Term) { m.setField(owner, name, value) }
-
 // Unit returns the file of the code that is being evaluated.
 func (m *Machine) Unit() *Unit { return m.scope.unit }
 
