@@ -72,3 +72,11 @@ func (r *run) save(gates []Gate) {
 	record.Gates = gates
 	_ = r.record.Update(record) // The record stays RUNNING, and Finish reports a store that still fails.
 }
+
+// secrets returns the values of the variables that are passed to gates by name.
+func (r *run) secrets() []string {
+	if r.Isolation == nil {
+		return gate.Secrets(r.config)
+	}
+	return gate.Secrets(r.config, r.Isolation.Env...)
+}

@@ -97,3 +97,8 @@ func (f Finding) Place() string {
 
 // Waived reports whether the config or a person has set f aside.
 func (f Finding) Waived() bool { return f.Exempt != "" || f.AcceptedBy != "" }
+
+// Reaches reports whether f is not waived, and weighs as much as threshold or more.
+func (f Finding) Reaches(threshold Severity) bool {
+	return !f.Waived() && f.Severity.AtLeast(threshold)
+}

@@ -50,7 +50,7 @@ func Decide(r report.Report, returns int) Answer {
 func forReview(r report.Report) string {
 	n := 0
 	for _, f := range r.Warnings {
-		if f.Severity.AtLeast(finding.Review) && !f.Waived() {
+		if f.Reaches(finding.Review) {
 			n++
 		}
 	}

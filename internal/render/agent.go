@@ -77,7 +77,7 @@ func advice(r report.Report, f finding.Finding) []string {
 func remarks(r report.Report) []string {
 	var lines []string
 	for _, f := range r.Warnings {
-		if f.Severity.AtLeast(finding.Review) && !f.Waived() {
+		if f.Reaches(finding.Review) {
 			lines = append(lines, "Undo, or tell the person: "+text.Cut(heading(f), maxLineLen))
 		}
 	}

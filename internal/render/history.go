@@ -17,7 +17,7 @@ func History(w io.Writer, h report.History, p Palette) error {
 	for _, commit := range h.Results {
 		var alarms []string
 		for _, f := range commit.Findings {
-			if f.Severity.AtLeast(finding.Review) && !f.Waived() {
+			if f.Reaches(finding.Review) {
 				alarms = append(alarms, "  "+heading(f))
 			}
 		}

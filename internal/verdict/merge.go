@@ -57,7 +57,7 @@ func unite(findings, more []finding.Finding, failOn finding.Severity) []finding.
 			continue
 		}
 		proof := cmp.Or(findings[i].Proof, f.Proof)
-		if Fails(f, failOn) && !Fails(findings[i], failOn) {
+		if f.Reaches(failOn) && !findings[i].Reaches(failOn) {
 			findings[i] = f
 		}
 		findings[i].Proof = proof

@@ -45,11 +45,6 @@ func Incomplete(gate, why string) finding.Finding {
 	return finding.Finding{Code: finding.VerificationIncomplete, Gate: gate, Summary: "The run is incomplete: " + why}
 }
 
-// Fails reports whether f fails a run with the given threshold.
-func Fails(f finding.Finding, failOn finding.Severity) bool {
-	return !f.Waived() && f.Severity.AtLeast(failOn)
-}
-
 // file fills in what f's producer left out, and lists it as a failure or a warning.
 func file(r *report.Report, f finding.Finding) {
 	if f.Severity == "" {
@@ -64,7 +59,7 @@ func file(r *report.Report, f finding.Finding) {
 	if f.Fingerprint == "" {
 		f.Fingerprint = finding.Fingerprint(f.Code, f.File, f.Gate, f.Summary)
 	}
-	if Fails(f, r.FailOn) {
+	if f.Reaches(r.FailOn) {
 		r.Failures = append(r.Failures, f)
 	} else {
 		r.Warnings = append(r.Warnings, f)
