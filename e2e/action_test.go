@@ -168,3 +168,14 @@ func TestActionVerifiesTheAngularApp(t *testing.T) {
 		t.Errorf("the summary is:\n%s", s.summary)
 	}
 }
+
+// BenchmarkAction times the Action's whole step on a small pull request, from its script's start to the posted check.
+func BenchmarkAction(b *testing.B) {
+	pinned, server := actionPinned(b), githubtest.NewServer(b)
+	run := server.PullRequest(b, actionProject(b, map[string]string{"check": "true"}))
+	for b.Loop() {
+		if s := actionRun(b, server, run, nil, pinned); s.report.ExitCode != 0 {
+			b.Fatal(s.log)
+		}
+	}
+}
