@@ -42,6 +42,8 @@ type outline struct {
 	byName map[string][]*declaration
 	// implicit holds the implicit ones by their class.
 	implicit map[string][]*declaration
+	// constants holds the literals that the file names. Giving one a name changes no meaning.
+	constants map[string]*tree.Node
 	// unread is true if the file could not be parsed.
 	unread bool
 }
@@ -53,6 +55,7 @@ func outlineOf(unit *eval.Unit) *outline {
 	}
 	file, err := unit.Tree()
 	if o.unread = err != nil; err == nil {
+		o.constants = constantsOf(file.Root)
 		o.addAll(file.Root, "")
 	}
 	return o
@@ -91,7 +94,7 @@ func (o *outline) addAll(block *tree.Node, class string) {
 
 func (o *outline) add(name, class string, implicit bool, value *tree.Node) *declaration {
 	d := &declaration{name: name, class: class, implicit: implicit}
-	r := reader{declaration: d, order: map[string]uint64{}, bound: map[string]bool{}}
+	r := reader{declaration: d, order: map[string]uint64{}, bound: map[string]bool{}, constants: o.constants}
 	for n := range value.Walk() {
 		if n.Is(tree.If) || n.Is(tree.Catch) {
 			d.branches++
@@ -123,8 +126,9 @@ func (o *outline) add(name, class string, implicit bool, value *tree.Node) *decl
 // reader fills in a declaration.
 type reader struct {
 	*declaration
-	order map[string]uint64
-	bound map[string]bool
+	order     map[string]uint64
+	bound     map[string]bool
+	constants map[string]*tree.Node
 }
 
 func (r *reader) bind(pattern *tree.Node) {
@@ -145,6 +149,8 @@ func (r *reader) shape(n *tree.Node) uint64 {
 			return r.shape(statements[0])
 		}
 		n = &tree.Node{Kind: tree.Block, Kids: statements}
+	case n.Is(tree.Name) && r.constants[n.Text] != nil && !r.bound[n.Text]:
+		return r.shape(r.constants[n.Text])
 	case n.Is(tree.Name):
 		if r.order[n.Text] == 0 {
 			r.order[n.Text] = uint64(len(r.order) + 1)
