@@ -114,8 +114,11 @@ func (u *Unit) Lower(pair *syntax.Pair, spans []tree.Span) (*tree.File, error) {
 	return u.Language.Lower(u.Source, spans)
 }
 
-// At returns the place of one of the unit's nodes.
+// At returns the place of one of the unit's nodes. One that a syntax error left out is at the file's start.
 func (u *Unit) At(n *tree.Node) evidence.Place {
+	if n == nil {
+		return evidence.Place{Source: u.Source}
+	}
 	return evidence.Place{Source: u.Source, Start: n.Start, End: n.End}
 }
 
