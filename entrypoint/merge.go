@@ -3,15 +3,14 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 
 	verifier "github.com/vanmarkic/agent-verifier"
-	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/report"
+	"github.com/vanmarkic/agent-verifier/internal/store"
 )
 
 // mergeReports gives one verdict from the JSON files in and below dir, which must be runs of a profile on a commit.
@@ -24,14 +23,10 @@ func mergeReports(dir, head, profile string) (report.Report, error) {
 		if err != nil || !entry.Type().IsRegular() || filepath.Ext(path) != ".json" {
 			return err
 		}
-		var r report.Report
-		data, err := os.ReadFile(path)
-		if err == nil {
-			err = json.Unmarshal(change.Text(data), &r)
-		}
+		r, err := store.ReadSaved(path)
 		switch {
 		case err != nil:
-			return usage("%s is not a report: %w", path, err)
+			return usage("%w", err)
 		// A run that failed before it found its commit has only that failure to add.
 		case r.Tree.Head != head && (r.Tree.Head != "" || len(r.Failures) == 0):
 			return usage("%s is not a report on commit %.12s", path, head)

@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"encoding/json"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	verifier "github.com/vanmarkic/agent-verifier"
-	"github.com/vanmarkic/agent-verifier/internal/change"
+	"github.com/vanmarkic/agent-verifier/internal/store"
 )
 
 func (in *invocation) merge() *cobra.Command {
@@ -23,12 +21,9 @@ func (in *invocation) merge() *cobra.Command {
 				if !filepath.IsAbs(file) {
 					file = filepath.Join(in.options.Dir, file)
 				}
-				data, err := os.ReadFile(file)
-				if err == nil {
-					err = json.Unmarshal(change.Text(data), &reports[i])
-				}
-				if err != nil {
-					return usage("%s is not a report: %w", file, err)
+				var err error
+				if reports[i], err = store.ReadSaved(file); err != nil {
+					return usage("%w", err)
 				}
 			}
 			return in.write(verifier.Merge(reports...))

@@ -8,6 +8,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/store"
 )
 
 // Count notes that a session has met a fingerprint, and returns how often it
@@ -19,7 +21,7 @@ func Count(resultsDir, session, fingerprint string) (int, error) {
 		return 0, err
 	}
 	defer root.Close()
-	name := fmt.Sprintf("hook-%.8x", sha256.Sum256([]byte(session)))
+	name := fmt.Sprintf("%s%.8x", store.NotePrefix, sha256.Sum256([]byte(session)))
 	tally, err := root.ReadFile(name)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return 0, err

@@ -8,7 +8,7 @@ import (
 
 // The stop hook keeps its notes beside the runs.
 const (
-	notePrefix   = "hook-"
+	NotePrefix   = "hook-"
 	noteLifetime = 7 * 24 * time.Hour
 )
 
@@ -34,7 +34,7 @@ func (f folder) claim() error {
 		if err != nil || info.IsDir() {
 			continue
 		}
-		if name == runsDir || name == latestDir || strings.HasPrefix(name, notePrefix) && time.Since(info.ModTime()) > noteLifetime {
+		if name == runsDir || name == latestDir || strings.HasPrefix(name, NotePrefix) && time.Since(info.ModTime()) > noteLifetime {
 			_ = f.Remove(name)
 		}
 	}
