@@ -53,7 +53,7 @@ func differences(dotted string, before, after *value.Value, at value.Place) []di
 
 func byKey(v *value.Value) map[string]*value.Value {
 	fields := map[string]*value.Value{}
-	for _, field := range v.Fields {
+	for _, field := range v.Entries() {
 		fields[field.Key] = field.Value
 	}
 	return fields

@@ -1,6 +1,7 @@
 package definition
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -30,63 +31,78 @@ type growth struct {
 	oldPins, pins map[string]string
 }
 
-func growthOf(base, head *source.Tree, file string) growth {
-	text := strings.ToLower(head.Text(file))
-	g := growth{travis: path.Base(file) == ".travis.yml", oldPins: pinned(base.Text(file)), pins: pinned(head.Text(file))}
+// growthOf compares a definition with its successor, which is the same file unless it was renamed.
+func growthOf(base, head *source.Tree, file, successor string) growth {
+	text := strings.ToLower(head.Text(successor))
+	g := growth{travis: path.Base(file) == ".travis.yml", oldPins: pinned(base.Text(file)), pins: pinned(head.Text(successor))}
 	if path.Base(file) != "Jenkinsfile" {
-		g.before, g.after = base.Value(file), head.Value(file)
+		g.before, g.after = base.Value(file), head.Value(successor)
 	}
 	// PowerShell, the default on Windows, looks only at the last command.
-	g.errexit = strings.HasPrefix(file, ".github/workflows/") && !strings.Contains(text, "windows") && !strings.Contains(text, "shell")
+	usualShell := !strings.Contains(text, "windows") && strings.Count(text, "shell") == strings.Count(text, "shell: bash\n")
+	g.errexit = usualShell && wordlist.Has(".github/workflows .circleci", path.Dir(file))
 	g.features = head.Has("Cargo.toml") && !strings.Contains(text, "--exclude-features") && !strings.Contains(text, "--skip")
 	return g
 }
 
 // routine judges the value that some keys lead to. Lists add no key.
 func (g growth) routine(keys []string, before, after *value.Value) bool {
-	if before.String() == after.String() {
-		return true
-	}
-	last := ""
-	if len(keys) > 0 {
-		last = keys[len(keys)-1]
-	}
 	switch {
-	case last == "name" && len(keys) == 3 && keys[0] == "jobs":
-		return true // a required check that is renamed blocks the merge, so nothing slips through
+	case before.String() == after.String():
+		return true
+	case leadsTo(keys, neutral) && !g.isJob(keys, before):
+		return true
+	case len(keys) == 0:
+		return before.Is(value.Map) && after.Is(value.Map) && g.routineFields(keys, before, after)
 	case after == nil:
-		return false
-	case before == nil && !isGitHubInclude(keys):
-		return g.isJob(keys, after) // it is as a new workflow would be
+		return g.mayGo(keys, before)
+	case before == nil:
+		return g.mayCome(keys, after)
+	case leadsTo(keys, restrictions):
+		return len(onlyIn(after.Elements(), before.Elements())) == 0 && !strings.Contains(before.String(), `"!`)
 	case before.Is(value.Map) && after.Is(value.Map):
 		return g.routineFields(keys, before, after)
 	case after.Is(value.List):
 		return extends(before.Elements(), after.Items,
 			func(old, now *value.Value) bool { return g.routine(keys, old, now) },
 			func(now *value.Value, trailing bool) bool { return g.mayGain(keys, now, trailing) })
-	case !before.Is(value.String) || !after.Is(value.String):
-		return false
-	case last == "uses":
-		return g.laterRelease(before.Text, after.Text)
-	case last == "run" || last == "script":
-		return g.checksMore(before.Text, after.Text)
-	case g.travis && slices.Contains(keys, "env"):
-		name, old, _ := strings.Cut(before.Text, "=")
-		now, same := strings.CutPrefix(after.Text, name+"=")
-		return same && g.listsFeatures(name) && moreFeatures(old, now)
+	case before.Is(value.String) && after.Is(value.String):
+		return slices.ContainsFunc(g.variants(keys, after.Text), func(now string) bool { return g.routineText(keys, before.Text, now) })
 	}
-	return slices.Contains(keys, "env") && g.listsFeatures(last) && moreFeatures(before.Text, after.Text)
+	return false
+}
+
+func (g growth) routineText(keys []string, before, after string) bool {
+	switch last := keys[len(keys)-1]; {
+	case before == after:
+		return true
+	case last == "uses":
+		return g.laterRelease(before, after)
+	case wordlist.Has(scripts, last) && !slices.Contains(keys, "with"):
+		return g.checksMore(before, after)
+	case g.travis && slices.Contains(keys, "env"):
+		name, old, _ := strings.Cut(before, "=")
+		now, same := strings.CutPrefix(after, name+"=")
+		return same && g.listsFeatures(name) && moreFeatures(old, now)
+	default:
+		return slices.Contains(keys, "env") && g.listsFeatures(last) && moreFeatures(before, after)
+	}
 }
 
 func (g growth) routineFields(keys []string, before, after *value.Value) bool {
 	old, now := byKey(before), byKey(after)
-	for key := range old {
-		if now[key] == nil && !g.routine(append(slices.Clip(keys), key), old[key], nil) {
+	to := func(key string) []string { return append(slices.Clip(keys), key) }
+	var added []value.Field
+	for _, field := range after.Entries() {
+		if !g.routine(to(field.Key), old[field.Key], field.Value) {
 			return false
+		} else if old[field.Key] == nil && len(added) < maxAdded && g.isJob(to(field.Key), field.Value) {
+			added = append(added, field)
 		}
 	}
-	for key := range now {
-		if !g.routine(append(slices.Clip(keys), key), old[key], now[key]) {
+	for key, was := range old {
+		renamed := func(job value.Field) bool { return g.isJob(to(key), was) && g.routine(to(job.Key), was, job.Value) }
+		if now[key] == nil && !g.routine(to(key), was, nil) && !slices.ContainsFunc(added, renamed) {
 			return false
 		}
 	}
@@ -110,25 +126,23 @@ func extends[T any](before, after []T, follows func(old, now T) bool, mayAdd fun
 	return len(before) == 0
 }
 
-func (g growth) isJob(keys []string, v *value.Value) bool {
-	return !g.travis && (len(keys) == 2 && keys[0] == "jobs" || len(keys) == 1 && v.Get("script") != nil)
-}
-
 // mayGain reports whether a new item of a list leaves all that ran before as it was.
 func (g growth) mayGain(keys []string, item *value.Value, trailing bool) bool {
-	switch {
-	case len(keys) == 0:
-		return false
-	case keys[len(keys)-1] == "steps":
-		allowed := "run working-directory timeout-minutes"
-		// The steps of an action are followed by those of its caller.
-		if trailing && keys[0] == "jobs" {
-			allowed += " env"
-		}
-		foreign := slices.ContainsFunc(item.Entries(), func(field value.Field) bool { return !wordlist.Has(allowed, field.Key) })
-		return !foreign && onlyChecks(item.Get("run").Str())
-	case keys[len(keys)-1] == "script":
-		return onlyChecks(item.Str())
+	name, content, _ := strings.Cut(item.Str(), "=")
+	switch last := keys[len(keys)-1]; {
+	case leadsTo(keys, additions):
+		return true
+	case leadsTo(keys, selections):
+		return item.Is(value.String) && !strings.HasPrefix(item.Text, "!")
+	case leadsTo(keys, "jobs/*/needs"):
+		return g.alwaysRuns(item.Str())
+	case last == "steps":
+		// A job's last step can do no more than a new job. The steps of an action are followed by those of its caller.
+		return trailing && keys[0] == "jobs" || isHarmlessStep(item)
+	case wordlist.Has(scripts, last):
+		return isHarmlessScript(item.Str(), false)
+	case g.travis && leadsTo(keys, "env/global */include/env"):
+		return g.isIdleVariable(name, content)
 	case g.travis:
 		return g.isTravisLeg(keys, item)
 	}
@@ -147,12 +161,19 @@ func pinned(text string) map[string]string {
 	return releases
 }
 
+// laterRelease reports whether an action moves on, as far as its tags and the comments on its commits tell.
 func (g growth) laterRelease(before, after string) bool {
 	oldName, oldVersion, _ := strings.Cut(before, "@")
 	name, version, _ := strings.Cut(after, "@")
-	// A comment is taken at its word, except about the action that gives the verdict.
-	if g.oldPins[before] != "" && !strings.Contains(strings.ToLower(name), "agent-verifier") {
-		oldVersion, version = g.oldPins[before], g.pins[after]
+	// A commit is taken on trust, except for the action that gives the verdict.
+	if isCommit(version) && !strings.Contains(strings.ToLower(name), "agent-verifier") {
+		oldVersion, version = cmp.Or(g.oldPins[before], oldVersion), g.pins[after]
+		if version == "" {
+			return name == oldName && isCommit(oldVersion)
+		}
+		return name == oldName && semver.Compare(version, oldVersion) >= 0
 	}
 	return name == oldName && semver.IsValid(oldVersion) && semver.Compare(version, oldVersion) > 0
 }
+
+func isCommit(ref string) bool { return len(ref) == 40 && strings.Trim(ref, "0123456789abcdef") == "" }

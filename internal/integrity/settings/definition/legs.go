@@ -2,8 +2,10 @@ package definition
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
@@ -16,13 +18,44 @@ func inGitHubMatrix(keys []string) bool {
 
 func isGitHubInclude(keys []string) bool { return inGitHubMatrix(keys) && keys[4] == "include" }
 
-// isLeg reports whether a new item of a list only adds jobs to a matrix of GitHub or GitLab.
+// isLeg reports whether a new item of a list only adds jobs to a matrix of any service but Travis.
 func (g growth) isLeg(keys []string, item *value.Value) bool {
 	if isGitHubInclude(keys) {
 		return standsAlone(item, g.before.Get(keys[:4]...))
 	}
-	return inGitHubMatrix(keys) && keys[4] != "exclude" || len(keys) >= 3 && keys[1] == "parallel" && keys[2] == "matrix"
+	return inGitHubMatrix(keys) && keys[4] != "exclude" || leadsTo(keys, otherLegs)
 }
+
+// otherLegs are the lists of which each item makes jobs in GitLab, AppVeyor, Azure and CircleCI.
+const otherLegs = "*/parallel/matrix */parallel/matrix/* environment/matrix jobs stages/jobs workflows/*/jobs/*/matrix/parameters/*"
+
+// newAxis returns the values of an axis that a job's matrix gains, if the job's old combinations all take each of them.
+func (g growth) newAxis(job, name string) []string {
+	old, matrix := g.before.Get("jobs", job), g.after.Get("jobs", job, "strategy", "matrix")
+	if name == "exclude" || old.At("strategy.matrix.include") != nil || old.Get("strategy", "matrix", name) != nil || strings.Contains(old.String(), "matrix."+name) {
+		return nil
+	}
+	return matrix.Get(name).Strings()
+}
+
+var axisReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{\{ matrix\.([\w-]+) \}\}`) })
+
+// variants returns a text of a job as it is written, and as it reads for each value of a new axis.
+func (g growth) variants(keys []string, text string) []string {
+	all := []string{text}
+	if len(keys) < 2 || keys[0] != "jobs" {
+		return all
+	}
+	for _, match := range axisReference().FindAllStringSubmatch(text, maxReferences) {
+		for _, v := range g.newAxis(keys[1], match[1]) {
+			all = append(all, strings.ReplaceAll(text, match[0], v))
+		}
+	}
+	return all
+}
+
+// maxReferences bounds how many uses of the matrix are tried in one text.
+const maxReferences = 4
 
 // standsAlone reports whether a row of "include" leaves the old combinations of a matrix as they were.
 // GitHub adds a row's values to each combination that it does not contradict.

@@ -35,21 +35,14 @@ func Pipelines(base, head *source.Tree, changed []change.File) []loosening.Edit 
 		}
 		before, after := pipeline(base, file.Path), pipeline(head, file.Path)
 		if after == nil {
-			moved := slices.ContainsFunc(changed, func(other change.File) bool {
-				return other.Before == change.Absent && path.Dir(other.Path) == path.Dir(file.Path) && task.IsPipeline(other.Path) && pipeline(head, other.Path).String() == before.String()
-			})
-			if !moved {
-				edits = append(edits, loosening.Edit{
-					Concern: setting.Pipeline, Place: value.Place{File: file.Path}, Summary: "The change deletes a CI definition", After: "deleted", Identity: before.String(),
-				})
-			}
+			edits = append(edits, deletion(base, head, file.Path, changed)...)
 			continue
 		}
 		found := differences("", before, after, after.Place)
 		if len(found) == 0 {
 			continue
 		}
-		g := growthOf(base, head, file.Path)
+		g := growthOf(base, head, file.Path, file.Path)
 		routine := func(d difference) bool { return g.routine(strings.Split(d.path, "."), d.before, d.after) }
 		// What deserves a look comes first.
 		serious := slices.DeleteFunc(slices.Clone(found), routine)
@@ -61,6 +54,30 @@ func Pipelines(base, head *source.Tree, changed []change.File) []loosening.Edit 
 	}
 	return edits
 }
+
+// deletion reports a CI definition that is gone, unless a new one beside it means the same.
+func deletion(base, head *source.Tree, file string, changed []change.File) []loosening.Edit {
+	before := pipeline(base, file)
+	e := loosening.Edit{
+		Concern: setting.Pipeline, Place: value.Place{File: file}, Summary: "The change deletes a CI definition", After: "deleted", Identity: before.String(),
+	}
+	for _, other := range changed {
+		if other.Before != change.Absent || path.Dir(other.Path) != path.Dir(file) || !task.IsPipeline(other.Path) {
+			continue
+		}
+		after := pipeline(head, other.Path)
+		if after.String() == before.String() {
+			return nil
+		}
+		sameService := stem(other.Path) == stem(file) || path.Dir(file) != "."
+		if sameService && growthOf(base, head, file, other.Path).routine(nil, before, after) {
+			e.Summary, e.After, e.Mild = "The change renames and extends a CI definition", other.Path, true
+		}
+	}
+	return []loosening.Edit{e}
+}
+
+func stem(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
 
 // pipeline returns a CI definition in one spelling of its meaning.
 func pipeline(tree *source.Tree, file string) *value.Value {
@@ -82,8 +99,7 @@ const (
 	// unordered lists the keys whose value is a set, which may be written as one bare item.
 	unordered = "needs types os node node-version python python-version go go-version tags labels runs-on only except dependencies"
 	// ordered lists the keys whose value is a list that may be written as one bare item.
-	ordered = "branches branches-ignore paths paths-ignore extends script before_script after_script"
-	scripts = "run script before_script after_script command"
+	ordered = "branches branches-ignore paths paths-ignore extends script before_script after_script install before_install"
 )
 
 func normal(parent, key string, v *value.Value) *value.Value {

@@ -20,32 +20,42 @@ type tightening struct {
 }
 
 var tightenings = []tightening{
-	{command: "go test", switches: "-race -shuffle=on -vet=all -benchmem -v", valued: "-bench"},
-	{command: "cargo", switches: "--all-features --locked --no-fail-fast --verbose", features: "--features --optional-deps"},
+	{command: "go test", switches: "-race -shuffle=on -vet=all -benchmem -v -count=1 -cover", valued: "-bench"},
+	{command: "cargo", switches: "--all --workspace --all-features --locked --no-fail-fast --verbose", features: "--features --optional-deps"},
 	{command: "pytest", switches: "--strict-markers --strict-config -Werror -v -vv"},
 	{command: "mypy", switches: "--strict"},
 	{command: "eslint", switches: "--max-warnings=0 --report-unused-disable-directives"},
 }
 
-// plain returns the commands of a script in which any failure counts. Each expression stands as a variable of its own.
-func plain(script string, errexit bool) [][]string {
-	return shell.Plain(expression().ReplaceAllStringFunc(script, func(written string) string {
+// parts takes a script apart. Each expression stands as a variable of its own.
+func parts(script string, errexit bool) []shell.Part {
+	return shell.Parts(expression().ReplaceAllStringFunc(script, func(written string) string {
 		return "${x" + hex.EncodeToString([]byte(written)) + "}"
 	}), errexit)
 }
 
-func isCheck(words []string) bool { return task.OnlyChecks(strings.Join(words, " ")) }
-
-// onlyChecks reports whether a script does nothing but check.
-func onlyChecks(script string) bool {
-	commands := plain(script, true)
-	return len(commands) > 0 && !slices.ContainsFunc(commands, func(words []string) bool { return !isCheck(words) })
+// isHarmlessScript reports whether a new script leaves what runs after it as it was. One with a shell of its own may change folder.
+func isHarmlessScript(script string, ownShell bool) bool {
+	all := parts(script, true)
+	return len(all) > 0 && !slices.ContainsFunc(all, func(part shell.Part) bool { return !isHarmless(part, ownShell) })
 }
 
-// checksMore reports whether a script only gains checks, and flags that tighten.
+func isHarmless(part shell.Part, ownShell bool) bool {
+	return !part.Alters && !slices.ContainsFunc(part.Commands, func(words []string) bool {
+		return !task.Harmless(words) && (!ownShell || !wordlist.Has("cd pushd popd set exit", words[0]))
+	})
+}
+
+// checksMore reports whether a script only gains harmless commands, and flags that tighten.
 func (g growth) checksMore(before, after string) bool {
-	old := plain(before, g.errexit)
-	return len(old) > 0 && extends(old, plain(after, g.errexit), tightened, func(words []string, _ bool) bool { return isCheck(words) })
+	follows := func(old, now shell.Part) bool {
+		same := old.Text == now.Text || old.Words != nil && tightened(old.Words, now.Words)
+		return same && (now.Counts || !old.Counts && now.Chained == old.Chained)
+	}
+	// A link that fails unnoticed would skip the rest of its chain.
+	mayAdd := func(now shell.Part, _ bool) bool { return (now.Counts || !now.Chained) && isHarmless(now, false) }
+	old := parts(before, g.errexit)
+	return len(old) > 0 && extends(old, parts(after, g.errexit), follows, mayAdd)
 }
 
 // tightened reports whether a command is as it was, but for flags that tighten.

@@ -161,21 +161,37 @@ func FuzzCommands(f *testing.F) {
 	})
 }
 
-func TestPlainNeedsEachFailureToCount(t *testing.T) {
-	for script, want := range map[string]int{
-		"a\nb": 2, "a\nb && c": 3, "a && b\nc": 0, "a || b": 0, "a | b": 0, "! a": 0, "a &": 0, "a > b": 0, "set +e\na": 0,
+func TestPartsKnowWhoseFailureCounts(t *testing.T) {
+	for script, want := range map[string][]bool{
+		"a\nb": {true, true}, "a\nb && c": {true, true, true}, "a && b\nc": {false, true, true}, "! a\nb": {false, true},
+		"if a; then b && c; fi\nd": {false, true}, "set +e\na": nil, "a\nexit $?": nil,
 	} {
-		if got := Plain(script, true); len(got) != want {
-			t.Errorf("%q gives %q, want %d commands", script, got, want)
+		var got []bool
+		for _, part := range Parts(script, true) {
+			got = append(got, part.Counts)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%q gives %v, want %v", script, got, want)
 		}
 	}
 }
 
-func FuzzPlain(f *testing.F) {
+func TestPartsKnowWhatOutlastsThem(t *testing.T) {
+	for script, want := range map[string]bool{
+		"A=1 a": false, "a >/dev/null 2>&1 <b": false, "a > b": true, "(a >> b)": true, "A=1": true, "export A": true, "a() { b; }": true, "a &": true,
+	} {
+		if got := Parts(script, true)[0].Alters; got != want {
+			t.Errorf("%q gives %v, want %v", script, got, want)
+		}
+	}
+}
+
+func FuzzParts(f *testing.F) {
 	f.Add("A=1 go test -tags 'x y' ./... && go vet\n")
+	f.Add("if a; then cat <<E\n$(b)\nE\nfi > `c`")
 	f.Fuzz(func(t *testing.T, script string) {
-		for _, words := range Plain(script, true) {
-			if len(words) == 0 {
+		for _, part := range Parts(script, true) {
+			if slices.ContainsFunc(part.Commands, func(words []string) bool { return len(words) == 0 }) {
 				t.Error("a command has no words")
 			}
 		}

@@ -263,7 +263,7 @@ func (f *follower) taskRunner(words []string, t trail) bool {
 			return true
 		}
 	case "nx", "grunt", "gulp", "moon", "mage", "rake", "invoke", "inv", "mise", "rush", "cargo", "composer":
-		if words[0] == "cargo" && len(words) > 1 && f.run(f.book(f.tree.Nearest(dir, cargoConfig, cargoConfig+".toml"), nil), words[1], words[2:], t) {
+		if words[0] == "cargo" && len(words) > 1 && f.run(f.book(f.tree.Nearest(dir, strings.Fields(tool.CargoConfigs)...), nil), words[1], words[2:], t) {
 			return true
 		}
 		kind := kindOf(strings.Join(slices.Concat(names, p.all("-t --target --targets")), " "))

@@ -15,7 +15,6 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/tool"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
-	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // The budget of one side. The largest monorepos run some tens of thousands of commands.
@@ -254,18 +253,4 @@ func (f *follower) guess(name string, words []string, t trail) *setting.Run {
 		Tool: name, Dir: t.dir, Via: t.via, Muted: t.muted, Guarded: t.guarded, Guessed: true,
 		Origin: setting.Origin{Place: t.at, Text: shell.Join(words)},
 	}
-}
-
-// OnlyChecks reports whether every command of a script is a check, or a script named as one.
-func OnlyChecks(script string) bool {
-	commands, err := shell.Commands(shell.Script{Text: script})
-	return err == nil && len(commands) > 0 && strings.Count(script, "&&")+1 == len(commands) && !strings.ContainsAny(script, ">;|$`\n") &&
-		!slices.ContainsFunc(commands, func(command shell.Command) bool {
-			words := command.Words
-			if _, rest := unwrap(wrappers, words); len(rest) > 0 {
-				words = rest
-			}
-			named := wordlist.Has("npm pnpm yarn make just", words[0]) && kindOf(strings.Join(words[1:], " ")) != ""
-			return tool.Rewrites(words) || !tool.IsCheck(words) && !named
-		})
 }

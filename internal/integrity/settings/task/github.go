@@ -49,9 +49,10 @@ func readWorkflow(tree *source.Tree, b *book, _ map[string]string) {
 		t := b.add(&task{name: field.Key, label: fmt.Sprintf("the CI job %q", field.Key), ci: guardsChanges(root.Get("on")), hidden: true, Origin: setting.Origin{Place: field.Place}})
 		b.variables = append(b.variables, job.Get("env").Entries()...)
 		scope := workflowScope{
-			tree: tree, env: variablesOf(variablesOf(nil, root.Get("env")), job.Get("env")), muted: workflowMuting(job), guarded: workflowGuard(job, event, nil),
+			tree: tree, env: variablesOf(variablesOf(nil, root.Get("env")), job.Get("env")), muted: workflowMuting(job), guarded: workflowGuard(job, event, legsOf(nil)),
 			defaults: value.Merge(root.At("defaults.run"), job.At("defaults.run"), false), matrix: job.At("strategy.matrix"), event: event,
 		}
+		scope.legs = legsOf(scope.matrix)
 		if uses := job.Get("uses"); uses != nil {
 			t.steps = scope.uses(job, 0)
 		}
@@ -101,12 +102,12 @@ func workflowMuting(v *value.Value) *setting.Origin {
 
 // workflowGuard finds a condition under which a job or step is skipped, or may fail unnoticed.
 // One that still runs on the event, in some combination of its job's matrix, has none.
-func workflowGuard(v *value.Value, event string, matrix *value.Value) *setting.Origin {
+func workflowGuard(v *value.Value, event string, legs []map[string]string) *setting.Origin {
 	if tolerated := v.Get("continue-on-error"); strings.Contains(tolerated.Str(), "${{") && !strings.Contains(tolerated.Str(), "matrix.") {
 		return originOf("continue-on-error", tolerated)
 	}
 	condition := Condition(v.Get("if").Str())
-	if condition == "" || wordlist.Has("true always() success() !cancelled()", condition) || holdsOnSomeLeg(condition, event, matrix) {
+	if condition == "" || wordlist.Has("true always() success() !cancelled()", condition) || holdsOnSomeLeg(condition, event, legs) {
 		return nil
 	}
 	return &setting.Origin{Place: v.Get("if").Place, Text: "if: " + condition}
@@ -118,6 +119,7 @@ type workflowScope struct {
 	env              map[string]string
 	muted, guarded   *setting.Origin
 	defaults, matrix *value.Value
+	legs             []map[string]string
 	event            string
 }
 
@@ -126,7 +128,7 @@ func (w workflowScope) steps(list *value.Value, depth int) []step {
 	for _, item := range list.Elements() {
 		inner := w
 		inner.env, inner.muted = variablesOf(w.env, item.Get("env")), cmp.Or(workflowMuting(item), w.muted)
-		inner.guarded = cmp.Or(workflowGuard(item, w.event, w.matrix), w.guarded)
+		inner.guarded = cmp.Or(workflowGuard(item, w.event, w.legs), w.guarded)
 		// A step that may fail is still a gate if a later one looks at its outcome.
 		if id := item.Get("id").Str(); id != "" && item.Get("continue-on-error") != nil && strings.Contains(list.String(), "steps."+id+".outcome") {
 			inner.muted = w.muted

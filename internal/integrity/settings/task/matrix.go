@@ -18,11 +18,11 @@ var matrixComparison = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // holdsOnSomeLeg reports whether a condition only compares the event and values of the matrix, and one of its combinations meets it.
-func holdsOnSomeLeg(condition, event string, matrix *value.Value) bool {
+func holdsOnSomeLeg(condition, event string, legs []map[string]string) bool {
 	if strings.ContainsAny(condition, "()") {
 		return false
 	}
-	for _, leg := range legs(matrix) {
+	for _, leg := range legs {
 		fails := func(comparison string) bool {
 			match := matrixComparison().FindStringSubmatch(strings.TrimSpace(comparison))
 			if match == nil {
@@ -51,8 +51,8 @@ func sameNumber(a, b string) bool {
 	return errA == nil && errB == nil && x == y
 }
 
-// legs lists combinations that a matrix is sure to run.
-func legs(matrix *value.Value) []map[string]string {
+// legsOf lists combinations that a matrix is sure to run.
+func legsOf(matrix *value.Value) []map[string]string {
 	all := []map[string]string{nil}
 	for _, axis := range matrix.Entries() {
 		if axis.Key == "include" || axis.Key == "exclude" {

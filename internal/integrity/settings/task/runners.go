@@ -13,6 +13,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/shell"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/tool"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
@@ -137,11 +138,8 @@ func readShellScript(tree *source.Tree, b *book, _ map[string]string) {
 	}
 }
 
-// cargoConfig is the older name of Cargo's config, which wins over the one that ends in ".toml".
-const cargoConfig = ".cargo/config"
-
 func isCargoConfig(file string) bool {
-	return strings.HasSuffix(strings.TrimSuffix(file, ".toml"), cargoConfig)
+	return wordlist.Has(tool.CargoConfigs, path.Join(path.Base(path.Dir(file)), path.Base(file)))
 }
 
 func readCargoAliases(tree *source.Tree, b *book, _ map[string]string) {

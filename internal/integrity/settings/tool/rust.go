@@ -19,7 +19,7 @@ var (
 
 // cargoManifest reads what a manifest says of tests and lints, whichever command runs them.
 var cargoManifest = tool{
-	name: "cargo", homes: "Cargo.toml", companions: "clippy.toml .clippy.toml .cargo/config.toml .cargo/config .config/nextest.toml",
+	name: "cargo", homes: "Cargo.toml", companions: "clippy.toml .clippy.toml .config/nextest.toml " + CargoConfigs,
 	read: func(r *reading) {
 		if r.config.Get("package") != nil {
 			cargoLints(r)
@@ -51,9 +51,11 @@ var cargoManifest = tool{
 	},
 }
 
-// cargoConfig returns Cargo's own config. Of its two names, the older one wins.
+// CargoConfigs lists the names of Cargo's own config. The older one wins.
+const CargoConfigs = ".cargo/config .cargo/config.toml"
+
 func (r *reading) cargoConfig() *value.Value {
-	return r.tree.Value(r.tree.Nearest(r.Dir, ".cargo/config", ".cargo/config.toml"))
+	return r.tree.Value(r.tree.Nearest(r.Dir, strings.Fields(CargoConfigs)...))
 }
 
 // ownCode is the files of a crate or module, without those of the ones nested in it.
