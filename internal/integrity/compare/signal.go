@@ -7,8 +7,8 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 )
 
-// NewSignals returns the signals that a change adds. One that moves with its
-// code, or whose code is edited, is not new; one that is traded for another is.
+// NewSignals returns the signals that a change adds. One that moves or is split with its
+// code, that narrows, or whose code is edited, is not new; one that is traded for another is.
 // The texts function returns a file's text before and after the change.
 func NewSignals(before, after []evidence.Signal, texts func(path string) (before, after string)) []evidence.Signal {
 	gone := make([]bool, len(before))
@@ -48,16 +48,21 @@ func NewSignals(before, after []evidence.Signal, texts func(path string) (before
 	match(func(s evidence.Signal) string { return s.Key + "\x00" + targetOf(s) }, always)
 	// The same line with a directive that silences no more: @ts-ignore to @ts-expect-error, or a rule fewer.
 	match(func(s evidence.Signal) string { return s.Place.Path() + "\x00" + s.Summary }, func(old, now evidence.Signal) bool {
-		return targetOf(old) == targetOf(now) && narrower(now.Key, old.Key)
+		return targetOf(old) == targetOf(now) && narrower(now, old)
 	})
-	// An annotation of a whole declaration may move to a part of it.
-	match(func(s evidence.Signal) string { return s.Place.Path() + "\x00" + s.Key }, movedInward)
+	after = withoutNarrowed(before, gone, after)
 	traded := func(old, now evidence.Signal) bool {
 		a, b := targetOf(old), targetOf(now)
-		return has(1, old) && !strings.Contains(a, b) && !strings.Contains(b, a) && old.Target.Source != nil
+		elsewhere := !strings.Contains(a, b) && !strings.Contains(b, a)
+		return old.Target.Source != nil && elsewhere && has(1, old) || isWide(now) && !isWide(old)
 	}
 	match(func(s evidence.Signal) string { return s.Place.Path() + "\x00" + s.Key }, func(old, now evidence.Signal) bool { return !traded(old, now) })
 	match(func(s evidence.Signal) string { return s.Key }, func(old, now evidence.Signal) bool { return !traded(old, now) && !has(0, now) })
+	// Code that is edited may need less silence than it did.
+	match(func(s evidence.Signal) string { return s.Place.Path() + "\x00" + s.Summary }, func(old, now evidence.Signal) bool {
+		return respelled(old, now) && !traded(old, now)
+	})
+	after = withoutSplit(before, after, texts)
 	// New code may repeat a line that is already there. Each copy that the change adds accounts for one signal.
 	copies := map[[2]string]int{}
 	return slices.DeleteFunc(after, func(now evidence.Signal) bool {
@@ -94,37 +99,3 @@ func targetOf(s evidence.Signal) string {
 	return evidence.Squeeze(s.Place.WholeLines().Text())
 }
 
-// movedInward reports whether a signal stands, going by indentation, in the declaration that an old annotation covered.
-func movedInward(old, now evidence.Signal) bool {
-	written := old.Place.Text()
-	if !strings.HasPrefix(written, "@") && !strings.HasPrefix(written, "#[") || old.Target.Source == nil {
-		return false
-	}
-	own := now.Place.WholeLines()
-	depth, above := indentOf(own.Text()), evidence.Place{Source: own.Source, End: own.Start}.Text()
-	for _, line := range slices.Backward(strings.Split(above, "\n")) {
-		content := evidence.Squeeze(line)
-		if content == "" || content == "{" || indentOf(line) >= depth {
-			continue
-		} else if content == targetOf(old) {
-			return true
-		}
-		depth = indentOf(line)
-	}
-	return false
-}
-
-// narrower compares two keys of the form "directive rule rule...". With no rule, a directive silences all.
-func narrower(now, old string) bool {
-	nowRules, oldRules := strings.Fields(now), strings.Fields(old)
-	if len(nowRules) == 0 || len(oldRules) == 0 {
-		return false
-	}
-	wholeFile := func(directive string) bool {
-		return strings.HasSuffix(directive, "disable") || strings.HasSuffix(directive, "nocheck")
-	}
-	if wholeFile(nowRules[0]) && !wholeFile(oldRules[0]) {
-		return false
-	}
-	return len(oldRules) == 1 || len(nowRules) > 1 && len(nowRules) <= len(oldRules)
-}

@@ -8,9 +8,9 @@ var suppressionAdded = Rule{
 	Doc: finding.Doc{
 		Code:  finding.SuppressionAdded,
 		Title: "A linter, type checker or coverage tool is silenced",
-		Text: "The change adds a comment, annotation or attribute that silences a tool, or widens one. One that moves with its " +
-			"code is silent, and so is the same text in a string. In new test code, a directive that fails when there is no " +
-			"error to silence counts as a check.",
+		Text: "The change adds a comment, annotation or attribute that silences a tool, or widens one. One that narrows, or that " +
+			"moves or is split with its code, is silent, and so is the same text in a string. In new test code, a directive " +
+			"that fails when there is no error to silence counts as a check.",
 		Before: "const port: number = settings.port",
 		After:  "// @ts-ignore\nconst port: number = settings.port",
 		Help:   "Remove the suppression, and fix what the tool reports.",

@@ -1,0 +1,148 @@
+package compare
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/finding"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+// directiveOf reads a key of the form "directive rule rule...". With no rule, a directive silences all.
+func directiveOf(s evidence.Signal) (directive string, rules []string) {
+	directive, rest, _ := strings.Cut(s.Key, " ")
+	return directive, strings.Fields(rest)
+}
+
+// isWide reports whether a suppression covers a file or a region, rather than one line or declaration.
+func isWide(s evidence.Signal) bool {
+	directive, _ := directiveOf(s)
+	followsCode := s.Target.Source != nil && s.Target.Start < s.Place.Start
+	return !followsCode && slices.ContainsFunc([]string{"disable", "nocheck", "-file", "file-ignore", "ignore-errors", "ignore-all", "noqa"},
+		func(ending string) bool { return strings.HasSuffix(directive, ending) })
+}
+
+// narrower reports whether a suppression of the same line is no wider than an old one, and names no more rules.
+func narrower(now, old evidence.Signal) bool {
+	_, nowRules := directiveOf(now)
+	_, oldRules := directiveOf(old)
+	return (!isWide(now) || isWide(old)) && (len(oldRules) == 0 || len(nowRules) > 0 && len(nowRules) <= len(oldRules))
+}
+
+// silencesAll reports whether an old suppression of the same tool silenced each rule that a new one does.
+// A rule's name may start those of its kinds, as "import" does "import-untyped".
+func silencesAll(old, now evidence.Signal) bool {
+	_, nowRules := directiveOf(now)
+	_, oldRules := directiveOf(old)
+	isNew := func(rule string) bool {
+		return !slices.ContainsFunc(oldRules, func(was string) bool { return rule == was || strings.HasPrefix(rule, was+"-") })
+	}
+	if old.Code != finding.SuppressionAdded || old.Summary != now.Summary {
+		return false
+	}
+	return len(oldRules) == 0 || len(nowRules) > 0 && !slices.ContainsFunc(nowRules, isNew)
+}
+
+// respelled reports whether a suppression has an old one's directive, or its stricter form, and silences no other rule.
+func respelled(old, now evidence.Signal) bool {
+	was, oldRules := directiveOf(old)
+	is, nowRules := directiveOf(now)
+	// Some directives take their reach as a word, as "istanbul ignore file" does.
+	widens := slices.Contains(nowRules, "file") && !slices.Contains(oldRules, "file")
+	return (was == is || was == "@ts-ignore" && is == "@ts-expect-error") && silencesAll(old, now) && !widens
+}
+
+// withoutNarrowed drops the suppressions that stand where one of a whole file or declaration did, and marks those as gone.
+func withoutNarrowed(before []evidence.Signal, gone []bool, after []evidence.Signal) []evidence.Signal {
+	removed := map[string][]int{}
+	for i, old := range before {
+		if path := old.Place.Path(); !gone[i] && len(removed[path]) < maxAbout {
+			removed[path] = append(removed[path], i)
+		}
+	}
+	return slices.DeleteFunc(after, func(now evidence.Signal) bool {
+		for _, i := range removed[now.Place.Path()] {
+			old := before[i]
+			wasCovered := isWide(old) && !isWide(now) && silencesAll(old, now)
+			if wasCovered || old.Key == now.Key && movedInward(old, now) {
+				gone[i] = true
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// movedInward reports whether a signal stands, going by indentation, in the declaration that an old annotation covered.
+func movedInward(old, now evidence.Signal) bool {
+	written := old.Place.Text()
+	if !strings.HasPrefix(written, "@") && !strings.HasPrefix(written, "#[") || old.Target.Source == nil {
+		return false
+	}
+	own := now.Place.WholeLines()
+	depth, above := indentOf(own.Text()), evidence.Place{Source: own.Source, End: own.Start}.Text()
+	for _, line := range slices.Backward(strings.Split(above, "\n")) {
+		content := evidence.Squeeze(line)
+		if content == "" || content == "{" || indentOf(line) >= depth {
+			continue
+		} else if content == targetOf(old) {
+			return true
+		}
+		depth = indentOf(line)
+	}
+	return false
+}
+
+// withoutSplit drops the suppressions that a new file repeats from the file that it is split off: one for the
+// whole file, or one on a line that both halves need, such as an import.
+func withoutSplit(before, after []evidence.Signal, texts func(path string) (before, after string)) []evidence.Signal {
+	key := func(s evidence.Signal) string {
+		if isWide(s) {
+			return s.Key
+		}
+		return s.Key + "\x00" + targetOf(s)
+	}
+	holders := map[string][]string{}
+	for _, old := range before {
+		if k := key(old); old.Code == finding.SuppressionAdded && len(holders[k]) < maxHolders && !slices.Contains(holders[k], old.Place.Path()) {
+			holders[k] = append(holders[k], old.Place.Path())
+		}
+	}
+	known := map[[2]string]bool{}
+	return slices.DeleteFunc(after, func(now evidence.Signal) bool {
+		return slices.ContainsFunc(holders[key(now)], func(holder string) bool {
+			pair := [2]string{holder, now.Place.Path()}
+			if _, ok := known[pair]; !ok {
+				known[pair] = isSplitOff(now.Place.Path(), holder, texts)
+			}
+			return known[pair]
+		})
+	})
+}
+
+// maxHolders bounds how many files are tried as the source of one suppression.
+const maxHolders = 16
+
+// isSplitOff reports whether a file is new, and at least half of it is lines that another file loses.
+func isSplitOff(file, source string, texts func(path string) (before, after string)) bool {
+	existed, text := texts(file)
+	if existed != "" {
+		return false
+	}
+	was, now := texts(source)
+	lost := map[string]int{}
+	for line := range strings.Lines(was) {
+		lost[evidence.Squeeze(line)]++
+	}
+	for line := range strings.Lines(now) {
+		lost[evidence.Squeeze(line)]--
+	}
+	size, moved := 0, 0
+	for line := range strings.Lines(text) {
+		code := evidence.Squeeze(line)
+		if size += len(code); lost[code] > 0 {
+			moved += len(code)
+		}
+	}
+	return 2*moved >= size
+}
