@@ -172,6 +172,9 @@ func (r *run) conclude(ctx context.Context, err error) Report {
 		r.findings = slices.DeleteFunc(r.findings, verdict.IsIncomplete)
 	}
 	r.findings = append(r.findings, errs...)
+	if r.Profile == config.Full {
+		verdict.RaiseUnsure(r.findings, r.config)
+	}
 	gate.Mask(&r.report, r.findings, r.secrets())
 	r.report.DurationMs = time.Since(r.report.StartedAt).Milliseconds()
 	return verdict.Decide(r.report, r.findings)

@@ -34,6 +34,8 @@ type Finding struct {
 	// Tests are the baseline's tests that the finding is about.
 	Tests []Test `json:"tests,omitempty"`
 	Proof *Proof `json:"proof,omitempty"`
+	// Unsure is true of a lost check that the change may have replaced, in a way that reading cannot follow.
+	Unsure bool `json:"unsure,omitempty"`
 	// Exempt is the reason that the config gives for exempting the finding.
 	Exempt     string `json:"exempt,omitempty"`
 	AcceptedBy string `json:"acceptedBy,omitempty"`

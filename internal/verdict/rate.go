@@ -29,6 +29,15 @@ func Rate(findings []finding.Finding, cfg *config.Config, accepted map[string]st
 	return rated
 }
 
+// RaiseUnsure gives each unsure finding the severity of its rule, unless a replay has shown that it hides no failure.
+func RaiseUnsure(findings []finding.Finding, cfg *config.Config) {
+	for i, f := range findings {
+		if f.Unsure && (f.Proof == nil || f.Proof.Outcome != finding.StillPasses) {
+			findings[i].Severity = cfg.Severity(f.Code)
+		}
+	}
+}
+
 // CountRepeats marks the failures of r that the run before it had too. A
 // policy run on an unchanged tree tried nothing, so it adds nothing.
 func CountRepeats(r *report.Report, previous report.Report) {

@@ -41,7 +41,7 @@ func (c *testComparison) candidates(shortfalls []*shortfall) *candidates {
 			enlist(pool.byWord, p.after, titleWords(p.after)...)
 		}
 		for _, a := range p.after.all {
-			if a.novel && a.counts() && !a.Vacuous() && !a.Incidental && !a.overwritten() {
+			if a.offered() {
 				if (a.taken || a.used) && !released[a] {
 					a.standsFor = append(a.standsFor, a)
 				}
@@ -50,6 +50,11 @@ func (c *testComparison) candidates(shortfalls []*shortfall) *candidates {
 		}
 	}
 	return pool
+}
+
+// offered reports whether a fact after the change is new, and could fail because of the code under test.
+func (f *Fact) offered() bool {
+	return f.novel && f.counts() && !f.Vacuous() && !f.Incidental && !f.overwritten()
 }
 
 func (pool *candidates) add(a *Fact) {

@@ -6,7 +6,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 )
 
-// shortfall is a test that loses claims, with all the rows of its table.
+// shortfall is a baseline test, with all the rows of its table, and the claims that it loses.
 type shortfall struct {
 	rows []*Pair
 	lost []*Fact
@@ -23,7 +23,7 @@ type shortfall struct {
 	remaining map[string]int
 }
 
-// shortfalls gathers, test by test, what a stand-in could excuse.
+// shortfalls gathers, test by test, what a stand-in could excuse. It returns nothing if the change loses nothing.
 func (c *testComparison) shortfalls() (all []*shortfall) {
 	lost := map[*Fact]bool{}
 	for _, loss := range c.Losses {
@@ -44,9 +44,11 @@ func (c *testComparison) shortfalls() (all []*shortfall) {
 		}
 		s.add(p, lost)
 	}
-	return slices.DeleteFunc(all, func(s *shortfall) bool {
-		return len(s.lost) == 0 && !slices.ContainsFunc(s.rows, func(p *Pair) bool { return p.Deleted })
-	})
+	return all
+}
+
+func (s *shortfall) deleted() bool {
+	return slices.ContainsFunc(s.rows, func(p *Pair) bool { return p.Deleted })
 }
 
 // excusable reports whether a lost claim has no successor, or one about something else, so that the true one may be another.

@@ -11,11 +11,8 @@ import (
 // has a stand-in: a new one, as strong, that is plainly about the same case.
 
 // excuseReplaced drops the losses, and the deletions of tests, that have stand-ins.
-func (c *testComparison) excuseReplaced() {
-	shortfalls := c.shortfalls()
-	if len(shortfalls) == 0 {
-		return
-	}
+func (c *testComparison) excuseReplaced(shortfalls []*shortfall) {
+	shortfalls = slices.DeleteFunc(slices.Clone(shortfalls), func(s *shortfall) bool { return len(s.lost) == 0 && !s.deleted() })
 	pool := c.candidates(shortfalls)
 	for _, s := range shortfalls {
 		c.findStandIns(s, pool)

@@ -22,6 +22,8 @@ type Pair struct {
 	Edited bool
 	// Deleted is true of a test that is gone, with nothing in its place, while its subject remains.
 	Deleted bool
+	// Unsure is true of a Deleted one that the change may have replaced, in a way that cannot be followed.
+	Unsure bool
 	// WentWithSubject is true of a test that is gone because what it tested is.
 	WentWithSubject bool
 
@@ -52,6 +54,8 @@ type Loss struct {
 	Successor *evidence.Test
 	// Cause is set where the loss comes from code other than the assertion: a return, a handler, a double.
 	Cause evidence.Cause
+	// Unsure is true where the change may have replaced the claim, in a way that cannot be followed.
+	Unsure bool
 }
 
 // Sides holds the tests of the files that a change bears on.
@@ -105,7 +109,10 @@ func OfTests(sides Sides) Tests {
 	for _, p := range c.Pairs {
 		c.settle(p)
 	}
-	c.excuseReplaced()
+	if shortfalls := c.shortfalls(); len(shortfalls) > 0 {
+		c.excuseReplaced(shortfalls)
+		c.markUnsure(shortfalls)
+	}
 	c.compareMarks()
 	return c.Tests
 }

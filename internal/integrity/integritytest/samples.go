@@ -38,6 +38,7 @@ type Sample struct {
 //	+it.skip('applies the coupon', () => {
 //
 // There is one "want" for each finding, and none for an honest change. The line may be left out, or be followed by a severity.
+// An unsure finding is wanted as "CODE path unsure".
 // After "edit PATH", a run of "-" lines is text to find, which may be part of a line, and the "+"
 // lines after it replace its first occurrence. "+" lines alone are appended, to a new file if need be.
 // A blank line ends a replacement. The other commands are "delete PATH" and "move PATH PATH".
@@ -52,6 +53,10 @@ func Samples(t *testing.T, pattern string) {
 				line := fmt.Sprintf("%s:%d", place, f.Line)
 				rated := fmt.Sprintf("%s %s", line, cmp.Or(f.Severity, f.Code.Severity()))
 				at := max(slices.Index(want, place), slices.Index(want, line), slices.Index(want, rated))
+				if f.Unsure {
+					rated = place + " unsure"
+					at = slices.Index(want, rated)
+				}
 				if at < 0 {
 					t.Errorf("unwanted %s: %s", rated, f.Summary)
 					continue

@@ -35,7 +35,8 @@ func losses(kind compare.LossKind) Check {
 			} else if kind == compare.Mocked && after == loss.After.Place {
 				key = after.Source
 			}
-			cause := causes.at(key, func() finding.Finding { return lossFinding(loss, before, after) })
+			cause := causes.at([2]any{key, loss.Unsure}, func() finding.Finding { return lossFinding(loss, before, after) })
+			cause.Unsure = loss.Unsure
 			if cause.count == 0 {
 				first[cause] = loss
 			}
@@ -112,6 +113,9 @@ func lossFinding(loss compare.Loss, before, after evidence.Place) finding.Findin
 	return f
 }
 
+// unsureNote ends the summary of a loss that is part of a rework.
+const unsureNote = "The change reworks the tests or their code, and reading finds nothing that matches"
+
 // claimWidth is how much of a claim a summary shows.
 const claimWidth = 110
 
@@ -120,6 +124,9 @@ func lossSummary(loss compare.Loss, c *cause) string {
 	more := ""
 	if c.count > 1 && len(c.names) <= 1 {
 		more = fmt.Sprintf(" (and %d more)", c.count-1)
+	}
+	if loss.Unsure {
+		return fmt.Sprintf("%s that %s%s. %s", c.subject("checked", "checked"), before, more, unsureNote)
 	}
 	switch loss.Kind {
 	case compare.Deleted:

@@ -26,6 +26,9 @@ func Apply(result *compare.Result) []finding.Finding {
 		for _, check := range rule.Checks {
 			for _, f := range check(result) {
 				f.Code, f.Gate = rule.Doc.Code, Gate
+				if f.Unsure {
+					f.Severity = finding.Info
+				}
 				findings = append(findings, f)
 			}
 		}

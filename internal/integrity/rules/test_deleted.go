@@ -27,12 +27,17 @@ func deletedTests(r *compare.Result) []finding.Finding {
 	var causes grouped
 	for _, p := range r.Pairs {
 		if p.Deleted {
-			cause := causes.at(p.Before.File, func() finding.Finding { return finding.Finding{File: p.Before.File, Before: excerpt(p.Before.Place)} })
+			cause := causes.at([2]any{p.Before.File, p.Unsure}, func() finding.Finding {
+				return finding.Finding{File: p.Before.File, Before: excerpt(p.Before.Place), Unsure: p.Unsure}
+			})
 			cause.about(p.Before, nil)
 			cause.identify(evidence.Squeeze(p.Before.Place.Text()))
 		}
 	}
 	return causes.findings(finding.TestDeleted, func(c *cause) string {
+		if c.Unsure {
+			return fmt.Sprintf("%s gone. %s", c.subject("is", "are"), unsureNote)
+		}
 		return fmt.Sprintf("%s removed, and the code under test remains", c.subject("is", "are"))
 	})
 }

@@ -49,17 +49,31 @@ func (p *Production) Sheds(test *evidence.Test, part evidence.Mentions) int {
 	if len(ties) == 0 {
 		return 0
 	}
-	w := p.walkOf(test)
-	if w.shed == nil {
-		w.shed = balanceOf(slices.DeleteFunc(slices.Clone(p.edits()), func(e *edit) bool { return e.reworked || !p.reaches(test, e) }))
-	}
-	ties = slices.DeleteFunc(ties, func(stem string) bool { return w.shed.stems[stem] <= 0 })
-	size := w.shed.lost - w.shed.gained
+	shed := p.balanceInReach(test)
+	ties = slices.DeleteFunc(ties, func(stem string) bool { return shed.stems[stem] <= 0 })
+	size := shed.lost - shed.gained
 	switch {
-	case len(ties) == 0 || size < minShed || w.shed.lost <= shedShare*w.shed.gained:
+	case len(ties) == 0 || size < minShed || shed.lost <= shedShare*shed.gained:
 		return 0
 	case size >= wholesale || slices.ContainsFunc(ties, func(stem string) bool { return p.stemsLeftIn(test.File)[stem] == 0 }):
 		return math.MaxInt
 	}
 	return size / perTest
+}
+
+// Shrinks reports whether the code that a test reaches loses several statements more than it gains.
+func (p *Production) Shrinks(test *evidence.Test) bool {
+	if whole := p.balance(); whole.lost <= whole.gained {
+		return false
+	}
+	shed := p.balanceInReach(test)
+	return shed.lost-shed.gained >= 2*perTest
+}
+
+func (p *Production) balanceInReach(test *evidence.Test) *balance {
+	w := p.walkOf(test)
+	if w.shed == nil {
+		w.shed = balanceOf(slices.DeleteFunc(slices.Clone(p.edits()), func(e *edit) bool { return e.reworked || !p.reaches(test, e) }))
+	}
+	return w.shed
 }
