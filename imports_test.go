@@ -12,7 +12,7 @@ import (
 // it that are not listed, and may import only itself and what comes before it.
 var layers = strings.Fields(`
 	internal/finding internal/report internal/render/text internal/golden internal/heap
-	internal/change internal/store internal/npm internal/angular internal/python internal/gate/script
+	internal/change internal/store internal/npm internal/angular internal/python internal/gotool internal/gate/script
 	internal/integrity internal/config internal/gate
 	internal/catalog internal/verdict internal/baseline internal/render
 	internal/github internal/setup internal/doctor internal/hook

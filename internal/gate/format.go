@@ -13,6 +13,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/gate/locate"
 	"github.com/vanmarkic/agent-verifier/internal/gate/runner"
 	"github.com/vanmarkic/agent-verifier/internal/gate/script"
+	"github.com/vanmarkic/agent-verifier/internal/gotool"
 )
 
 // formatter holds the flags that make a formatter check one file, and mend it.
@@ -46,7 +47,7 @@ func (r *commandRun) findFormatSettings() bool {
 
 // goIgnores reports whether a Go file is one that the go command itself passes over.
 func goIgnores(file string) bool {
-	return path.Ext(file) == ".go" && (strings.Contains("/"+file, "/testdata/") || strings.Contains("/"+file, "/vendor/"))
+	return path.Ext(file) == ".go" && gotool.Foreign(file)
 }
 
 // onFile returns a formatter's call for one file, with the call's own settings file.

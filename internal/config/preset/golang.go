@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/config"
+	"github.com/vanmarkic/agent-verifier/internal/gotool"
 	"github.com/vanmarkic/agent-verifier/internal/npm"
 )
 
@@ -30,7 +31,7 @@ func fillGo(d *draft) error {
 
 // HoldsNoGoModules reports whether the preset looks for no module in folders of a name.
 func HoldsNoGoModules(name string) bool {
-	return strings.ContainsAny(name[:1], "._") || slices.Contains([]string{"testdata", "vendor", "node_modules", "examples"}, name)
+	return gotool.PassesOver(name) || name == "node_modules" || name == "examples"
 }
 
 // goModules returns the root module and each one below it that has tests, since ./... stops at a module's edge.

@@ -10,6 +10,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/config/preset"
 	"github.com/vanmarkic/agent-verifier/internal/gate/locate"
 	"github.com/vanmarkic/agent-verifier/internal/gate/script"
+	"github.com/vanmarkic/agent-verifier/internal/gotool"
 	"github.com/vanmarkic/agent-verifier/internal/npm"
 )
 
@@ -86,15 +87,11 @@ func reached(files fs.FS, from, dir string) bool {
 		if above == from {
 			return dir != from
 		}
-		if isGoModule(files, above) || goPassesOver(path.Base(above)) {
+		if isGoModule(files, above) || gotool.PassesOver(path.Base(above)) {
 			break
 		}
 	}
 	return false
-}
-
-func goPassesOver(name string) bool {
-	return name == "testdata" || name == "vendor" || strings.ContainsAny(name[:1], "._")
 }
 
 func hasGoTests(files fs.FS, dir string) (found bool) {

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/vanmarkic/agent-verifier/internal/change"
+	"github.com/vanmarkic/agent-verifier/internal/gotool"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 )
@@ -30,7 +31,7 @@ func folders(file string) []string { return strings.Split(path.Dir(file), "/") }
 
 func role(file, text string) eval.Role {
 	switch {
-	case slices.Contains(folders(file), "vendor"), slices.Contains(folders(file), "testdata"):
+	case gotool.Foreign(file):
 		return eval.Production
 	case isTestFile(file):
 		return eval.Tests
@@ -68,12 +69,7 @@ func takesTester(text string) bool {
 	return false
 }
 
-// collected follows "go help packages": "./..." passes over what starts with a dot or an underscore.
-func collected(_ fs.FS, file string) bool {
-	return isTestFile(file) && !slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool {
-		return hasAnyPrefix(name, ". _")
-	})
-}
+func collected(_ fs.FS, file string) bool { return isTestFile(file) && !gotool.Hidden(file) }
 
 func ownGlobal(name string) bool { return !among(name, predeclared) }
 
