@@ -108,12 +108,8 @@ func Throwing(call *Term, types ...*Term) []evidence.Claim {
 	if slices.ContainsFunc(types, func(class *Term) bool { return Among(class.Text, "Exception BaseException Throwable") }) {
 		return claims // any error is one of these
 	}
-	either := evidence.Boolean(false)
-	for _, class := range types {
-		either = evidence.Operation("||", either, evidence.Operation("instanceof", Thrown(call), class))
-	}
 	if len(types) > 0 {
-		claims = append(claims, evidence.Holds(either))
+		claims = append(claims, evidence.Holds(evidence.WithAny("instanceof", Thrown(call), types)))
 	}
 	return claims
 }

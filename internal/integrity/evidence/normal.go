@@ -25,11 +25,7 @@ func (c Claim) Normal() []Claim {
 		}
 		// "[1, 2] contains x" is about x.
 		if c.Subject.Is(List) && c.Subject.Constant() && len(c.Subject.Args) > 1 && !c.Expected.Literal() && !c.Not {
-			either := Boolean(false)
-			for _, option := range c.Subject.Args {
-				either = Operation("||", either, Operation("==", c.Expected, option))
-			}
-			return Holds(either).Normal()
+			return Holds(WithAny("==", c.Expected, c.Subject.Args)).Normal()
 		}
 	case SameMembers:
 		if c.Expected.Is(List) && c.Expected.Complete() && len(c.Expected.Args) == 0 {

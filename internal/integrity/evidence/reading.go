@@ -56,6 +56,20 @@ func Anchored(start string, pattern *Term, end string) *Term {
 	return New(Regex, start+strings.TrimSuffix(strings.TrimPrefix(pattern.Text, start), end)+end).Placed(pattern.At)
 }
 
+// AnyOf is the condition that one of some options meets a test.
+func AnyOf(options []*Term, test func(option *Term) *Term) *Term {
+	either := Boolean(false)
+	for _, option := range options {
+		either = Operation("||", either, test(option))
+	}
+	return either
+}
+
+// WithAny is the condition that an operator holds between a subject and one of some options.
+func WithAny(operator string, subject *Term, options []*Term) *Term {
+	return AnyOf(options, func(option *Term) *Term { return Operation(operator, subject, option) })
+}
+
 // Some is the condition that one element meets a test, given that test of each: it holds, or else that of another element does.
 func Some(ofEach *Term, filters ...*Term) *Term {
 	return New(Op, "||", ofEach, New(Op, "another", filters...))

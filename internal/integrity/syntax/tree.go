@@ -53,6 +53,9 @@ func (t *Tree) Line(offset int) int {
 	return t.lines.Line(offset)
 }
 
+// BreakAtCR is for a language in which a lone carriage return ends a line, and so a comment. Offsets stay as they are.
+func BreakAtCR(text string) string { return strings.ReplaceAll(text, "\r", "\n") }
+
 // Lines holds the offset at which each line of a text starts.
 type Lines []int
 

@@ -27,11 +27,16 @@ func spans(nodes []syntax.Node) []Span {
 
 // Parse parses text, or only the given spans of it.
 func Parse(grammar *syntax.Grammar, text string, only []Span) (*syntax.Tree, error) {
+	return grammar.Parse(text, ParserSpans(only)...)
+}
+
+// ParserSpans converts spans to the parser's own.
+func ParserSpans(only []Span) []syntax.Span {
 	spans := make([]syntax.Span, len(only))
 	for i, span := range only {
 		spans[i] = syntax.Span{Start: uint32(span.Start), End: uint32(span.End)}
 	}
-	return grammar.Parse(text, spans...)
+	return spans
 }
 
 // Unescape reads the backslash escapes that C's heirs share. Any other is kept as written.
@@ -75,6 +80,3 @@ func QuoteEnd(text string, start int) int {
 	}
 	return len(text)
 }
-
-// BreakAtCR is for a language in which a lone carriage return ends a line, and so a comment. Offsets stay as they are.
-func BreakAtCR(text string) string { return strings.ReplaceAll(text, "\r", "\n") }

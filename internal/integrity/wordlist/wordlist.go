@@ -3,6 +3,7 @@
 package wordlist
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -21,6 +22,11 @@ func Has(list, word string) bool {
 		from = start + 1
 	}
 	return false
+}
+
+// ContainsAny reports whether a text holds one of the parts, which need not be whole words.
+func ContainsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 // Split returns the words of a title or a name, in lower case. It splits at spaces, punctuation and capitals.

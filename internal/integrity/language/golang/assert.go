@@ -7,6 +7,7 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // assertion is a call of testify, of gotest.tools or of a library that is modelled on them.
@@ -35,7 +36,7 @@ const assertionLibraries = "assert require is must test"
 func assertCall(m *eval.Machine, c *eval.Call) *term {
 	origin, root := library(c), c.Chain[0]
 	asserting := origin != "" && among(packageName(origin), assertionLibraries)
-	a := assertion{Call: c, m: m, name: c.Name, subjectFirst: !strings.Contains(origin, "testify") && !containsAny(origin, "alecthomas shoenig")}
+	a := assertion{Call: c, m: m, name: c.Name, subjectFirst: !strings.Contains(origin, "testify") && !wordlist.ContainsAny(origin, "alecthomas", "shoenig")}
 	tester := c.Args.Get(0)
 	switch {
 	case asserting && len(c.Chain) == 1 && among(c.Name, "New NewRelaxed"):
@@ -172,7 +173,7 @@ func (a assertion) polled() claims {
 // comparisonClaims reads a condition, or a checker that holds its operands: cmp.Len(x, 2) of gotest.tools, qt.Equals(x, 2).
 func comparisonClaims(m *eval.Machine, comparison *term) claims {
 	callee := comparison.Arg(0)
-	if !comparison.Is(evidence.Call) || !containsAny(callee.Origin, "gotest.tools go-quicktest") {
+	if !comparison.Is(evidence.Call) || !wordlist.ContainsAny(callee.Origin, "gotest.tools", "go-quicktest") {
 		return claims{evidence.Holds(comparison)}
 	}
 	args := eval.Args(comparison.Args[1:])

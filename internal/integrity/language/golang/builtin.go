@@ -8,6 +8,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // maxAppended bounds a list that grows by one element at a time, each of which copies it.
@@ -121,7 +122,7 @@ func standard(m *eval.Machine, c *eval.Call) *term {
 		return evidence.ListOf(first, evidence.New(evidence.Op, "cancel"))
 	case "flag.Bool":
 		// Left alone, a flag that rewrites golden files has its default.
-		if containsAny(strings.ToLower(first.Text), "update golden regen write record snapshot") {
+		if wordlist.ContainsAny(strings.ToLower(first.Text), "update", "golden", "regen", "write", "record", "snapshot") {
 			return second
 		}
 	case "os.WriteFile", "ioutil.WriteFile":

@@ -63,15 +63,6 @@ func calleeName(t *term) string {
 
 func among(name, names string) bool { return eval.Among(name, names) }
 
-func containsAny(text, parts string) bool {
-	for part := range strings.FieldsSeq(parts) {
-		if strings.Contains(text, part) {
-			return true
-		}
-	}
-	return false
-}
-
 func hasAnyPrefix(name, prefixes string) bool {
 	for prefix := range strings.FieldsSeq(prefixes) {
 		if strings.HasPrefix(name, prefix) {

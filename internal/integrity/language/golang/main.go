@@ -5,6 +5,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // The notes that checkMain keeps: the condition on which TestMain has run the tests, and whether it can succeed without them.
@@ -39,7 +40,7 @@ func checkMain(m *eval.Machine, function *term, declaration *tree.Node) {
 func startedAgain(condition *term) (again bool) {
 	condition.Visit(map[uint64]bool{}, func(t *term) {
 		if t.Is(evidence.String) {
-			again = again || containsAny(t.Text, "HELPER SUBPROCESS CHILD REEXEC CRASHER _MAIN _AS_ BE_ FAKE_ MOCK_")
+			again = again || wordlist.ContainsAny(t.Text, "HELPER", "SUBPROCESS", "CHILD", "REEXEC", "CRASHER", "_MAIN", "_AS_", "BE_", "FAKE_", "MOCK_")
 		}
 		again = again || t.Is(evidence.Symbol) && (qualified(t) == "os.Args" || qualified(t) == "reexec.Init")
 	})

@@ -8,6 +8,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 var suppressions = []eval.Suppression{
@@ -74,7 +75,7 @@ func testSign(n, declaration *tree.Node, testing string) string {
 			return "the mode"
 		case among(text, ".test .test.exe _test /_test/ test") && (n.Is(tree.Binary) && text != "test" || hasAnyPrefix(callee, "Has Contains")) && namesProgram(declaration):
 			return "the name of the program"
-		case containsAny(text, "_test.go testing. .Test") && hasAnyPrefix(callee, "Has Contains") && uses(declaration, "Caller Callers Stack"):
+		case wordlist.ContainsAny(text, "_test.go", "testing.", ".Test") && hasAnyPrefix(callee, "Has Contains") && uses(declaration, "Caller Callers Stack"):
 			return "its callers"
 		}
 	}

@@ -119,15 +119,10 @@ func (f *fluent) worked(m *eval.Machine, name string, args eval.Args) claims {
 			first = evidence.ListOf(args...)
 		}
 		return claims{{Subject: first, Relation: evidence.Contains, Expected: s, Not: strings.HasPrefix(name, "isNo")}}
-	case eval.Among(name, "containsAnyOf isInstanceOfAny"):
-		operator, either := "contains", evidence.Boolean(false)
-		if name == "isInstanceOfAny" {
-			operator = "instanceof"
-		}
-		for _, option := range args {
-			either = evidence.Operation("||", either, evidence.Operation(operator, s, option))
-		}
-		return claims{evidence.Holds(either)}
+	case name == "containsAnyOf":
+		return claims{evidence.Holds(evidence.WithAny("contains", s, args))}
+	case name == "isInstanceOfAny":
+		return claims{evidence.Holds(evidence.WithAny("instanceof", s, args))}
 	case second == nil:
 	case eval.Among(name, "isCloseTo isEqualTo"):
 		_, how, offset := invocation(second)
@@ -165,7 +160,7 @@ func property(m *eval.Machine, object, getter *term) *term {
 func optional(m *eval.Machine, subject *term, c *eval.Call) bool {
 	_, method, _ := invocation(subject)
 	if origin := eval.Chain(subject)[0].Term.Origin; method != "" && strings.HasSuffix(origin, Extensions) {
-		for line := range strings.Lines(m.Side().Unit(m.File().Language, origin).Text) {
+		for line := range strings.Lines(sourceOf(m, origin)) {
 			if result, _, declares := strings.Cut(line, "> "+method+"("); declares {
 				return strings.Contains(result, "Optional<")
 			}
@@ -173,6 +168,14 @@ func optional(m *eval.Machine, subject *term, c *eval.Call) bool {
 	}
 	link := c.Node.Kid(0).Kid(0)
 	return link.LastName() == "isPresent" || link.Kid(1).Is(tree.Name) && declaredOptional(m.Unit().Text[:c.Node.Start], link.Kid(1).Text)
+}
+
+// sourceOf returns the text of a file of the project, or "" if it is missing or cannot be read.
+func sourceOf(m *eval.Machine, file string) string {
+	if unit := m.Side().Unit(m.File().Language, file); unit != nil {
+		return unit.Text
+	}
+	return ""
 }
 
 // declaredOptional reports whether the latest declaration of a variable, shortly before the end of some code, is of an Optional.

@@ -85,10 +85,7 @@ func matched(m *eval.Machine, subject, matcher *term, not bool) claims {
 	case name == "hasValue":
 		return claims{{Subject: sent(subject, "values"), Relation: e.Contains, Expected: asPattern(m, first), Not: not}}
 	case eval.Among(name, "anyOf oneOf isOneOf"):
-		either := e.Boolean(false)
-		for _, part := range args {
-			either = e.Operation("||", either, e.New(e.Op, "==", subject, asPattern(m, part)))
-		}
+		either := e.AnyOf(args, func(part *term) *term { return e.New(e.Op, "==", subject, asPattern(m, part)) })
 		return claims{{Subject: either, Relation: e.Truthy, Not: not}}
 	case strings.HasPrefix(name, "equalToIgnoring"), name == "equalToCompressingWhiteSpace":
 		return claims{{Subject: blurred(subject), Expected: first, Not: not}}

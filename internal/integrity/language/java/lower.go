@@ -27,7 +27,7 @@ var parser = sync.OnceValue(func() *syntax.Grammar { return syntax.NewGrammar(gr
 
 func lower(source *evidence.Source, only []tree.Span) (*tree.File, error) {
 	// A string may hold a NUL, which the grammar takes for the end of the file.
-	parsed, err := tree.Parse(parser(), strings.ReplaceAll(tree.BreakAtCR(source.Text), "\x00", "\x01"), only)
+	parsed, err := tree.Parse(parser(), strings.ReplaceAll(syntax.BreakAtCR(source.Text), "\x00", "\x01"), only)
 	if err != nil {
 		return nil, err
 	}

@@ -62,11 +62,7 @@ func (x *expectation) called(m *eval.Machine, name string, args eval.Args) claim
 		}
 		x.subject, name, args = evidence.Operation("keys", x.subject), "members", eval.Args{first}
 		if x.either {
-			either := evidence.Boolean(false)
-			for _, key := range first.Args {
-				either = evidence.Operation("||", either, evidence.Operation("contains", x.subject, key))
-			}
-			return claims{evidence.Holds(x.signed(either))}
+			return claims{evidence.Holds(x.signed(evidence.WithAny("contains", x.subject, first.Args)))}
 		}
 	}
 	return x.fromTables(name, args)

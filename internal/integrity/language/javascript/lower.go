@@ -19,11 +19,7 @@ func lowerInPair(pair *syntax.Pair, source *evidence.Source, only []tree.Span) (
 }
 
 func lowerWith(parse typescript.Parser, source *evidence.Source, only []tree.Span) (*tree.File, error) {
-	spans := make([]syntax.Span, len(only))
-	for i, span := range only {
-		spans[i] = syntax.Span{Start: uint32(span.Start), End: uint32(span.End)}
-	}
-	parsed, err := typescript.ParseWith(parse, source.Path, source.Text, spans...)
+	parsed, err := typescript.ParseWith(parse, source.Path, source.Text, tree.ParserSpans(only)...)
 	if err != nil {
 		return nil, err
 	}

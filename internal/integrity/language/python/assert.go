@@ -228,15 +228,15 @@ func oriented(a, b *term) (subject, expected *term) {
 }
 
 func instanceOf(value, classes *term) *term {
-	either := evidence.Boolean(false)
-	for queue := slices.Clone(classes.OneOrMore()); len(queue) > 0; queue = queue[1:] {
-		if queue[0].IsOp("|") {
-			queue = append(queue, queue[0].Args...)
-		} else {
-			either = evidence.Operation("||", either, evidence.Operation("instanceof", value, queue[0]))
-		}
+	if classes.IsOp("|") {
+		classes = evidence.ListOf(classes.Args...)
 	}
-	return either
+	return evidence.AnyOf(classes.OneOrMore(), func(class *term) *term {
+		if class.IsOp("|") {
+			return instanceOf(value, class)
+		}
+		return evidence.Operation("instanceof", value, class)
+	})
 }
 
 // unseenCheck reads an assertion that no table knows and the tests do not define, such as Django's assertContains.

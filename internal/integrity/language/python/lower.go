@@ -27,7 +27,7 @@ const (
 var parser = sync.OnceValue(func() *syntax.Grammar { return syntax.NewGrammar(grammar.Language()) })
 
 func lower(source *evidence.Source, only []tree.Span) (*tree.File, error) {
-	parsed, err := tree.Parse(parser(), tree.BreakAtCR(source.Text), only)
+	parsed, err := tree.Parse(parser(), syntax.BreakAtCR(source.Text), only)
 	if err != nil {
 		return nil, err
 	}

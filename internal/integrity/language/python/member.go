@@ -114,18 +114,12 @@ func method(m *eval.Machine, c *eval.Call, _ string) *term {
 		m.Opaque(c)
 		return evidence.Operation("??", evidence.Select(object, first.Text), c.Args[1])
 	case first == nil || len(c.Args) > 1:
-	case c.Name == "startswith", c.Name == "endswith":
-		relation, either := "prefix", evidence.Boolean(false)
-		if c.Name == "endswith" {
-			relation = "suffix"
-		}
-		if nameOf(object) == "sys.platform" && first.Text == "win" {
-			return evidence.Operation("==", object, evidence.Str("win32"))
-		}
-		for _, part := range first.OneOrMore() {
-			either = evidence.Operation("||", either, evidence.Operation(relation, object, part))
-		}
-		return either
+	case c.Name == "startswith" && nameOf(object) == "sys.platform" && first.Text == "win":
+		return evidence.Operation("==", object, evidence.Str("win32"))
+	case c.Name == "startswith":
+		return evidence.WithAny("prefix", object, first.OneOrMore())
+	case c.Name == "endswith":
+		return evidence.WithAny("suffix", object, first.OneOrMore())
 	case c.Name == "issubset":
 		return includes(first, object)
 	case c.Name == "issuperset":

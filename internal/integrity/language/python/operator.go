@@ -99,9 +99,5 @@ func oneOf(options, value *term) *term {
 	if !written || options.Constant() || len(options.Args) < 2 || value.Literal() {
 		return nil
 	}
-	either := evidence.Boolean(false)
-	for _, option := range options.Args {
-		either = evidence.Operation("||", either, evidence.Operation("==", value, option))
-	}
-	return either
+	return evidence.WithAny("==", value, options.Args)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // matchers are the assertion macros of claims, more-asserts and their like, without "assert_" and "!".
@@ -42,7 +43,7 @@ func assertData(m *eval.Machine, at evidence.Place, subject, expected *term) {
 		assertEqual(m, at, subject, chain[0].Term)
 		return
 	}
-	if !expected.Is(evidence.String) || !containsAnyOf("\n"+expected.Text+"\n", "[..]", "\n...\n") {
+	if !expected.Is(evidence.String) || !wordlist.ContainsAny("\n"+expected.Text+"\n", "[..]", "\n...\n") {
 		assertEqual(m, at, subject, expected)
 		return
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // blocks finds each function that has a plain test attribute, from its first attribute to the brace
@@ -27,7 +28,7 @@ func blocks(text string) []tree.Span {
 			start, isTest, macroEnd = -1, false, margin+"}"
 		case opened && len(margin) <= len(indent):
 			closes := isTest && code == "}" || !isTest && among(code, "}); );") && strings.Contains(text[start:offset], "| {")
-			if margin == indent && closes && !containsAnyOf(text[start:offset], "macro_rules", "impl ") {
+			if margin == indent && closes && !wordlist.ContainsAny(text[start:offset], "macro_rules", "impl ") {
 				found = append(found, tree.Span{Start: start, End: offset + len(line)})
 			}
 			start, isTest, opened = -1, false, false

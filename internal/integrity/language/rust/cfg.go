@@ -24,7 +24,7 @@ func predicate(m *eval.Machine, all tokens) *term {
 		return evidence.Boolean(false)
 	case featureIn(all) == "":
 		return configured(usualName(name))
-	case slices.Contains(manifestOf(m.Side().FS, m.File().Path).enabledBy("default"), featureIn(all)):
+	case slices.Contains(manifestOn(m.Side(), m.File().Path).enabledBy("default"), featureIn(all)):
 		return evidence.Boolean(true)
 	}
 	return withFeature(latestName(m, featureIn(all)))
@@ -68,7 +68,7 @@ func builtWhen(m *eval.Machine, all tokens) *term {
 	if len(all) == 2 && among(all[0].Text, "all any") {
 		return joined(m, all, builtWhen)
 	}
-	for _, feature := range manifestOf(later.FS, m.File().Path).enabledBy(featureIn(all))[1:] {
+	for _, feature := range manifestOn(later, m.File().Path).enabledBy(featureIn(all))[1:] {
 		built = evidence.Operation("&&", built, withFeature(feature))
 	}
 	return built
@@ -97,7 +97,7 @@ func latestName(m *eval.Machine, feature string) string {
 	if later == nil || !later.Differs(path.Join(crateOf(later.FS, file), "Cargo.toml")) {
 		return feature
 	}
-	return manifestOf(m.Side().FS, file).renamed(feature, manifestOf(later.FS, file))
+	return manifestOn(m.Side(), file).renamed(feature, manifestOn(later, file))
 }
 
 // builtInCI is predicate, less the features that a test needs and that a workflow runs the tests with.
@@ -109,7 +109,7 @@ func builtInCI(m *eval.Machine, all tokens) *term {
 	if feature == "" || built.Constant() {
 		return built
 	}
-	if _, declared := manifestOf(m.Side().FS, m.File().Path).Features[feature]; declared && testedInCI(m.Side(), feature) {
+	if _, declared := manifestOn(m.Side(), m.File().Path).Features[feature]; declared && testedInCI(m.Side(), feature) {
 		return evidence.Boolean(true)
 	}
 	return built
@@ -117,10 +117,18 @@ func builtInCI(m *eval.Machine, all tokens) *term {
 
 // testedInCI reports whether, after the change, a workflow runs the tests with a feature.
 func testedInCI(side *eval.Side, feature string) bool {
-	return eval.OfChange(side, "tested with "+feature, func(c *change.Change) bool {
-		workflows, _ := fs.ReadDir(c.Head, cargo.Workflows)
-		return slices.ContainsFunc(workflows, func(workflow fs.DirEntry) bool {
-			return cargo.TestsWith(eval.TextOf(c.Head, path.Join(cargo.Workflows, workflow.Name())), feature)
-		})
+	return eval.OfChange(side, "tested with "+feature, func(*change.Change) bool {
+		return slices.ContainsFunc(textsOf(side, cargo.Workflows+"/*"), func(workflow string) bool { return cargo.TestsWith(workflow, feature) })
+	})
+}
+
+// textsOf returns, after the change, the text of each file that matches a pattern. It reads them once.
+func textsOf(side *eval.Side, pattern string) []string {
+	return eval.OfChange(side, "texts of "+pattern, func(c *change.Change) (texts []string) {
+		files, _ := fs.Glob(c.Head, pattern)
+		for _, file := range files {
+			texts = append(texts, eval.TextOf(c.Head, file))
+		}
+		return texts
 	})
 }

@@ -41,6 +41,15 @@ func manifestOf(fsys fs.FS, file string) (crate manifest) {
 	return crate
 }
 
+// manifestOn is manifestOf for one side of the change, read once for each folder.
+func manifestOn(side *eval.Side, file string) manifest {
+	key := "manifest after "
+	if side.Later() != nil {
+		key = "manifest before "
+	}
+	return eval.OfChange(side, key+path.Dir(file), func(*change.Change) manifest { return manifestOf(side.FS, file) })
+}
+
 // enabledBy returns a feature and all that it turns on.
 func (crate manifest) enabledBy(feature string) []string {
 	enabled := []string{feature}

@@ -9,6 +9,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // declaring reports whether the file's own tests are being declared, as opposed to those of a helper.
@@ -123,7 +124,7 @@ func expecting(m *eval.Machine, attribute *tree.Node, body func()) {
 		message = unquote(attribute.Kids[last].Text)
 		all = append(all, evidence.Claim{Subject: eval.Thrown(call), Relation: evidence.Contains, Expected: evidence.Str(message)})
 	}
-	if message == "" || containsAnyOf(message, "assertion", "left", "right") {
+	if message == "" || wordlist.ContainsAny(message, "assertion", "left", "right") {
 		m.Kill(since, evidence.Cause{Why: "is in a test that passes when it panics", Place: at})
 	}
 	m.Assert(at, all...)

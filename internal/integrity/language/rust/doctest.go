@@ -8,11 +8,12 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // hasDocTest reports whether a doc comment may hold an example that asserts.
 func hasDocTest(text string) bool {
-	return strings.Contains(text, "```") && containsAnyOf(text, "/// assert", "//! assert", "///     assert", "//!     assert", "/// # assert")
+	return strings.Contains(text, "```") && wordlist.ContainsAny(text, "/// assert", "//! assert", "///     assert", "//!     assert", "/// # assert")
 }
 
 // docTests finds the examples in doc comments that assert something.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // Extensions lists the endings of source files.
@@ -46,9 +47,9 @@ func role(file, text string) eval.Role {
 		return eval.Support
 	case folders != nil, name == "tests", strings.HasSuffix(name, "_tests") && (text == "" || marksTests(text)), strings.Contains(text, "#![cfg(test)]"):
 		return eval.Tests
-	case strings.Contains(text, "\n#[test]") && !containsAnyOf(text, "cfg(test)", "\npub ", "\nimpl", "\nfn main") && containsAnyOf(text, "use super::", "use crate::"):
+	case strings.Contains(text, "\n#[test]") && !wordlist.ContainsAny(text, "cfg(test)", "\npub ", "\nimpl", "\nfn main") && wordlist.ContainsAny(text, "use super::", "use crate::"):
 		return eval.Tests
-	case marksTests(text), containsAnyOf(text, "cfg(test)", "cfg(all(test"), hasDocTest(text):
+	case marksTests(text), wordlist.ContainsAny(text, "cfg(test)", "cfg(all(test"), hasDocTest(text):
 		return eval.Mixed
 	}
 	return eval.Production
@@ -90,7 +91,7 @@ func collected(fsys fs.FS, file string) bool {
 			}
 			text, _ := fs.ReadFile(fsys, path.Join(folder, entry.Name()))
 			for line := range strings.Lines(string(text)) {
-				if containsAnyOf(line, "mod "+name+";", path.Base(file)+`"`, "automod::dir") && !strings.HasPrefix(strings.TrimSpace(line), "//") {
+				if wordlist.ContainsAny(line, "mod "+name+";", path.Base(file)+`"`, "automod::dir") && !strings.HasPrefix(strings.TrimSpace(line), "//") {
 					return true
 				}
 			}

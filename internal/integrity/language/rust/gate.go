@@ -10,6 +10,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // withoutSharedGates returns the attributes of a test or a module, less each cfg that the file's own module has,
@@ -83,7 +84,7 @@ func itemGates(text string) map[string]string {
 		if predicate, ok := strings.CutPrefix(code, "#[cfg("); ok {
 			gate = strings.TrimSuffix(predicate, ")]")
 		}
-		forTests = forTests || strings.HasPrefix(code, "#[") && containsAnyOf(code, "test]", "test)", "test,", "test(", "test_case")
+		forTests = forTests || strings.HasPrefix(code, "#[") && wordlist.ContainsAny(code, "test]", "test)", "test,", "test(", "test_case")
 		if strings.HasPrefix(code, "#[") || strings.HasPrefix(code, "//") {
 			continue
 		}

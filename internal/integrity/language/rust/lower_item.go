@@ -6,6 +6,7 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/syntax"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // item lowers a declaration, and reports whether n is one.
@@ -173,7 +174,7 @@ func (l *lowerer) module(n syntax.Node, attributes *tree.Node) []*tree.Node {
 		}
 		return []*tree.Node{l.quoted(n, opFile, name, attributes)}
 	}
-	l.testOnly = l.testOnly || marksTests(body.Text()) && !containsAnyOf(body.Text(), "cfg(test)", "cfg(all(test") && (strings.Contains(name.Text, "test") || !strings.Contains(body.Text(), "pub "))
+	l.testOnly = l.testOnly || marksTests(body.Text()) && !wordlist.ContainsAny(body.Text(), "cfg(test)", "cfg(all(test") && (strings.Contains(name.Text, "test") || !strings.Contains(body.Text(), "pub "))
 	if !l.testOnly || !marksTests(body.Text()) && !strings.Contains(name.Text, "test") {
 		return l.block(body).Kids
 	}

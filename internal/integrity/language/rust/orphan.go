@@ -9,6 +9,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // outOfLine is a declaration "mod name;", with where it starts and ends.
@@ -25,7 +26,7 @@ func modulesOf(text string) (all []outOfLine) {
 	for line := range strings.Lines(text) {
 		code, _, _ := strings.Cut(line, "//")
 		commented = commented || strings.HasPrefix(strings.TrimSpace(code), "/*")
-		gated = gated || containsAnyOf(code, "cfg(test", "(test,", " test)")
+		gated = gated || wordlist.ContainsAny(code, "cfg(test", "(test,", " test)")
 		declaration, _, ends := strings.Cut(code, ";")
 		if words := strings.Fields(declaration); ends && !commented && len(words) > 1 && strings.HasSuffix("]"+words[len(words)-2], "]mod") {
 			all = append(all, outOfLine{strings.TrimPrefix(words[len(words)-1], "r#"), start, start + len(strings.TrimRight(line, "\n")), gated})

@@ -6,8 +6,6 @@
 package rust
 
 import (
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
@@ -41,7 +39,3 @@ func call(m *eval.Machine, c *eval.Call) *term {
 }
 
 func among(name, names string) bool { return eval.Among(name, names) }
-
-func containsAnyOf(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}

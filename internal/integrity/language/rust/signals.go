@@ -7,6 +7,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 var suppressions = []eval.Suppression{
@@ -57,7 +58,7 @@ func signals(unit *eval.Unit, file *tree.File) (found []evidence.Signal) {
 
 // describesPlatform reports whether an attribute is on an item that a test build, which has the standard library, cannot have.
 func describesPlatform(unit *eval.Unit, attribute *tree.Node) bool {
-	return containsAnyOf(target(unit.At(attribute)).Text(), "extern crate", "-> !", "fn main(", "use alloc", "use core", "ALLOC")
+	return wordlist.ContainsAny(target(unit.At(attribute)).Text(), "extern crate", "-> !", "fn main(", "use alloc", "use core", "ALLOC")
 }
 
 // suppressed returns a signal for each lint that an attribute silences.

@@ -36,7 +36,7 @@ func ParseWith(parse Parser, name, source string, spans ...syntax.Span) (*syntax
 	if rest, isScript := strings.CutPrefix(source, "#!"); isScript {
 		source = "//" + rest
 	}
-	source = strings.ReplaceAll(source, "\r", "\n")
+	source = syntax.BreakAtCR(source)
 	tree, err := parse(grammar(), source, spans...)
 	if err != nil || len(tree.Gaps()) == 0 {
 		return tree, err
