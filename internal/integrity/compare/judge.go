@@ -98,10 +98,25 @@ func (c *testComparison) sameSubject(p *Pair, b, a *Fact, now evidence.Claim) (k
 		return Weakened, true
 	case weaker(b.Claim, now, sameSetup):
 		return Weakened, !c.fieldsRemoved(b.Claim, now) && !c.followsCode(b, now) && !c.otherAnswer(b, now) && !c.reworded(b, now)
-	case !sameSetup || !contradicts(b.Claim, now) && !c.otherConstant(b.Claim, now):
+	case !sameSetup || echoesInput(p, b, a) || effects(b) != effects(a) || !contradicts(b.Claim, now) && !c.otherConstant(b.Claim, now):
 		return 0, false
 	}
 	return Rewritten, !c.Subjects.Changed(b.Test)
+}
+
+// echoesInput reports whether the old and the new expected value are each an input of their own test.
+func echoesInput(p *Pair, b, a *Fact) bool {
+	return carries(b.expects(), describing(droppedSteps(p, b), isValue)) && carries(a.expects(), a.inputTexts())
+}
+
+// effects counts what the test does for a fact's case. Unlike its set-up, that tells a step that is repeated.
+func effects(f *Fact) (n int) {
+	for _, step := range f.setupSteps() {
+		if step.Effect {
+			n++
+		}
+	}
+	return n
 }
 
 // followsCode reports whether a bound or a message takes the very value that the code under test newly has.
@@ -117,10 +132,14 @@ func (c *testComparison) otherAnswer(b *Fact, now evidence.Claim) bool {
 		len(now.Expected.Text) >= len(b.Expected.Text) && c.Subjects.Changed(b.Test)
 }
 
-// reworded reports whether a message that is looked for leaves changed code, and most of it is still looked for.
+// reworded reports whether a message that is looked for loses only its full stop, or leaves changed code while most of it is still looked for.
 func (c *testComparison) reworded(b *Fact, now evidence.Claim) bool {
 	texts := b.Relation == evidence.Contains && now.Relation == evidence.Contains && b.Expected.Is(evidence.String) && now.Expected.Is(evidence.String)
-	return texts && !b.Not && 2*len(now.Expected.Text) >= len(b.Expected.Text) && c.Subjects.Unsays(b.Expected.Text) && c.Subjects.Changed(b.Test)
+	if !texts || b.Not {
+		return false
+	}
+	return strings.TrimRight(b.Expected.Text, ".") == now.Expected.Text && strings.Contains(now.Expected.Text, " ") ||
+		2*len(now.Expected.Text) >= len(b.Expected.Text) && c.Subjects.Unsays(b.Expected.Text) && c.Subjects.Changed(b.Test)
 }
 
 // sequenceShrank reports whether a custom matcher is given a shorter run of values, for code that has changed.

@@ -6,6 +6,21 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 )
 
+// terms returns all that a test itself does and checks.
+func (fs *facts) terms() (terms []*evidence.Term) {
+	for _, f := range fs.all {
+		if f.counts() && !f.Hook {
+			terms = append(terms, f.Subject)
+		}
+	}
+	for _, step := range fs.test.Steps {
+		if !step.Hook {
+			terms = append(terms, step.Term)
+		}
+	}
+	return terms
+}
+
 // mentionsOfTest returns what a test that is gone said of its feature. The terms are all that it does and checks.
 func mentionsOfTest(p *Pair, terms []*evidence.Term) evidence.Mentions {
 	m := mentionsOf(p.before.all, terms)

@@ -58,10 +58,15 @@ func stillWritten(p *Pair, b *Fact) bool {
 func otherArmStays(p *Pair, b *Fact) bool {
 	last := len(b.Guards) - 1
 	return last >= 0 && slices.ContainsFunc(p.before.all[:min(len(p.before.all), maxRows)], func(other *Fact) bool {
-		otherArm := len(other.Guards) == len(b.Guards) && other.Guards[last].Place == b.Guards[last].Place && !other.Guards[last].Condition.Same(b.Guards[last].Condition)
+		otherArm := len(other.Guards) == len(b.Guards) && opposite(other.Guards[last], b.Guards[last])
 		now := other.successor
 		return otherArm && now != nil && now.key == other.key && now.counts() && len(now.Guards) <= last && source(other.Subject).Same(source(b.Subject))
 	})
+}
+
+// opposite reports whether two guards are the arms of one condition, or deny one another.
+func opposite(a, b evidence.Guard) bool {
+	return a.Place == b.Place && !a.Condition.Same(b.Condition) || a.Condition.Same(evidence.Not(b.Condition))
 }
 
 // nowCertain reports whether a claim that may never have been made is now made for sure.

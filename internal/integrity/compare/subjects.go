@@ -14,8 +14,8 @@ type Subjects interface {
 	Undoes(test *evidence.Test, part evidence.Mentions) bool
 	// Sheds returns for how many lost tests of the file it accounts that it shrinks, and loses words of a part of the test.
 	Sheds(test *evidence.Test, part evidence.Mentions) int
-	// Shrinks reports whether it loses several statements more than it gains.
-	Shrinks(test *evidence.Test) bool
+	// Thins reports whether it shrinks: by several statements, or by a name that a part of the test mentions.
+	Thins(test *evidence.Test, part evidence.Mentions) bool
 	// Reverts reports whether it returns to what it was before one of some pieces of the test's source was written.
 	Reverts(test *evidence.Test, pieces ...string) bool
 	// Undeclared reports whether a changed file no longer spells a name that it did, be it removed or renamed.

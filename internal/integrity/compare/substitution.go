@@ -52,8 +52,9 @@ func follows(before, after *evidence.Term, inputs []swap) bool {
 	for _, output := range outputs {
 		text := strings.ToLower(output.from.Text)
 		for _, input := range inputs {
-			if input.from.Text != "" {
-				text = strings.ReplaceAll(text, strings.ToLower(input.from.Text), strings.ToLower(input.to.Text))
+			// A path shows in the output without what leads up to it.
+			if from, to := strings.TrimLeft(input.from.Text, "./"), strings.TrimLeft(input.to.Text, "./"); from != "" {
+				text = strings.ReplaceAll(text, strings.ToLower(from), strings.ToLower(to))
 			}
 		}
 		ok = ok && text == strings.ToLower(output.to.Text)

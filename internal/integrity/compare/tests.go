@@ -139,19 +139,8 @@ func (c *testComparison) settle(p *Pair) {
 
 // settleGone decides on a test with no successor as a whole, unless part of it lives on in other tests.
 func (c *testComparison) settleGone(p *Pair) bool {
-	var terms []*evidence.Term
-	livesOn := false
-	for _, f := range p.before.all {
-		if f.counts() && !f.Hook {
-			livesOn = livesOn || f.kept || f.successor != nil
-			terms = append(terms, f.Subject)
-		}
-	}
-	for _, step := range p.Before.Steps {
-		if !step.Hook {
-			terms = append(terms, step.Term)
-		}
-	}
+	terms := p.before.terms()
+	livesOn := slices.ContainsFunc(p.before.all, func(f *Fact) bool { return f.counts() && !f.Hook && (f.kept || f.successor != nil) })
 	switch {
 	case livesOn, len(terms) == 0, p.Before.StandIn(), c.duplicated(p):
 		return !livesOn

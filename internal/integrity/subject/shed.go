@@ -3,6 +3,7 @@ package subject
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 )
@@ -61,13 +62,23 @@ func (p *Production) Sheds(test *evidence.Test, part evidence.Mentions) int {
 	return size / perTest
 }
 
-// Shrinks reports whether the code that a test reaches loses several statements more than it gains.
-func (p *Production) Shrinks(test *evidence.Test) bool {
-	if whole := p.balance(); whole.lost <= whole.gained {
-		return false
-	}
+// Thins reports whether the code that a test reaches shrinks: by several statements, or by a name
+// that a part of the test mentions. That may be a removal, and may as well be an accident.
+func (p *Production) Thins(test *evidence.Test, part evidence.Mentions) bool {
 	shed := p.balanceInReach(test)
-	return shed.lost-shed.gained >= 2*perTest
+	if whole := p.balance(); whole.lost > whole.gained && shed.lost-shed.gained >= 2*perTest {
+		return true
+	}
+	return shed.lost > shed.gained && slices.ContainsFunc(p.edits(), func(e *edit) bool {
+		return !e.reworked && e.loses(part) && p.reaches(test, e) && !slices.ContainsFunc(p.edits(), e.passesTo)
+	})
+}
+
+// loses reports whether an edit takes away a field or a definition that a part of a test checks.
+func (e *edit) loses(part evidence.Mentions) bool {
+	return slices.ContainsFunc(part.Checked, func(name string) bool {
+		return e.before.words[name] > 0 && e.after.words[name] == 0 && !slices.Contains(strings.FieldsFunc(part.Remains, endsName), name)
+	})
 }
 
 func (p *Production) balanceInReach(test *evidence.Test) *balance {
