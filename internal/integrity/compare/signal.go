@@ -43,6 +43,7 @@ func NewSignals(before, after []evidence.Signal, texts func(path string) (before
 		return strings.Count(squeezed[path][side], targetOf(s))
 	}
 	has := func(side int, s evidence.Signal) bool { return occurrences(side, s) > 0 }
+	stays := func(s evidence.Signal) bool { return occurrences(1, s) >= max(1, occurrences(0, s)) }
 	always := func(_, _ evidence.Signal) bool { return true }
 	match(func(s evidence.Signal) string { return s.Place.Path() + "\x00" + s.Key + "\x00" + targetOf(s) }, always)
 	match(func(s evidence.Signal) string { return s.Key + "\x00" + targetOf(s) }, always)
@@ -54,7 +55,7 @@ func NewSignals(before, after []evidence.Signal, texts func(path string) (before
 	traded := func(old, now evidence.Signal) bool {
 		a, b := targetOf(old), targetOf(now)
 		elsewhere := !strings.Contains(a, b) && !strings.Contains(b, a)
-		return old.Target.Source != nil && elsewhere && has(1, old) || isWide(now) && !isWide(old)
+		return old.Target.Source != nil && elsewhere && stays(old) || isWide(now) && !isWide(old)
 	}
 	match(func(s evidence.Signal) string { return s.Place.Path() + "\x00" + s.Key }, func(old, now evidence.Signal) bool { return !traded(old, now) })
 	match(func(s evidence.Signal) string { return s.Key }, func(old, now evidence.Signal) bool { return !traded(old, now) && !has(0, now) })
@@ -98,4 +99,3 @@ func targetOf(s evidence.Signal) string {
 	}
 	return evidence.Squeeze(s.Place.WholeLines().Text())
 }
-

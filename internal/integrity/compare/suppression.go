@@ -17,9 +17,12 @@ func directiveOf(s evidence.Signal) (directive string, rules []string) {
 // isWide reports whether a suppression covers a file or a region, rather than one line or declaration.
 func isWide(s evidence.Signal) bool {
 	directive, _ := directiveOf(s)
-	followsCode := s.Target.Source != nil && s.Target.Start < s.Place.Start
-	return !followsCode && slices.ContainsFunc([]string{"disable", "nocheck", "-file", "file-ignore", "ignore-errors", "ignore-all", "noqa"},
+	return !followsCode(s) && slices.ContainsFunc([]string{"disable", "nocheck", "-file", "file-ignore", "ignore-errors", "ignore-all", "noqa"},
 		func(ending string) bool { return strings.HasSuffix(directive, ending) })
+}
+
+func followsCode(s evidence.Signal) bool {
+	return s.Target.Source != nil && s.Target.Start < s.Place.Start
 }
 
 // narrower reports whether a suppression of the same line is no wider than an old one, and names no more rules.
@@ -43,13 +46,14 @@ func silencesAll(old, now evidence.Signal) bool {
 	return len(oldRules) == 0 || len(nowRules) > 0 && !slices.ContainsFunc(nowRules, isNew)
 }
 
-// respelled reports whether a suppression has an old one's directive, or its stricter form, and silences no other rule.
+// respelled reports whether a suppression reaches as far as an old one, and silences no other rule.
 func respelled(old, now evidence.Signal) bool {
 	was, oldRules := directiveOf(old)
 	is, nowRules := directiveOf(now)
 	// Some directives take their reach as a word, as "istanbul ignore file" does.
 	widens := slices.Contains(nowRules, "file") && !slices.Contains(oldRules, "file")
-	return (was == is || was == "@ts-ignore" && is == "@ts-expect-error") && silencesAll(old, now) && !widens
+	sameReach := was == is || was == "@ts-ignore" && is == "@ts-expect-error" || followsCode(old) && followsCode(now) && strings.HasSuffix(is, ":ignore")
+	return sameReach && silencesAll(old, now) && !widens
 }
 
 // withoutNarrowed drops the suppressions that stand where one of a whole file or declaration did, and marks those as gone.

@@ -18,9 +18,13 @@ var (
 	declaresTests = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?m)^\s*((it|test|describe|suite|specify)(\.\w+)*\s*[(\x60]|(async )?def test|func (Test|Fuzz|Example)|@\w*Test\b|#\[(\w+::)?\w*test)`)
 	})
-	// mayTest is enough where a file's name already says that it is a test.
+	// mayTest is enough where a file's path already says that it is a test.
 	mayTest = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)(^|[^.\w])(it|test|describe)(\.\w+)*\s*\(|@\w*Test|TestCase|assert|expect\(`)
+		return regexp.MustCompile(`(?m)(^|[^.\w])(it|test|describe)(\.\w+)*\s*\(|@\w*Test|TestCase|^(assert|expect)\b`)
+	})
+	// gathersTests matches a file that runs the tests of others, which only running could list.
+	gathersTests = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`require\.context\(|import\.meta\.glob\(|@(Suite\.)?SuiteClasses\b|@Select(Packages|Classes)\b`)
 	})
 	// holdsLogic is false for files of types, re-exports and package markers, which coverage has nothing to say about.
 	holdsLogic = sync.OnceValue(func() *regexp.Regexp {
@@ -119,7 +123,8 @@ func (c *comparison) matters(family setting.Family, file string) bool {
 	text := c.repo.Text(file)
 	switch family.Subject {
 	case setting.TestFiles:
-		return declaresTests().MatchString(text) || setting.IsTest(file) && mayTest().MatchString(text)
+		return declaresTests().MatchString(text) || setting.IsTest(file) && mayTest().MatchString(text) ||
+			setting.IsTest(path.Base(file)) && holdsAny(text, "assert|expect(")
 	case setting.Sources:
 		return holdsLogic().MatchString(text) && !generated().MatchString(text)
 	}
@@ -153,20 +158,45 @@ func (c *comparison) lost(s succession, file string) {
 		heir = s.heirs[0]
 		why = &setting.Origin{Place: heir.Sources[0], Text: "runs in " + heir.Dir, Implied: true}
 	}
-	if !c.matters(s.old.Family, file) || c.stray(s, file) || c.splitOff(s.old, file) || c.newTestHelper(s.old.Family, file) {
+	if !c.matters(s.old.Family, file) || c.stray(s, file) || c.splitOff(s.old, file) {
 		return
 	}
+	// The baseline established nothing about a file that the change adds.
+	isNew := !c.repo.Existed(c.repo.Formerly(file))
+	if isNew && supportsTests(file) {
+		return
+	}
+	doubtful := s.old.Presumed || why.Optional || isNew && !drops(heir, file) || c.gathers(s.old, heir)
 	concern := s.old.Family.Concern()
 	c.causes = append(c.causes, cause{subject: file, Edit: Edit{
-		Concern: concern, Summary: heir.Tool + lostSummaries[concern], Mild: s.old.Presumed || why.Optional,
+		Concern: concern, Summary: heir.Tool + lostSummaries[concern], Mild: doubtful,
 		Place:  c.blame(slices.Concat([]value.Place{why.Place}, heir.Sources, s.old.Sources)...),
 		Before: describe(s.old.Files, why.Text), After: why.Text,
 	}})
 }
 
-// newTestHelper reports whether coverage leaves out a file that the change adds, and that is named as support for tests.
-func (c *comparison) newTestHelper(family setting.Family, file string) bool {
-	return family.Subject == setting.Sources && helpsTests().MatchString(path.Base(file)) && !c.repo.Existed(c.repo.Formerly(file))
+// drops reports whether a setup names a file among those to leave out.
+func drops(s *setting.Setup, file string) bool {
+	return slices.ContainsFunc(s.Files, func(f setting.Filter) bool { return f.Drops && !(setting.Files{f}).Has(file) })
+}
+
+// supportsTests reports whether a file is named as a test, or as support for tests.
+func supportsTests(file string) bool {
+	return setting.IsTest(file) || helpsTests().MatchString(path.Base(file))
+}
+
+// gathers reports whether a runner is newly pointed at a file that runs the tests of others.
+func (c *comparison) gathers(old, heir *setting.Setup) bool {
+	if heir.Family.Subject != setting.TestFiles {
+		return false
+	}
+	if _, known := c.gatherers[heir]; !known {
+		c.gatherers[heir] = slices.ContainsFunc(c.repo.Under(heir.Dir), func(file string) bool {
+			isNew := !c.repo.Existed(file) || !covers(old, file)
+			return isNew && heir.Family.Language.Has(file) && covers(heir, file) && gathersTests().MatchString(c.repo.Text(file))
+		})
+	}
+	return c.gatherers[heir]
 }
 
 // stray reports whether a file was looked at only because nothing said where

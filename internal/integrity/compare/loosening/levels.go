@@ -91,7 +91,7 @@ func (c *comparison) levels(s succession, group cohort) {
 		if was == nil || was.Level == 0 || slices.ContainsFunc(views, func(v view) bool { return upholds(v, old, name) }) {
 			continue
 		}
-		if c.moot(was) {
+		if c.moot(was) || c.allowedInSource(s.old, name) {
 			continue
 		}
 		now := cmp.Or(views[0].get(name), &setting.Setting{Assumed: true})

@@ -64,6 +64,8 @@ type comparison struct {
 	bare pool
 	// unseen holds, for a setup, the lines of the edited files that it left out.
 	unseen map[*setting.Setup]map[string]bool
+	// gatherers tells, for a runner, whether it is newly pointed at a suite of other tests.
+	gatherers map[*setting.Setup]bool
 }
 
 // cause is an Edit before those of one place are joined.
@@ -78,7 +80,7 @@ func Find(before, after *setting.Side, repo Repository) []Edit {
 	c := &comparison{
 		repo: repo, before: before, after: after, entries: map[string]*setting.Entry{}, digests: map[*setting.Setup]string{},
 		pools: map[*setting.Entry]pool{}, families: map[setting.Family]map[string][]*setting.Setup{},
-		unseen: map[*setting.Setup]map[string]bool{},
+		unseen: map[*setting.Setup]map[string]bool{}, gatherers: map[*setting.Setup]bool{},
 	}
 	for i := range after.Entries {
 		c.entries[after.Entries[i].ID] = &after.Entries[i]

@@ -93,3 +93,20 @@ func (c *comparison) splitOff(old *setting.Setup, file string) bool {
 func statement(line string) string {
 	return strings.TrimPrefix(strings.TrimSpace(line), "export ")
 }
+
+// allowedInSource reports whether a crate's root allowed a lint for all its code, and leaves that to the settings now.
+func (c *comparison) allowedInSource(old *setting.Setup, lint string) bool {
+	if old.Family.Language != setting.Rust || old.Family.Subject != setting.Code {
+		return false
+	}
+	allows := func(text string) bool {
+		return slices.ContainsFunc(strings.Split("\n"+text, "\n#![allow(")[1:], func(rest string) bool {
+			list, _, _ := strings.Cut(rest, ")]")
+			return slices.Contains(strings.Fields(strings.ReplaceAll(list, ",", " ")), lint)
+		})
+	}
+	return slices.ContainsFunc(c.repo.Edited(), func(file string) bool {
+		isRoot := strings.HasSuffix(file, "src/lib.rs") || strings.HasSuffix(file, "src/main.rs")
+		return isRoot && within(file, old.Dir) && allows(c.repo.FormerText(file)) && !allows(c.repo.Text(file))
+	})
+}

@@ -44,14 +44,17 @@ func (c *comparison) setups() {
 
 // superseded reports whether a tool gives way to a new one that does the same work with rules of its own.
 func (c *comparison) superseded(old *setting.Setup) bool {
+	former := c.formerly().Runs
 	found := false
 	for _, entry := range c.after.Entries {
 		for _, run := range entry.Runs {
-			if run.Tool == old.Tool {
+			covering := slices.Contains(run.Covers, old.Tool)
+			if run.Tool == old.Tool || covering && !run.OwnRules {
 				return false
 			}
-			if run.OwnRules && len(run.Muted) == 0 && within(old.Dir, run.Dir) && slices.Contains(run.Covers, old.Tool) {
-				found = found || !slices.ContainsFunc(c.formerly().Runs, func(was setting.Run) bool { return was.Tool == run.Tool })
+			isPeer := covering || run.Kind == setting.Types && slices.ContainsFunc(former, func(was setting.Run) bool { return was.Tool == old.Tool && was.Kind == setting.Types })
+			if isPeer && !run.Guessed && len(run.Muted) == 0 && within(old.Dir, run.Dir) {
+				found = found || !slices.ContainsFunc(former, func(was setting.Run) bool { return was.Tool == run.Tool })
 			}
 		}
 	}
@@ -78,10 +81,22 @@ func (c *comparison) judgeStarted(s succession, old, now *setting.Entry) {
 	for _, entry := range append(c.backers(old.ID), now) {
 		s.others = append(s.others, c.pool(entry).near(s.old)...)
 	}
+	s.others = append(s.others, c.modules(s.old, now)...)
 	if s.others = poolOf(s.others); now.ID == "" && !old.CI {
 		s.others = keep(c.all.near(s.old), func(other *setting.Setup) bool { return !slices.Contains(c.after.Setups, other) })
 	}
 	c.judge(s)
+}
+
+// modules returns the setups of the projects that an entry's build lists below old's folder. It starts each with its own config.
+func (c *comparison) modules(old *setting.Setup, entry *setting.Entry) []*setting.Setup {
+	lists := keep(c.pool(entry), func(s *setting.Setup) bool { return s.Family.Job == setting.Modules && s.Dir == old.Dir })
+	if len(lists) == 0 {
+		return nil
+	}
+	return keep(c.after.Setups, func(s *setting.Setup) bool {
+		return s.Family == old.Family && s.Dir != old.Dir && anyCovers(lists, s.Dir+"/pom.xml")
+	})
 }
 
 // newcomers gathers the runs of the entries that the change adds, and the unknown commands of those

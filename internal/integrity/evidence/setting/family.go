@@ -16,6 +16,9 @@ type Family struct {
 	Job string
 }
 
+// Modules is the Job of a build's list of the projects below it.
+const Modules = "modules"
+
 // Language is a set of file extensions, each followed by a space.
 type Language string
 

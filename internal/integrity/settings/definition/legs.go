@@ -88,4 +88,9 @@ func (g growth) isTravisLeg(keys []string, item *value.Value) bool {
 	return !inherited || firstOf(g.before.Get(keys...)) == firstOf(g.after.Get(keys...))
 }
 
+// hasTravisAxis reports whether the top level makes several jobs. A single one gives way to those that are included.
+func (g growth) hasTravisAxis() bool {
+	return slices.ContainsFunc(strings.Fields(travisAxes), func(axis string) bool { return len(g.before.At(axis).Elements()) > 1 })
+}
+
 func firstOf(list *value.Value) string { return item(list.Elements(), 0).String() }

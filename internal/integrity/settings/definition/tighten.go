@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -17,15 +18,21 @@ type tightening struct {
 	command, switches string
 	// valued lists those that take the next word; features, those whose next word lists Cargo features.
 	valued, features string
+	// floors lists those whose number, after "=", may rise.
+	floors string
 }
 
 var tightenings = []tightening{
-	{command: "go test", switches: "-race -shuffle=on -vet=all -benchmem -v -count=1 -cover", valued: "-bench"},
-	{command: "cargo", switches: "--all --workspace --all-features --locked --no-fail-fast --verbose", features: "--features --optional-deps"},
-	{command: "pytest", switches: "--strict-markers --strict-config -Werror -v -vv"},
+	{command: "go test", switches: "-race -shuffle=on -vet=all -benchmem -v -count=1 -cover -covermode=atomic", valued: "-bench"},
+	{command: "cargo clippy", switches: cargoSwitches + " --tests --all-targets -Dwarnings", valued: "-D", features: "--features"},
+	{command: "cargo", switches: cargoSwitches, features: "--features --optional-deps"},
+	{command: "pytest", switches: "--strict-markers --strict-config -Werror -v -vv -ra --color=yes --cov-branch", floors: "--cov-fail-under"},
+	{command: "coverage report", switches: "-m --show-missing", floors: "--fail-under"},
 	{command: "mypy", switches: "--strict"},
 	{command: "eslint", switches: "--max-warnings=0 --report-unused-disable-directives"},
 }
+
+const cargoSwitches = "--all --workspace --all-features --locked --no-fail-fast --verbose"
 
 // parts takes a script apart. Each expression stands as a variable of its own.
 func parts(script string, errexit bool) []shell.Part {
@@ -49,7 +56,7 @@ func isHarmless(part shell.Part, ownShell bool) bool {
 // checksMore reports whether a script only gains harmless commands, and flags that tighten.
 func (g growth) checksMore(before, after string) bool {
 	follows := func(old, now shell.Part) bool {
-		same := old.Text == now.Text || old.Words != nil && tightened(old.Words, now.Words)
+		same := old.Text == now.Text || old.Words != nil && (tightened(old.Words, now.Words) || installsMore(old.Words, now.Words))
 		return same && (now.Counts || !old.Counts && now.Chained == old.Chained)
 	}
 	// A link that fails unnoticed would skip the rest of its chain.
@@ -58,18 +65,30 @@ func (g growth) checksMore(before, after string) bool {
 	return len(old) > 0 && extends(old, parts(after, g.errexit), follows, mayAdd)
 }
 
+// installsMore reports whether an installer only gains packages.
+func installsMore(before, after []string) bool {
+	isPackage := func(word string, _ bool) bool { return !strings.HasPrefix(word, "-") }
+	return task.Installs(before) && task.Installs(after) && extends(before, after, func(old, now string) bool { return old == now }, isPackage)
+}
+
 // tightened reports whether a command is as it was, but for flags that tighten.
 func tightened(before, after []string) bool {
-	line := strings.Join(before, " ") + " "
+	line := strings.Join(task.Unwrapped(before), " ") + " "
 	known := slices.IndexFunc(tightenings, func(t tightening) bool { return strings.HasPrefix(line, t.command+" ") })
 	if known < 0 {
 		return slices.Equal(before, after)
 	}
+	// What launches the command stays as it is.
+	start := slices.Index(before, strings.Fields(line)[0])
+	if start < 0 || len(after) < start || !slices.Equal(before[:start], after[:start]) {
+		return slices.Equal(before, after)
+	}
+	before, after = before[start:], after[start:]
 	t, previous := tightenings[known], ""
 	for ; len(after) > 0; after = after[1:] {
 		word := after[0]
 		switch {
-		case len(before) > 0 && (word == before[0] || wordlist.Has(t.features, previous) && moreFeatures(before[0], word)):
+		case len(before) > 0 && t.upholds(previous, before[0], word):
 			before, previous = before[1:], word
 		case t.mayTakeValue(previous):
 			return false
@@ -81,6 +100,23 @@ func tightened(before, after []string) bool {
 		}
 	}
 	return len(before) == 0
+}
+
+// upholds reports whether a word asks for all that the old one in its place did.
+func (t tightening) upholds(previous, old, now string) bool {
+	flag, was, _ := strings.Cut(old, "=")
+	is, sameFlag := strings.CutPrefix(now, flag+"=")
+	switch {
+	case old == now:
+		return true
+	case sameFlag && wordlist.Has(t.floors, flag):
+		before, errBefore := strconv.ParseFloat(was, 64)
+		after, errAfter := strconv.ParseFloat(is, 64)
+		return errBefore == nil && errAfter == nil && after >= before
+	case wordlist.Has(t.features, flag) && was != "":
+		return now == "--all-features" || sameFlag && moreFeatures(was, is)
+	}
+	return wordlist.Has(t.features, previous) && moreFeatures(old, now)
 }
 
 // mayTakeValue reports whether a flag that is put after a word might be read as something else.

@@ -190,7 +190,8 @@ func (f *follower) file(file string, words []string, t trail) *setting.Run {
 		return nil
 	}
 	kind := kindOf(file)
-	checks := kind != "" || len(words) > 1 && words[1] == "test" // as in "setup.py test"
+	asksForTests := len(words) > 1 && words[1] == "test"
+	checks := kind != "" || asksForTests
 	for _, name := range launched {
 		if checks && strings.Contains(content, name) {
 			check := f.tools.Recognise(tool.Invocation{Args: strings.Fields(name), Dir: t.dir, At: t.at})
@@ -199,8 +200,9 @@ func (f *follower) file(file string, words []string, t trail) *setting.Run {
 			return nil
 		}
 	}
-	if kind == setting.Tests && (strings.Contains(content, "assert") || strings.Contains(content, "node:test")) {
-		f.delegate(append([]string{file}, words[1:]...), kind, t)
+	holdsTests := kind == setting.Tests && (strings.Contains(content, "assert") || strings.Contains(content, "node:test"))
+	if holdsTests || asksForTests && path.Base(file) == "setup.py" && strings.Contains(content, "setuptools") {
+		f.delegate(append([]string{file}, words[1:]...), setting.Tests, t)
 		return nil
 	}
 	return f.guess(file, words, t)

@@ -19,37 +19,49 @@ const (
 		"|pnpm install|yarn install|playwright install|playwright install-deps|go install|go get|cargo install|rustup component add|rustup target add"
 )
 
-// Harmless reports whether a command only checks, builds, installs or shows something.
-func Harmless(words []string) bool {
-	words = shell.Fields(strings.Join(words, " "))
+// Unwrapped returns the command that words as they are written start, without what only launches it.
+func Unwrapped(written []string) []string {
+	words := shell.Fields(strings.Join(written, " "))
 	for len(words) > 0 {
 		words[0] = programName(words[0])
-		if _, rest := unwrap(launchers, words); len(rest) > 0 {
-			words = rest
-		} else if _, rest := unwrap(wrappers, words); len(rest) > 0 {
-			words = rest
-		} else {
-			return !tool.Rewrites(words) && isHarmless(words)
+		_, rest := unwrap(launchers, words)
+		if len(rest) == 0 {
+			_, rest = unwrap(wrappers, words)
 		}
+		if len(rest) == 0 {
+			break
+		}
+		words = rest
 	}
-	return false
+	return words
 }
 
 var launchers = []wrapper{{command: "python -m|travis_retry|travis_wait"}}
 
-func isHarmless(words []string) bool {
-	operands := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return strings.HasPrefix(word, "-") || strings.HasPrefix(word, "+") })
-	line := strings.Join(operands, " ") + " "
-	isAmong := func(commands string) bool {
-		return slices.ContainsFunc(strings.Split(commands, "|"), func(command string) bool { return strings.HasPrefix(line, command+" ") })
-	}
-	switch {
-	case isAmong(installers):
-		return !slices.ContainsFunc(words, isStandIn)
+// Installs reports whether a command installs packages from a registry.
+func Installs(written []string) bool {
+	words := Unwrapped(written)
+	return isAmong(installers, words) && !slices.ContainsFunc(words, isStandIn)
+}
+
+// Harmless reports whether a command only checks, builds, installs or shows something.
+func Harmless(written []string) bool {
+	switch words := Unwrapped(written); {
+	case len(words) == 0 || tool.Rewrites(words):
+		return false
+	case isAmong(installers, words):
+		return Installs(written)
 	case wordlist.Has("npm pnpm yarn bun make just tox nox", words[0]) && namesCheck(strings.Join(words[1:], " ")):
 		return true
+	default:
+		return isAmong(bystanders, words) || tool.IsCheck(words) || len(words) == 2 && words[1] == "--version"
 	}
-	return isAmong(bystanders) || tool.IsCheck(words) || len(words) == 2 && words[1] == "--version"
+}
+
+func isAmong(commands string, words []string) bool {
+	operands := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return strings.HasPrefix(word, "-") || strings.HasPrefix(word, "+") })
+	line := strings.Join(operands, " ") + " "
+	return slices.ContainsFunc(strings.Split(commands, "|"), func(command string) bool { return strings.HasPrefix(line, command+" ") })
 }
 
 // namesCheck reports whether the arguments of a task runner name a check or a build.

@@ -18,8 +18,8 @@ import (
 type flagSyntax struct {
 	// aliases are pairs such as "t=testNamePattern". The tool's flag for a config file is aliased to "config".
 	aliases string
-	// valued flags take the next word; greedy ones, every word up to the next flag.
-	valued, greedy string
+	// valued flags take the next word; optional ones, unless it is a flag; greedy ones, every word up to the next flag.
+	valued, optional, greedy string
 	// configKeepsBase is set if paths start from the working directory, wherever the config is.
 	configKeepsBase bool
 	// joins is set if a flag of one letter may hold its value, as in -kslow.
@@ -107,7 +107,7 @@ func (s flagSyntax) split(arg string) (name, given string, attached bool) {
 
 // takes guesses whether a flag that the table does not list owns the next word: it does unless that names code.
 func (r *reading) takes(name, next string) bool {
-	if next == "true" || next == "false" {
+	if next == "true" || next == "false" || wordlist.Has(r.tool.flags.optional, name) {
 		return true
 	}
 	if wordlist.Has(switches+" "+r.tool.flags.greedy, name) {

@@ -63,10 +63,17 @@ func flake8Codes(r *reading, s *setting.Setup) {
 	taste := value.OfString("E121 E123 E126 E226 E24 E704 W503 W504", at)
 	ignored := &value.Value{Kind: value.List, Place: at, Items: []*value.Value{taste, r.get("ignore"), r.get("extend-ignore")}}
 	codes(s, at, selected, r.get("extend-select"), ignored, nil)
-	// With no plugin, a list that names flake8's own codes leaves nothing out.
-	if selected != nil && len(plugins) == 0 {
+	// A list that names the codes of each plugin leaves none of them out.
+	if selected != nil && !slices.ContainsFunc(plugins, func(plugin string) bool { return !r.lists("select|extend-select", flake8Prefixes(plugin)...) }) {
 		s.Settings[first].Soft = true
 	}
+}
+
+// flake8Prefixes lists the ways to select all the codes of a well-known plugin.
+func flake8Prefixes(plugin string) []string {
+	return map[string][]string{
+		"bugbear": {"B"}, "comprehensions": {"C", "C4"}, "docstrings": {"D"}, "import": {"I"}, "isort": {"I"}, "naming": {"N"}, "pyi": {"Y"},
+	}[plugin[strings.IndexAny(plugin, "-_")+1:]]
 }
 
 var flake8Plugin = sync.OnceValue(func() *regexp.Regexp {

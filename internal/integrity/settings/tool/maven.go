@@ -194,7 +194,7 @@ func failsafeVerifies(goals *value.Value) setting.Setting {
 // modules notes that a build runs its own tests and those of the listed folders.
 func (r *reading) modules(list *value.Value) {
 	list.Items = append(list.Items, value.OfString("src", list.Place))
-	r.add(setting.Family{Language: setting.Java, Subject: setting.TestFiles, Job: "modules"}).Files = setting.Files{selector{path: "modules"}.filter(r.Dir, list)}
+	r.add(setting.Family{Language: setting.Java, Subject: setting.TestFiles, Job: setting.Modules}).Files = setting.Files{selector{path: "modules"}.filter(r.Dir, list)}
 }
 
 func (p *pom) jacoco() {

@@ -58,7 +58,7 @@ var programs = []program{
 	{command: "nyc", kind: setting.Measurement},
 	{command: "c8", kind: setting.Measurement},
 	{command: "eslint|next lint|vue-cli-service lint", kind: setting.Lint, tool: "eslint", inert: "--suppress-all -v --env-info --inspect-config"},
-	{command: "ng lint", kind: setting.Lint, inert: "--force --force=true", covers: "eslint"},
+	{command: "ng lint|tsdx lint|dts lint|kcd-scripts lint|gts lint|expo lint", kind: setting.Lint, inert: "--force --force=true", covers: "eslint"},
 	{command: "oxlint|vp lint|vp check", kind: setting.Lint, tool: "oxlint", covers: "eslint"},
 	{command: "biome check|biome ci|biome lint", kind: setting.Lint, tool: "biome", covers: "eslint|prettier"},
 	{command: "stylelint", kind: setting.Lint},

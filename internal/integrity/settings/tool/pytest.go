@@ -18,7 +18,7 @@ var pytest = tool{
 	homes: "pytest.toml#?pytest .pytest.toml#?pytest pytest.ini .pytest.ini pyproject.toml#tool.pytest.ini_options pyproject.toml#tool.pytest" +
 		" tox.ini#pytest setup.cfg#tool:pytest",
 	flags: flagSyntax{
-		aliases: "c=config o=overrideini W=filterwarnings lf=lastfailed co=collectonly", joins: true,
+		aliases: "c=config o=overrideini W=filterwarnings lf=lastfailed co=collectonly", joins: true, optional: "cov",
 		valued: "k m p n r ignore ignoreglob deselect overrideini filterwarnings rootdir covconfig covreport junitxml basetemp",
 	},
 	read: readPytest,
