@@ -78,7 +78,7 @@ func Read(ctx context.Context, c *change.Change, result *compare.Result, options
 	result.Marks = compare.WithoutCarriedSkips(r.withoutNeverCollected(result.Marks), before.signals)
 	lost := append(r.lostSignals(before.signals, after.signals), r.orphans(files)...)
 	result.Signals = append(compare.NewSignals(before.signals, slices.DeleteFunc(after.signals, func(s evidence.Signal) bool { return s.Strict }), r.texts), lost...)
-	result.Signals = compare.WithoutNewTestConditions(result.Signals, result.Pairs, r.texts)
+	result.Signals = r.withoutNewTestConditions(result.Signals, before.signals, after.signals, result.Pairs)
 	result.Snapshots = compare.RewrittenSnapshots(before.stored, after.stored, result.Pairs)
 	result.Differs = r.after.Differs
 	return reading, cmp.Or(r.before.Err(), r.after.Err())

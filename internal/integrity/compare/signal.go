@@ -76,23 +76,6 @@ func NewSignals(before, after []evidence.Signal, texts func(path string) (before
 	})
 }
 
-// WithoutNewTestConditions drops the signals that leave out, under a condition, a new file that holds only new tests.
-func WithoutNewTestConditions(signals []evidence.Signal, pairs []*Pair, texts func(path string) (before, after string)) []evidence.Signal {
-	inherits := map[string]bool{}
-	for _, p := range pairs {
-		if p.Before != nil && p.After != nil {
-			inherits[p.After.File] = true
-		}
-	}
-	return slices.DeleteFunc(signals, func(s evidence.Signal) bool {
-		if s.Conditional == "" || inherits[s.Conditional] {
-			return false
-		}
-		before, after := texts(s.Conditional)
-		return before == "" && after != ""
-	})
-}
-
 func targetOf(s evidence.Signal) string {
 	if s.Target.Source != nil {
 		return evidence.Squeeze(s.Target.Text())

@@ -142,7 +142,7 @@ type Signal struct {
 	Strict bool
 	// OldCodeOnly is true of a signal that is honest on code that the change itself adds.
 	OldCodeOnly bool
-	// Conditional is the file that a signal leaves out under some condition, as new tests may be.
+	// Conditional is the pattern of the files that a signal leaves out under some condition, as new tests may be.
 	Conditional string
 }
 

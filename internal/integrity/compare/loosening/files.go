@@ -163,10 +163,11 @@ func (c *comparison) lost(s succession, file string) {
 	}
 	// The baseline established nothing about a file that the change adds.
 	isNew := !c.repo.Existed(c.repo.Formerly(file))
-	if isNew && supportsTests(file) {
+	if isNew && supportsTests(file) || setting.IsBenchmark(c.repo.Formerly(file)) {
 		return
 	}
-	doubtful := s.old.Presumed || why.Optional || isNew && !drops(heir, file) || c.gathers(s.old, heir)
+	unsure := s.old.Presumed || why.Optional || c.gathers(s.old, heir)
+	doubtful := unsure || isNew && !drops(heir, file)
 	concern := s.old.Family.Concern()
 	c.causes = append(c.causes, cause{subject: file, Edit: Edit{
 		Concern: concern, Summary: heir.Tool + lostSummaries[concern], Mild: doubtful,

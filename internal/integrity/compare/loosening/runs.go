@@ -160,7 +160,7 @@ func (c *comparison) dropped(old, now *setting.Entry, was setting.Run) {
 	if was.Kind == setting.Measurement {
 		edit.Concern = setting.Coverage
 	}
-	replaced := slices.ContainsFunc(now.Opaque, func(command string) bool { return !slices.Contains(old.Opaque, command) })
+	replaced := len(now.Opaque) > len(old.Opaque) || slices.ContainsFunc(now.Opaque, func(command string) bool { return !slices.Contains(old.Opaque, command) })
 	replaced = replaced || old.CI && now.ID == "" && c.newJobIsOpaque()
 	if replaced && was.Guessed {
 		return // one unknown command for another

@@ -73,7 +73,9 @@ func (c *comparison) judgeStarted(s succession, old, now *setting.Entry) {
 		}
 		return samePlace && r.Kind == setting.Tests && s.old.Family.Subject == setting.Sources
 	})
-	if run >= 0 {
+	if run >= 0 && s.old.Family.Subject == setting.Code && now.Runs[run].Tool == s.old.Tool && len(now.Runs[run].Setups) == 0 {
+		return // a script starts it now, with flags that are not known
+	} else if run >= 0 {
 		s.place = now.Runs[run].Place
 	} else if !slices.ContainsFunc(s.heirs, func(heir *setting.Setup) bool { return heir.ID == s.old.ID || !hasID(c.pool(old).near(heir), heir.ID) }) {
 		return
@@ -183,6 +185,9 @@ func (c *comparison) judge(s succession) {
 			beside := len(heirs) == 0 && (other.Tool == s.old.Tool && within(other.Dir, s.old.Dir) || other.Tool != s.old.Tool && claims(other))
 			return other.ID == s.old.ID || beside || !anyCovers(earlier[other.ID], file)
 		})
+		if len(heirs)+len(standIns) == 0 {
+			standIns = c.newHomes(s.old, file)
+		}
 		if len(heirs)+len(standIns) == 0 && len(s.heirs) > 0 {
 			c.lost(s, file)
 			continue

@@ -93,7 +93,14 @@ func Foreign(file string) bool {
 
 // Aside reports whether a path lies in examples, docs or tooling.
 func Aside(file string) bool {
-	return inFolder(file, asideFolders, true) || inFolder(file, " migrations mocks __mocks__ stories ", false)
+	named := strings.Contains("/"+file, "/fixtures-") || strings.Contains(file, "-playground/")
+	return named || inFolder(file, asideFolders, true) || inFolder(file, " migrations mocks __mocks__ stories ", false)
+}
+
+// IsBenchmark reports whether a path lies in a folder of benchmarks at the top of the repository.
+func IsBenchmark(file string) bool {
+	top, _, _ := strings.Cut(file, "/")
+	return wordlist.Has("bench benches benchmarks", top)
 }
 
 // IsTest reports whether a path is that of a test or of its support.

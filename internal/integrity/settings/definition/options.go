@@ -15,7 +15,7 @@ const (
 	// check that is renamed blocks the merge, so nothing slips through by a job's name.
 	neutral = "jobs/*/name jobs/include/name matrix/include/name jobs/*/steps/run/name displayName */displayName */*/displayName" +
 		" jobs/*/strategy/fail-fast jobs/*/strategy/max-parallel */fast_finish concurrency jobs/*/concurrency" +
-		" notifications cache sudo addons/apt on/workflow_dispatch/inputs"
+		" notifications after_failure cache sudo addons/apt on/workflow_dispatch/inputs"
 	// restrictions list what is left out or may fail, so they may lose items, or go.
 	restrictions = "on/*/paths-ignore on/*/branches-ignore jobs/*/strategy/matrix/exclude matrix/exclude jobs/exclude */allow_failures branches/except"
 	// tolerances let a job or step fail, so they may go.
@@ -24,7 +24,7 @@ const (
 	selections = "on/*/branches on/*/paths on/*/tags on/*/types branches/only stages"
 	// additions may be new, or gain items: they start more runs, or act once the outcome is settled.
 	additions = "on/push on/pull_request on/merge_group on/workflow_dispatch on/workflow_call on/schedule workflows/* workflows/*/jobs" +
-		" addons after_success after_failure after_script"
+		" addons after_success after_script"
 	// cosmetics are variables that change only how a run is shown or how fast it is.
 	cosmetics = "FORCE_COLOR NO_COLOR PY_COLORS CARGO_TERM_COLOR CARGO_INCREMENTAL RUST_BACKTRACE PYTHONUNBUFFERED PIP_DISABLE_PIP_VERSION_CHECK LABEL"
 )
@@ -64,6 +64,8 @@ func (g growth) mayCome(keys []string, now *value.Value) bool {
 		return true // it is as a new workflow would be
 	case last == "timeout-minutes" || leadsTo(keys, "jobs/*/steps/id"):
 		return true
+	case leadsTo(keys, "jobs/*/steps/if"):
+		return wordlist.Has("always() !cancelled()", now.Str())
 	case leadsTo(keys, "permissions jobs/*/permissions"):
 		return !strings.Contains(now.String(), "write")
 	case len(keys) > 1 && keys[len(keys)-2] == "env" && now.Is(value.String):

@@ -36,7 +36,7 @@ func Unwrapped(written []string) []string {
 	return words
 }
 
-var launchers = []wrapper{{command: "python -m|travis_retry|travis_wait"}}
+var launchers = []wrapper{{command: "python -m|pnpm exec|travis_retry|travis_wait"}}
 
 // Installs reports whether a command installs packages from a registry.
 func Installs(written []string) bool {

@@ -199,11 +199,24 @@ func switchedOff(setup *setting.Setup, s statement, own string) {
 	if own != "" {
 		option.Name, option.Soft = own, true
 	} else {
-		option.Name = "off:" + s.checker() + ":" + strings.NewReplacer("isignore", "ignore", "isenabled", "enabled").Replace(strings.ToLower(s.path))
+		// A task is the same wherever it is configured from.
+		words := strings.Fields(strings.NewReplacer("isignore", "ignore", "isenabled", "enabled").Replace(strings.ToLower(s.path)))
+		if at := slices.IndexFunc(words, isSideTask); at >= 0 {
+			words, option.Mild = []string{words[at], words[len(words)-1]}, true
+		}
+		option.Name = "off:" + s.checker() + ":" + strings.Join(words, " ")
 	}
 	if off || own != "" && !slices.ContainsFunc(setup.Settings, func(o setting.Setting) bool { return o.Name == own }) {
 		setup.Settings = append(setup.Settings, option)
 	}
+}
+
+// isSideTask reports whether a word names the task of an analyser for other code than the main sources.
+func isSideTask(word string) bool {
+	return slices.ContainsFunc([]string{"checkstyle", "pmd", "spotbugs"}, func(analyser string) bool {
+		sources, named := strings.CutPrefix(word, analyser)
+		return named && (strings.Contains(sources, "test") || sources == "jmh")
+	})
 }
 
 // ownTask names the test task of the project's own, such as integrationTest, that a statement belongs to, or returns "".

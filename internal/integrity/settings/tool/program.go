@@ -212,6 +212,9 @@ func (r *Reader) check(p program, spelling string, command Invocation, args []st
 		Covers: strings.Split(p.covers, "|"), OwnRules: p.ownRules, Imported: p.imported,
 		Origin: setting.Origin{Place: command.At, Text: shell.Join(command.Args)},
 	}}
+	if p.tool == "vitest" && anyOn("--typecheck --typecheck.only --typecheck.enabled", args) {
+		check.Covers = []string{"tsc", "tsd"}
+	}
 	if t := r.peer(check.Tool); t != nil && !anyListed("--version --help", args) {
 		if command.Args = args; t.flags.subcommand {
 			command.Args = slices.Concat(strings.Fields(spelling)[1:], args)

@@ -21,7 +21,10 @@ var vitest = tool{
 	read: readVitest,
 }
 
-const vitestFiles = "**/*.{test,spec}.?(c|m)[jt]s?(x)"
+const (
+	vitestFiles     = "**/*.{test,spec}.?(c|m)[jt]s?(x)"
+	vitestTypeFiles = "**/*.{test,spec}-d.?(c|m)[jt]s?(x)"
+)
 
 var vitestKnobs = []knob{
 	timeout("testTimeout", "5000"), patience("hookTimeout", "10000"), patience("expect.poll.timeout", "1000"), retries("retry|retry.count"),
@@ -112,14 +115,23 @@ func vitestProject(r *reading, projects *value.Value) {
 	r.titles(s, "testNamePattern", "")
 	r.shard(s)
 	r.turn(s, nil, vitestKnobs...)
-	if r.get("typecheck.enabled").True() {
+	checksTypes := r.get("typecheck.enabled").True() || r.flags.Get("typecheck").True()
+	if checksTypes {
 		r.turn(s, nil, knob{concern: setting.Strictness, path: "typecheck.ignoreSourceErrors", scale: laxIfOn, fallback: "false", soft: true})
 	}
 	r.replaced(s, "runner")
 	r.doubles(s, r.viteAliases())
 	r.setupFiles(s, "setupFiles|globalSetup")
 	expression(s, "tag", "tagsFilter", r.get("tagsFilter"))
-	r.pickProject(s, "project", cmp.Or(r.get("name.label"), r.get("name")).Str())
+	name := cmp.Or(r.get("name.label"), r.get("name")).Str()
+	r.pickProject(s, "project", name)
+	if checksTypes {
+		types := r.add(jsTests)
+		types.Settings = s.Settings
+		r.pick(types, base, selector{path: "typecheck.include", fallback: vitestTypeFiles}, selector{path: "typecheck.exclude", drops: true})
+		r.pickOperands(types, substring)
+		r.pickProject(types, "project", name)
+	}
 }
 
 // pickProject empties a setup whose project the command does not select. A project whose name is not known is kept.
