@@ -16,6 +16,8 @@ type shortfall struct {
 	adapted int
 	// wordingKept is true if another such claim is written as it was; rowKept, if a row of its table is.
 	wordingKept, rowKept bool
+	// mayBeReplaced is true if new tests may have taken its place, though they are no stand-ins.
+	mayBeReplaced bool
 	// kin and relatives hold the related tests, by where they are written and in order.
 	kin       map[evidence.Place]kinship
 	relatives []*facts

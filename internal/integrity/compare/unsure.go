@@ -10,17 +10,15 @@ import (
 // Where tests are reworked, a claim that finds neither a successor nor a stand-in is more often replaced
 // in a way that reading cannot follow than dropped. Such a loss is unsure: it is for a replay to settle.
 
-// few is how many assertions a change can add, or how many tests it can adapt, without being a rework of them.
-const few = 3
-
 // markUnsure marks the losses, and the deletions of tests, that are part of a rework.
 func (c *testComparison) markUnsure(shortfalls []*shortfall) {
 	r := c.rework(shortfalls)
 	byTest, pairs := map[*evidence.Test]*shortfall{}, map[*evidence.Test]*Pair{}
 	for _, s := range shortfalls {
+		s.mayBeReplaced = (len(s.lost) > 0 || s.deleted()) && r.mayReplace(s)
 		for _, p := range s.rows {
 			byTest[p.Before], pairs[p.Before] = s, p
-			p.Unsure = p.Deleted && (c.mayBeReplaced(r, s) || c.mayBeRetired(r, p, mentionsOfTest(p, p.before.terms())))
+			p.Unsure = p.Deleted && (s.mayBeReplaced || c.mayBeRetired(r, p, mentionsOfTest(p, p.before.terms())))
 		}
 	}
 	for i, loss := range c.Losses {
@@ -28,38 +26,34 @@ func (c *testComparison) markUnsure(shortfalls []*shortfall) {
 		case Weakened:
 			c.Losses[i].Unsure = c.mayBeMispaired(r, s, loss.Before, loss.After)
 		case Deleted:
-			c.Losses[i].Unsure = c.unsureDeletion(r, s, p, loss.Before)
+			c.Losses[i].Unsure = c.unsureDeletion(r, s, p, loss.Before) || c.mayBeRetired(r, p, mentionsOfClaim(p, loss.Before))
 		}
 	}
 }
 
 func (c *testComparison) unsureDeletion(r *rework, s *shortfall, p *Pair, b *Fact) bool {
 	switch {
-	case p.After == nil:
-		return c.mayBeReplaced(r, s) || c.mayBeRetired(r, p, mentionsOfClaim(p, b))
+	case p.After == nil, p.after.isNew && len(r.offers[p.After.Place]) > 0:
+		return s.mayBeReplaced
 	case gainsUnreadCheck(p):
 		return true
 	case len(r.offers[p.After.Place]) > 0:
-		return c.mayBeRewritten(r, s, b, r.offers[p.After.Place]) || c.Subjects.Thins(p.Before, mentionsOfClaim(p, b))
+		return c.mayBeRewritten(r, s, b, r.offers[p.After.Place])
 	}
-	return r.retired > 0 && c.Subjects.Changed(p.Before) || c.answeredElsewhere(r, s, b) || c.mayBeRetired(r, p, mentionsOfClaim(p, b))
+	return r.retired > 0 && c.Subjects.Changed(p.Before) || c.answeredElsewhere(r, s, b)
 }
 
-// busy reports whether the tests around one are reworked: those of its file, those that follow the same change of code, or many.
-func (c *testComparison) busy(r *rework, test *evidence.Test) bool {
-	return len(r.checks) > few || r.allAdapted >= few || r.adapted[test.File] > 0 || r.allAdapted > 0 && c.Subjects.Changed(test)
+// mayReplace reports whether new tests may have taken the place of one that is gone: they have
+// its words, or its neighbours are replaced, or it is one of several that give way to as many checks.
+// That a change adds tests is not enough, as most do.
+func (r *rework) mayReplace(s *shortfall) bool {
+	wholesale := r.losing > 1 && len(r.checks) >= r.losing && r.busy()
+	return len(r.checks) > 0 && (wholesale || r.rewritten[s.rows[0].Before.File] > 0) || r.takesUp(s)
 }
 
-// mayBeReplaced reports whether new checks may have taken the place of a test that is gone.
-func (c *testComparison) mayBeReplaced(r *rework, s *shortfall) bool {
-	test := s.rows[0].Before
-	related := len(s.relatives) > 0 || r.adapted[test.File] > 0 || len(c.byFile[test.File]) == 0 || slices.ContainsFunc(s.lost, r.checksAnew)
-	return len(r.checks) > 0 && related && c.busy(r, test)
-}
-
-// mayBeRetired reports whether the code that a test reaches changes, and either thins or makes the test's neighbours follow.
+// mayBeRetired reports whether the code that a test reaches changes, and either thins or makes many tests follow.
 func (c *testComparison) mayBeRetired(r *rework, p *Pair, part evidence.Mentions) bool {
-	return c.Subjects.Changed(p.Before) && (r.adapted[p.Before.File] > 0 || c.Subjects.Thins(p.Before, part))
+	return c.Subjects.Changed(p.Before) && (r.losing > 1 && r.adapted >= r.losing || c.Subjects.Thins(p.Before, part))
 }
 
 // mayBeRewritten reports whether the new claims of a test may have taken the place of one that it loses.
@@ -68,7 +62,7 @@ func (c *testComparison) mayBeRewritten(r *rework, s *shortfall, b *Fact, offers
 	sameHelper := slices.ContainsFunc(offers, func(a *Fact) bool {
 		return !a.Test.Place.Holds(a.Place) && a.spelling() == b.spelling() && a.Row.Source == nil
 	})
-	return otherCase || c.busy(r, b.Test) || sameHelper && c.Subjects.Changed(b.Test)
+	return otherCase || r.busy() || sameHelper && c.Subjects.Changed(b.Test)
 }
 
 // answeredElsewhere reports whether a new check gives changed code an input that only a lost claim had.
@@ -93,7 +87,8 @@ func gainsUnreadCheck(p *Pair) bool {
 func (c *testComparison) mayBeMispaired(r *rework, s *shortfall, b, a *Fact) bool {
 	otherSetup := a.setup() != b.setup()
 	if now, same := project(a.Claim, b.Subject); same && evidence.Implies(b.Claim, now) {
-		return otherSetup && c.busy(r, b.Test)
+		return otherSetup && r.busy()
 	}
-	return otherSetup && c.Subjects.Changed(b.Test) || (otherSetup || s.adapted > 0 || a.Strength() >= evidence.AcceptsPart) && c.busy(r, b.Test)
+	rewritten := len(r.rewritten) > 0 || r.losing > 1 && r.adapted > 0
+	return otherSetup && (r.busy() || c.Subjects.Changed(b.Test)) || rewritten && (s.adapted > 0 || a.Strength() >= evidence.AcceptsPart)
 }
