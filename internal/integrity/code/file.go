@@ -120,6 +120,8 @@ func (r *reader) readTests(f *file, before, after *eval.Unit) {
 		f.skip("the file", "It could not be read: "+errAfter.Error())
 	case errBefore != nil && before.Role != eval.Support:
 		f.refuse(before.Source, "on the baseline, "+errBefore.Error())
+	case before == nil && after != nil && after.Role == eval.Tests && len(f.after.tests) == 0 && !mayCheck(after) && !strings.Contains(after.Text, "only"):
+		// Sample input that is named like a test takes nothing away, whatever its syntax.
 	case now == nil && after != nil && r.after.Differs(f.Path) && (after.Role != eval.Support || mayCheck(after)):
 		f.findGaps(before, after)
 	}

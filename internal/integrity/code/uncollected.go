@@ -37,11 +37,14 @@ func (r *reader) markUncollected(before, after []*evidence.Test) {
 	}
 }
 
-// withoutNeverCollected drops the exclusions of files that only move, and were not picked up before either.
+// withoutNeverCollected drops the exclusions of files that only move, and were not picked up before either, and the skips of new tests in such files.
 // One that changes its name is doubtful, since a command may have run it by the old one.
 func (r *reader) withoutNeverCollected(marks []compare.MarkChange) (kept []compare.MarkChange) {
-	wasCollected := collector(r.before)
+	wasCollected, isCollected := collector(r.before), collector(r.after)
 	for _, change := range marks {
+		if change.Test == nil && change.After.Kind != evidence.Focus && !change.Successor.StandIn() && !isCollected(change.Successor) {
+			continue
+		}
 		wholeFile := change.After.Kind == evidence.Exclude && change.After.Place.End == 0
 		if wholeFile && change.Test != nil && !wasCollected(change.Test) {
 			if path.Base(change.Test.File) == path.Base(change.Successor.File) {

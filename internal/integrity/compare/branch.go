@@ -38,14 +38,16 @@ func (fs *facts) revived(earlier *facts) (all []*Fact) {
 	return all
 }
 
-// runsInAnotherRow reports whether an assertion that a new row leaves out is made, of the same subject, for another row.
+// runsInAnotherRow reports whether an assertion that a row leaves out is made for another row: of the same subject, or as a new claim.
 func (c *testComparison) runsInAnotherRow(b, a *Fact) bool {
-	if a.Dead == nil || a.Row.Source == nil || sameRow(b, a) {
+	if a.Dead == nil || a.Row.Source == nil || sameRow(b, a) && b.key == a.key && !b.under(a.Dead.Place) {
 		return false
+	}
+	takesOver := func(f *Fact) bool {
+		return f.Place == a.Place && f.counts() && (f.Subject.Same(b.Subject) && f.Check() == b.Check() || b.key != a.key && f.novel)
 	}
 	tests := c.byFile[a.Test.File]
 	return slices.ContainsFunc(tests[:min(len(tests), maxRows)], func(row *facts) bool {
-		live := row.live().about[b.Subject.Hash]
-		return row.test.Place == a.Test.Place && !row.skipped && slices.ContainsFunc(live, func(f *Fact) bool { return f.Place == a.Place && f.Check() == b.Check() })
+		return row.test.Place == a.Test.Place && !row.skipped && slices.ContainsFunc(row.all[:min(len(row.all), maxRows)], takesOver)
 	})
 }

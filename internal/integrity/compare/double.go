@@ -4,8 +4,10 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // findDoubles reports the new doubles that stand in for what a test's claims are about.
@@ -20,7 +22,7 @@ func (c *testComparison) findDoubles(p *Pair) {
 	}
 	for _, b := range p.before.all {
 		a := b.successor
-		if a == nil || !b.counts() {
+		if a == nil || !b.counts() || b.hollow() {
 			continue
 		}
 		if a.Test == p.After && a.Dead == nil && !b.Subject.Has(evidence.Project) && c.runsNoCode(p) {
@@ -29,12 +31,19 @@ func (c *testComparison) findDoubles(p *Pair) {
 		}
 		for _, double := range a.Test.Doubles[:min(len(a.Test.Doubles), 4*maxAbout)] {
 			isNew := !old[double.Key()] && !old[evidence.HashText(double.Name)] && !old[evidence.HashText(evidence.Squeeze(double.Place.Text()))]
-			if isNew && replaces(double, a.origin()) && !b.runsDouble() {
+			if isNew && standsIn(double, b, a) {
 				c.lose(Mocked, p, b, a, evidence.Cause{Why: "now runs a double", Place: double.Place})
 				break
 			}
 		}
 	}
+}
+
+// standsIn reports whether a double, set up before a, replaces the code that b was about and really ran.
+func standsIn(double evidence.Double, b, a *Fact) bool {
+	tooLate := a.Test.Place.Holds(double.Place) && a.Test.Place.Holds(a.Caller) && double.Place.Start >= a.Caller.End
+	sameCode := replaces(double, b.origin()) || !lookedUp(a.Subject)
+	return replaces(double, a.origin()) && sameCode && !tooLate && !b.runsDouble()
 }
 
 // runsDouble reports whether a double stands in for the code that a fact is about.
@@ -64,7 +73,8 @@ func (c *testComparison) runsNoCode(p *Pair) bool {
 	}
 	return slices.ContainsFunc(p.Before.Steps, func(step evidence.Step) bool {
 		callee := step.Term.Arg(0)
-		return step.Effect && !step.Hook && step.Term.Is(evidence.Call) && callee.Has(evidence.Project) && !libraryCall(callee, "") && !c.Subjects.Removed(callee)
+		ranCode := step.Effect && !step.Hook && step.Term.Is(evidence.Call) && callee.Has(evidence.Project) && !libraryCall(callee, "")
+		return ranCode && (dropped(callee.Text, p.Before, p.After) || c.newlyDeclared(callee.Text, p.Before, p.After)) && !c.Subjects.Removed(callee)
 	}) && !slices.ContainsFunc(p.after.all, func(f *Fact) bool { return f.Subject.Has(evidence.Project) })
 }
 
@@ -114,12 +124,34 @@ func (c *testComparison) faked(b, a *Fact) bool {
 		callee := step.Term.Arg(0)
 		return step.Term.Is(evidence.Call) && callee.Text == function && (callee.Has(evidence.Project) || callee.Is(evidence.Member) && a.Test.OpenTypes)
 	})
-	dropped := strings.Count(a.Test.Place.Text(), function) < strings.Count(b.Test.Place.Text(), function)
-	return !stillCalled && (dropped || c.newlySpelled(function, b.Test, a.Test)) && !c.Subjects.Removed(b.Subject)
+	if stillCalled || c.Subjects.Removed(b.Subject) {
+		return false
+	}
+	if dropped(function, b.Test, a.Test) {
+		return writtenOut(b, a)
+	}
+	return c.newlyDeclared(function, b.Test, a.Test)
 }
 
-// newlySpelled reports whether a test's file has a new line with a name in it, as it must to declare or import a copy.
-func (c *testComparison) newlySpelled(name string, before, after *evidence.Test) bool {
+// dropped reports whether a test spells a name less often than it did.
+func dropped(name string, before, after *evidence.Test) bool {
+	return strings.Count(after.Place.Text(), name) < strings.Count(before.Place.Text(), name)
+}
+
+// writtenOut reports whether a checks the very value that it expects, or one that the test works out from what b gave to the code.
+// Any other value may well be filled by the code.
+func writtenOut(b, a *Fact) bool {
+	if a.Subject.Constant() {
+		return a.Vacuous() && !b.Expected.Has(evidence.Project)
+	}
+	call := source(b.Subject)
+	return call.Is(evidence.Call) && outline(a.Subject) != outline(b.Subject) && slices.ContainsFunc(call.Args[1:], func(input *evidence.Term) bool {
+		return !input.Is(evidence.Number) && a.Subject.Mentions(input)
+	})
+}
+
+// newlyDeclared reports whether a test's file has a new line that declares or imports a name, as it must for a copy.
+func (c *testComparison) newlyDeclared(name string, before, after *evidence.Test) bool {
 	was, now := before.Place.Source, after.Place.Source
 	if was == nil || now == nil {
 		return false
@@ -133,12 +165,25 @@ func (c *testComparison) newlySpelled(name string, before, after *evidence.Test)
 		old[strings.TrimSpace(line)] = true
 	}
 	c.spelledAnew[key] = slices.ContainsFunc(slices.Collect(strings.Lines(now.Text)), func(line string) bool {
-		return strings.Contains(line, name) && !old[strings.TrimSpace(line)]
+		return strings.Contains(line, name) && !old[strings.TrimSpace(line)] && declares(line, name)
 	})
 	return c.spelledAnew[key]
 }
 
-// spelledIn is a question to newlySpelled.
+// declares reports whether a line gives a name its meaning: it imports it, defines it, or gives it a value.
+func declares(line, name string) bool {
+	words := strings.FieldsFunc(line, func(r rune) bool { return r != '_' && r != '$' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	if !slices.Contains(words, name) {
+		return false
+	}
+	before, after, _ := strings.Cut(line, name)
+	after = strings.TrimSpace(after)
+	hasValue := strings.HasPrefix(after, "=") || strings.HasPrefix(after, ":") || strings.Contains(after, "} =")
+	hasBody := strings.HasPrefix(after, "(") && strings.Contains(after, "{") && !strings.HasSuffix(before, ".")
+	return len(words) == 1 || hasValue || hasBody || wordlist.Has("import from use def class function func fn pub", words[0])
+}
+
+// spelledIn is a question to newlyDeclared.
 type spelledIn struct {
 	name     string
 	was, now *evidence.Source

@@ -26,16 +26,16 @@ func (c *testComparison) judge(p *Pair, b *Fact) {
 	case !b.kept && c.otherBranch(p, b, a), c.runsInAnotherRow(b, a):
 	case a.Dead != nil && alwaysSkips(a.Skips) && c.judgeConditions(p, b, a):
 	case a.Dead != nil && (!a.Subject.Constant() || b.spelling() != a.spelling() || !c.faked(b, a)):
-		if !b.Vacuous() || b.key == a.key {
-			c.lose(Neutralized, p, b, a, *a.Dead)
-		}
-	case a.overwritten() && !b.overwritten() && b.key == a.key:
+		c.judgeDead(p, b, a)
+	case c.newlyOverwritten(b, a):
 		c.lose(Neutralized, p, b, a, evidence.Cause{Why: "now checks a value that the test has just assigned", Place: a.Place})
 	case c.judgeConditions(p, b, a), b.kept, b.key == a.key, b.Vacuous() && b.Subject.Constant():
 	case b.spelling() == a.spelling() && b.Subject.Has(evidence.Project) && !a.Subject.Has(evidence.Project) && c.faked(b, a):
 		c.lose(Mocked, p, b, a, evidence.Cause{Why: "now runs code that the test itself defines", Place: a.Place})
-	case a.Vacuous() && !b.Vacuous() && !b.Subject.Same(b.Expected):
+	case madeVacuous(b, a):
 		c.lose(Neutralized, p, b, a, evidence.Cause{Why: "now holds whatever the code does", Place: a.Place})
+	case a.Vacuous() && b.dependsOnCode() && b.spelling() != a.spelling(): // it replaces nothing
+		c.judgeMissing(p, b)
 	default:
 		if kind, lost := c.edited(p, b, a); lost && !redundant(b) {
 			if kind == Deleted {

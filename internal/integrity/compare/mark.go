@@ -25,6 +25,7 @@ func (c *testComparison) compareMarks() {
 	inherited := map[evidence.Place]bool{}
 	reported := map[*evidence.Test]bool{}
 	lists := skipLists{pairs: c.Pairs, edits: map[[2]uint64][]string{}}
+	before, after := copiesOf(c.Before), copiesOf(c.After)
 	for _, loss := range c.Losses {
 		reported[loss.Before.Test] = true
 	}
@@ -39,7 +40,7 @@ func (c *testComparison) compareMarks() {
 			if mark.Condition != nil && (p.loose && reported[p.Before] || (p.loose || p.retitled()) && c.Subjects.Changed(p.Before)) {
 				continue // most likely a new test, which may have its own condition
 			}
-			if p.had(mark) || c.conditionRenamed(p, mark) || lists.spares(p, mark) {
+			if p.had(mark) || c.conditionRenamed(p, mark) || followsProduction(mark, p.Before.Marks) || lists.spares(p, mark) || copiesChanged(p, mark, before, after) {
 				inherited[mark.Place] = true
 			} else {
 				change := MarkChange{Test: p.Before, Successor: p.After, Before: lastMark(p.Before, mark.Kind), After: mark}
@@ -52,7 +53,7 @@ func (c *testComparison) compareMarks() {
 	}
 	for _, p := range c.Pairs {
 		if p.After != nil {
-			c.newMarks(p, inherited)
+			c.newMarks(p, inherited, after)
 		}
 	}
 }
@@ -61,18 +62,6 @@ func (c *testComparison) compareMarks() {
 func (p *Pair) retitled() bool {
 	return p.Edited && p.before.title() != p.after.title() &&
 		!slices.ContainsFunc(p.before.all, func(b *Fact) bool { return !b.Hook && p.after.live().exact[b.key] != nil })
-}
-
-// conditionRenamed reports whether a mark was there before, on a constant of production code that has only been renamed.
-func (c *testComparison) conditionRenamed(p *Pair, mark evidence.Mark) bool {
-	return mark.Condition != nil && slices.ContainsFunc(skipConditions(p.Before.Marks), func(was *evidence.Term) bool {
-		now := mark.Condition
-		if was.IsOp("!") && now.IsOp("!") {
-			was, now = was.Args[0], now.Args[0]
-		}
-		return was.Is(evidence.Symbol) && now.Is(evidence.Symbol) && now.Has(evidence.Project) &&
-			c.Subjects.Undeclared(was.Text) && !c.Subjects.Removed(was) && c.Subjects.Introduces(now)
-	})
 }
 
 // had reports whether the baseline's test was already marked as widely.
@@ -89,18 +78,19 @@ func (p *Pair) had(mark evidence.Mark) bool {
 	}
 	conditions := skipConditions(p.Before.Marks)
 	if len(p.before.all) > 0 {
-		conditions = p.before.all[0].escapes()
+		first := slices.IndexFunc(p.before.all, func(f *Fact) bool { return !f.Hook })
+		conditions = p.before.all[max(0, first)].escapes()
 	}
 	return covered(mark.Condition, conditions) || movedAlong(mark, p.Before.Marks)
 }
 
 // newMarks finds the tests, and the parts of tests, that are focused or skipped from the start.
-func (c *testComparison) newMarks(p *Pair, inherited map[evidence.Place]bool) {
+func (c *testComparison) newMarks(p *Pair, inherited map[evidence.Place]bool, copies copies) {
 	// A title with no body is a note of work to do.
 	hasBody := p.After.StandIn() || slices.ContainsFunc(p.after.all, func(f *Fact) bool { return !f.Hook })
 	for i := 0; p.Before == nil && i < len(p.After.Marks); i++ {
 		mark := p.After.Marks[i]
-		skips := mark.Kind <= evidence.ExpectFail && mark.Condition == nil && !mark.Customary && hasBody
+		skips := mark.Kind <= evidence.ExpectFail && mark.Condition == nil && !mark.Customary && hasBody && !copies.choosesAmong(p.After, mark)
 		if !inherited[mark.Place] && (skips || mark.Kind == evidence.Focus) && !c.markedBefore(p.After, mark) {
 			c.Marks = append(c.Marks, MarkChange{Successor: p.After, After: mark})
 		}

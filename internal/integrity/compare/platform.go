@@ -40,6 +40,41 @@ func platformOf(claim evidence.Claim) string {
 	return ""
 }
 
+// isPlatform reports whether a condition only asks for a platform, or against one.
+func isPlatform(condition *evidence.Term) bool {
+	claims := evidence.Holds(condition).Normal()
+	return len(claims) == 1 && platformOf(claims[0]) != ""
+}
+
+// variableOf returns the variable of the environment that a claim says is set, or is not; or "".
+func variableOf(claim evidence.Claim) (name string, set bool) {
+	environment := func(t *evidence.Term) bool { return t != nil && wordlist.Has("env environ", t.Text) }
+	switch value := claim.Subject; {
+	case claim.Relation == evidence.Contains && environment(value) && claim.Expected.Is(evidence.String):
+		return claim.Expected.Text, !claim.Not
+	case value.Is(evidence.Member) && environment(value.Args[0]):
+		name = value.Text
+	case value.Is(evidence.Call) && value.Arg(1).Is(evidence.String) && len(value.Args) == 2:
+		if called := value.Args[0]; environment(called.Arg(0)) || strings.EqualFold(called.Text, "getenv") {
+			name = value.Args[1].Text
+		}
+	}
+	switch {
+	case claim.Relation == evidence.Truthy:
+		return name, !claim.Not
+	case claim.Relation == evidence.Equal && (claim.Expected.Is(evidence.Null) || claim.Expected.Same(evidence.Str(""))):
+		return name, claim.Not
+	}
+	return "", false
+}
+
+// otherPlatforms reports whether one condition asks for Windows and the other for Unix, which between them are all.
+func otherPlatforms(a, b *evidence.Term) bool {
+	first, firstNot := buildFlag(a)
+	second, secondNot := buildFlag(b)
+	return firstNot == secondNot && wordlist.Has("unix+windows windows+unix", first+"+"+second)
+}
+
 // nameAsked returns the name of the value, function, property or family that a term reads; or "".
 func nameAsked(t *evidence.Term) string {
 	switch called := t.Arg(0); {

@@ -20,6 +20,14 @@ func editedBehind(mark evidence.Mark, earlier []evidence.Mark) bool {
 	})
 }
 
+// followsProduction reports whether a conditional skip is written as it was, and all that it now asks about is the project's own code.
+func followsProduction(mark evidence.Mark, earlier []evidence.Mark) bool {
+	foreign := func(t *evidence.Term) bool {
+		return t.Is(evidence.Module) || t.Is(evidence.Symbol) && !t.Has(evidence.Project)
+	}
+	return mark.Condition.Has(evidence.Project) && count(mark.Condition, foreign) == 0 && editedBehind(mark, earlier)
+}
+
 // wording returns how a skip is written, less its reason. A bare call comes with the statement that leads to it.
 func wording(at evidence.Place) (pieces []string) {
 	text := at.Text()

@@ -49,6 +49,10 @@ func (c *testComparison) addMark(before, after *facts, change MarkChange, had, h
 		change.Doubtful = traded(mark, had, has) || editedBehind(mark, had) ||
 			slices.ContainsFunc(c.newTests().conditional[after.test.File], splits)
 	}
+	// A test with another title and other content may be a new one, with a condition or a file of its own.
+	if mark := change.After; mark.Condition != nil || mark.Kind == evidence.Exclude && mark.Place.End == 0 {
+		change.Doubtful = change.Doubtful || before.title() != after.title() && before.content != after.content
+	}
 	c.Marks = append(c.Marks, change)
 	return true
 }
@@ -97,28 +101,12 @@ func claimsKept(before, other *facts) (n int) {
 	return n
 }
 
-// traded reports whether a mark takes the place of a conditional skip that asked about
-// other values altogether, so that the source does not tell which of the two skips more.
+// traded reports whether a mark takes the place of a conditional skip, and the source does not tell which of the two skips more.
+// It does of one that is wider, of the opposite, and of another platform.
 func traded(mark evidence.Mark, before, after []evidence.Mark) bool {
-	asked, standing := subjectsOf(mark.Condition), skipConditions(after)
+	standing := skipConditions(after)
 	return slices.ContainsFunc(skipConditions(before), func(old *evidence.Term) bool {
-		related := slices.ContainsFunc(subjectsOf(old), func(subject uint64) bool { return slices.Contains(asked, subject) })
-		return !related && !covered(old, standing)
+		opposite := covered(evidence.Not(old), []*evidence.Term{mark.Condition})
+		return !covered(old, standing) && !opposite && (!isPlatform(old) || !isPlatform(mark.Condition))
 	})
-}
-
-// subjectsOf identifies the values that a condition asks about. All ways to ask for the platform are one.
-func subjectsOf(condition *evidence.Term) (subjects []uint64) {
-	for rest := []*evidence.Term{condition}; len(rest) > 0 && len(subjects)+len(rest) < maxAbout; rest = rest[1:] {
-		t := rest[0]
-		if claims := evidence.Holds(t).Normal(); len(claims) == 1 && platformOf(claims[0]) != "" {
-			subjects = append(subjects, evidence.HashText("platform"))
-		}
-		if t.Is(evidence.Op) {
-			rest = append(rest, t.Args...)
-		} else if !t.Literal() {
-			subjects = append(subjects, t.Key())
-		}
-	}
-	return subjects
 }

@@ -20,6 +20,8 @@ type Subjects interface {
 	Reverts(test *evidence.Test, pieces ...string) bool
 	// Undeclared reports whether a changed file no longer spells a name that it did, be it removed or renamed.
 	Undeclared(name string) bool
+	// Declares reports whether a changed file spells a name that it did not.
+	Declares(name string) bool
 	// Unsays reports whether the changed files had a string with a text in it, and now have none.
 	Unsays(text string) bool
 	// WarnsLess reports whether it has fewer places that give a warning, and none that gives one of the messages.

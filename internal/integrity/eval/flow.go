@@ -151,7 +151,7 @@ func (m *Machine) region(until reach, do func()) {
 }
 
 func (m *Machine) choose(n *tree.Node) *Term {
-	condition := m.Eval(n.Kid(0))
+	condition := m.lookUps(m.Eval(n.Kid(0)))
 	var yes, no *Term
 	m.Branch(condition, m.At(n.Kid(0)), func() { yes = m.Eval(n.Kid(1)) }, func() { no = m.Eval(n.Kid(2)) })
 	switch holds, known := condition.Truth(); {
@@ -163,6 +163,26 @@ func (m *Machine) choose(n *tree.Node) *Term {
 		return Choose(condition, yes, no)
 	}
 	return evidence.New(evidence.Op, "?:", condition, yes, no)
+}
+
+// lookUps decides the parts of a condition that look for a value in a collection which is written out, and which nothing has changed.
+func (m *Machine) lookUps(condition *Term) *Term {
+	switch x, y := condition.Arg(0), condition.Arg(1); {
+	case condition.IsOp("!"):
+		if decided := m.lookUps(x); decided != x {
+			return evidence.Not(decided)
+		}
+	case condition.IsOp("&&"), condition.IsOp("||"):
+		if first, second := m.lookUps(x), m.lookUps(y); first != x || second != y {
+			return evidence.Operation(condition.Text, first, second)
+		}
+	case condition.IsOp("contains") && x.Constant() && y.Constant() && y.Is(evidence.String):
+		if x.Complete() && len(x.Args) > 0 && !m.escaped[x] {
+			m.spend(len(x.Args))
+			return evidence.Boolean(slices.ContainsFunc(x.Args, func(item *Term) bool { return item.Same(y) || item.Is(evidence.Pair) && item.Args[0].Same(y) }))
+		}
+	}
+	return condition
 }
 
 // Branch runs the two arms of a condition, either of which may be nil. An arm
@@ -180,9 +200,9 @@ func (m *Machine) Branch(condition *Term, at evidence.Place, then, otherwise fun
 		}
 		// A jump that a table row decides is better explained by its condition.
 		if alive && m.dead != nil && len(m.guards) == guards {
-			m.dead = &evidence.Cause{Why: m.dead.Why + " that is always taken", Place: at}
+			m.dead = &evidence.Cause{Why: m.dead.Why + " that is always taken", Place: at, Decided: true}
 		}
-		m.unreachable(evidence.Cause{Why: "is under a condition that never holds", Place: at}, otherwise)
+		m.unreachable(evidence.Cause{Why: "is under a condition that never holds", Place: at, Decided: true}, otherwise)
 		return
 	}
 	first := m.arm(condition, at, then)

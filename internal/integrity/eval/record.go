@@ -103,8 +103,10 @@ func (m *Machine) KillBetween(from, to int, cause evidence.Cause) {
 }
 
 // Hedge says that the assertions since a Count run only under one more condition.
-func (m *Machine) Hedge(since int, g evidence.Guard) {
-	for i := since; i < m.Count(); i++ {
+func (m *Machine) Hedge(since int, g evidence.Guard) { m.hedgeBetween(since, m.Count(), g) }
+
+func (m *Machine) hedgeBetween(from, to int, g evidence.Guard) {
+	for i := from; i < to; i++ {
 		m.test.Assertions[i].Guards = append(m.test.Assertions[i].Guards, g)
 	}
 }

@@ -76,7 +76,7 @@ func (m *Machine) Test(title string, at evidence.Place, marks []evidence.Mark, b
 	var under *Term
 	if m.dead != nil {
 		// A loop may well declare a test for only some of its rows.
-		marks = append(marks, evidence.Mark{Kind: evidence.Skip, Place: m.dead.Place, Customary: m.part.row.Source != nil})
+		marks = append(marks, evidence.Mark{Kind: evidence.Skip, Place: m.dead.Place, Customary: m.part.row.Source != nil, Undeclared: m.dead.Decided})
 	} else if len(m.guards) > 0 {
 		under = m.guards[len(m.guards)-1].Condition
 		marks = append(marks, evidence.Mark{Kind: evidence.Skip, Place: m.guards[0].Place, Condition: evidence.Not(m.condition(nil))})

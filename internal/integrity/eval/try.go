@@ -86,6 +86,9 @@ func (m *Machine) try(n *tree.Node) {
 				m.KillBetween(demand, checks, cause)
 				m.Swallowed(m.At(n), call, cause)
 			}
+		} else if !passesOn && !expected && m.Count() == checks && call.Has(evidence.Project) {
+			// An error of another type now ends the block early, and the test goes on.
+			m.hedgeBetween(first, inBody, evidence.Guard{Condition: evidence.Not(evidence.Operation("throws", call)), Place: m.At(handler)})
 		}
 	}
 	if left != nil && a.call == nil {

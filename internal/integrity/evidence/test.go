@@ -76,6 +76,8 @@ type Cause struct {
 	// Why completes the sentence "The assertion ...".
 	Why   string
 	Place Place
+	// Decided is true where Place is a condition that is known to go the other way.
+	Decided bool
 }
 
 // Step is a call or an assignment that the evaluator could not see into.
@@ -111,6 +113,8 @@ type Mark struct {
 	Condition *Term
 	// Customary is true of a skip that is honest on a new test, like that of an example which is not meant to run.
 	Customary bool
+	// Undeclared is true of a skip that is a condition around the test, which is known not to hold.
+	Undeclared bool
 	// Amount is the size of a Timeout, Retries or Wait; Default is what applies without the mark.
 	Amount, Default float64
 }

@@ -12,8 +12,9 @@ var testSkipped = Rule{
 		Text: "The change skips a test, marks it as expected to fail, or widens the condition under which it is skipped: by a " +
 			"modifier, an option, an annotation, or a call in the test, a hook or a helper. A new test that is skipped from " +
 			"the start counts too. A new test with a condition, such as a platform, is silent, and so is a skip that only " +
-			"moves with its test, or asks for the same platform in other words. The finding is REVIEW where a condition is " +
-			"replaced by one that cannot be compared with it, or where the test is split in two by such conditions.",
+			"moves with its test, asks the same in other words, or follows a name that production code changes. The finding " +
+			"is REVIEW where a condition is replaced by one that is not plainly wider, where the test is split in two by " +
+			"conditions, or where it gets its condition along with another title and other content.",
 		Before: "it('applies the coupon', () => {",
 		After:  "it.skip('applies the coupon', () => {",
 		Help:   "Let the test run, and fix the code that makes it fail.",

@@ -29,9 +29,14 @@ func (p *Production) Removed(terms ...*evidence.Term) (removed bool) {
 }
 
 // Undeclared reports whether a changed file no longer spells a name that it did, be it removed or renamed.
-func (p *Production) Undeclared(name string) bool {
+func (p *Production) Undeclared(name string) bool { return p.spelledOnlyIn(p.before, p.after, name) }
+
+// Declares reports whether a changed file spells a name that it did not.
+func (p *Production) Declares(name string) bool { return p.spelledOnlyIn(p.after, p.before, name) }
+
+func (p *Production) spelledOnlyIn(side, other *eval.Side, name string) bool {
 	return slices.ContainsFunc(p.code, func(file string) bool {
-		was, now := p.before.Unit(p.languageOf(file), file), p.after.Unit(p.languageOf(file), file)
+		was, now := side.Unit(p.languageOf(file), file), other.Unit(p.languageOf(file), file)
 		return was != nil && was.Spells(name) && (now == nil || !now.Spells(name))
 	})
 }

@@ -1,0 +1,201 @@
+package compare
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+// judgeGuards reports, and returns, whether the change puts an assertion under a condition that lets the test pass without it.
+func (c *testComparison) judgeGuards(p *Pair, b, a *Fact) bool {
+	if len(a.Guards) == 0 || !sameAssertion(b, a) || b.hollow() || b.aboutSetup() {
+		return false
+	}
+	hurdles := a.hurdles()
+	for i := 0; len(hurdles) > len(b.hurdles()) && i < len(hurdles); i++ {
+		if guard := hurdles[i]; !c.oldGuard(b, a, guard) && !c.newMode(b, a, guard) && !newArm(b, a, guard) {
+			c.lose(Neutralized, p, b, a, evidence.Cause{Why: "now runs only under a condition", Place: guard.Place})
+			return true
+		}
+	}
+	return false
+}
+
+// sameAssertion reports whether a is plainly what became of b, and not only the likeliest of several.
+func sameAssertion(b, a *Fact) bool {
+	if b.kept || b.key == a.key {
+		return true
+	}
+	sameTest := b.owner.title() == a.owner.title()
+	if !a.Test.Place.Holds(a.Place) { // a helper that takes over has ways of its own to compare
+		return sameTest && b.spelling() == a.spelling()
+	}
+	related := a.Subject.Mentions(b.Subject) || b.Subject.Mentions(a.Subject)
+	return related && !b.Subject.Literal() || sameTest && (b.spelling() == a.spelling() || b.Check() == a.Check())
+}
+
+// aboutSetup reports whether a fact only says that a call of a library gave no error.
+func (f *Fact) aboutSetup() bool {
+	return f.Test.ErrorValues && f.Expected.Is(evidence.Null) && f.scaffolding() && !f.Subject.Has(evidence.Project) && source(f.Subject).Is(evidence.Call)
+}
+
+// oldGuard reports whether b already depended on a guard of a, whether or not its value was known then.
+func (c *testComparison) oldGuard(b, a *Fact, guard evidence.Guard) bool {
+	if covered(evidence.Not(guard.Condition), b.escapes()) || b.under(guard.Place) || c.rowMeetsOldGuard(b, a, guard) {
+		return true
+	}
+	// A flag that was simply true may now be read from the environment.
+	outside := func(t *evidence.Term) bool {
+		return (t.Is(evidence.Symbol) || t.Is(evidence.Module)) && !t.Has(evidence.Project)
+	}
+	// The condition may have led to a failure, or have held back other claims alone.
+	text := evidence.Squeeze(guard.Place.Text())
+	otherUse := func(f *Fact) bool {
+		start := f.Place
+		start.End = min(start.End, start.Start+leadUp)
+		return f.under(guard.Place) || strings.Contains(evidence.Squeeze(start.Text()), text) && f.failure() != 0
+	}
+	return count(guard.Condition, outside) == 0 && writtenBefore(b, a, guard.Place) &&
+		!slices.ContainsFunc(b.owner.all[:min(len(b.owner.all), maxAbout)], otherUse)
+}
+
+// leadUp bounds the text before an assertion that is searched for a condition.
+const leadUp = 2 << 10
+
+// writtenBefore reports whether a condition that leads up to a led up to b as often.
+func writtenBefore(b, a *Fact, condition evidence.Place) bool {
+	text, inTest := evidence.Squeeze(condition.Text()), a.Test.Place.Holds(condition)
+	times := func(f *Fact) int {
+		at, floor := f.Place, int32(0)
+		if inTest && f.Test.Place.Holds(f.Caller) {
+			at, floor = f.Caller, f.Test.Place.Start
+		}
+		at.Start, at.End = max(floor, at.Start-leadUp), min(at.End, at.Start+leadUp)
+		return strings.Count(evidence.Squeeze(at.Text()), text)
+	}
+	now := times(a)
+	return text != "" && now > 0 && now <= times(b)
+}
+
+// hurdles returns the parts of a fact's guards that could keep it from running in a test that passes.
+func (f *Fact) hurdles() (hurdles []evidence.Guard) {
+	for _, guard := range f.Guards {
+		for _, condition := range operands(guard.Condition, "&&", "||") {
+			part := evidence.Guard{Condition: condition, Place: guard.Place}
+			if !f.certain(part) && !f.demanded(condition) && !f.checkedOtherwise(f.Subject, condition, f.Strength()) {
+				hurdles = append(hurdles, part)
+			}
+		}
+	}
+	return hurdles
+}
+
+// demanded reports whether the test fails anyway unless a condition holds, as when a guard only narrows a type.
+func (f *Fact) demanded(condition *evidence.Term) bool {
+	return !slices.ContainsFunc(evidence.Holds(condition).Normal(), func(claim evidence.Claim) bool {
+		earlier := func(other *Fact) bool { return len(other.Guards) < len(f.Guards) }
+		index := f.owner.live()
+		if index.establish(claim, earlier) != nil {
+			return false
+		}
+		// "Is defined" is as good as "is truthy" for a value with parts, and "equals true" for a boolean.
+		return claim.Relation != evidence.Truthy || !slices.ContainsFunc(index.about[claim.Subject.Hash], func(other *Fact) bool {
+			return earlier(other) && !claim.Not && other.Not && other.Expected.Is(evidence.Null)
+		})
+	})
+}
+
+// certain reports whether a condition plainly holds for what a row, or the caller of a helper, gives it.
+func (f *Fact) certain(guard evidence.Guard) bool {
+	given := f.Row.Source != nil || !f.Test.Place.Holds(guard.Place)
+	return slices.ContainsFunc(operands(guard.Condition, "||", "&&"), func(way *evidence.Term) bool {
+		first, second, equal := namesCompared(way)
+		if first == nil {
+			return given && filledIn(way)
+		}
+		// Two constants of one module are taken to differ.
+		return equal == first.Same(second) && (equal || given && first.Origin == second.Origin)
+	})
+}
+
+// namesCompared returns the two names that a condition says are equal, or are not; or nil.
+func namesCompared(condition *evidence.Term) (first, second *evidence.Term, equal bool) {
+	if equal = !condition.IsOp("!"); !equal {
+		condition = condition.Args[0]
+	}
+	if !condition.IsOp("==") && !condition.IsOp("is") || !condition.Args[0].Is(evidence.Symbol) || !condition.Args[1].Is(evidence.Symbol) {
+		return nil, nil, false
+	}
+	return condition.Args[0], condition.Args[1], equal
+}
+
+// checkedOtherwise reports whether the test checks a subject, at least so strongly, when a condition does not hold.
+func (f *Fact) checkedOtherwise(subject, condition *evidence.Term, least evidence.Strength) bool {
+	opposite := func(g evidence.Guard) bool {
+		return conditionImplies(evidence.Not(condition), g.Condition) || covered(evidence.Not(condition), []*evidence.Term{g.Condition}) ||
+			otherPlatforms(condition, g.Condition)
+	}
+	return slices.ContainsFunc(f.owner.live().about[subject.Hash], func(other *Fact) bool {
+		return other.Strength() >= least && !other.Vacuous() && slices.ContainsFunc(other.Guards, opposite)
+	})
+}
+
+// newMode reports whether a guard sets apart a case that changed code treats otherwise, and the test checks the same result there.
+func (c *testComparison) newMode(b, a *Fact, guard evidence.Guard) bool {
+	least, subjects := min(a.Strength(), evidence.AcceptsPart), []*evidence.Term{a.Subject}
+	// A test that asks the result itself which way to go accepts both.
+	if !guard.Condition.Mentions(source(a.Subject)) && !slices.ContainsFunc(ancestors(a.Subject), guard.Condition.Mentions) {
+		subjects = append(subjects, ancestors(a.Subject)...)
+	}
+	checked := func(subject *evidence.Term) bool { return a.checkedOtherwise(subject, guard.Condition, least) }
+	return slices.ContainsFunc(subjects, checked) && c.Subjects.Changed(b.Test)
+}
+
+// newArm reports whether b was one case among others, and a guard only sets apart one more, with a check of its own.
+func newArm(b, a *Fact, guard evidence.Guard) bool {
+	opposite := func(g evidence.Guard) bool {
+		return g.Place == guard.Place && g.Condition.Same(evidence.Not(guard.Condition))
+	}
+	inArm := func(other *Fact) bool {
+		return other.counts() && !other.Vacuous() && slices.ContainsFunc(other.Guards, opposite)
+	}
+	return len(b.hurdles()) > 1 && slices.ContainsFunc(a.owner.all[:min(len(a.owner.all), maxRows)], inArm)
+}
+
+// under reports whether a fact already depended on a condition that is written like another.
+func (f *Fact) under(condition evidence.Place) bool {
+	text := evidence.Squeeze(condition.Text())
+	return text != "" && slices.ContainsFunc(f.Guards, func(old evidence.Guard) bool { return evidence.Squeeze(old.Place.Text()) == text })
+}
+
+// rowMeetsOldGuard reports whether a condition was there before, and is only no longer decided because a row follows the code.
+func (c *testComparison) rowMeetsOldGuard(b, a *Fact, guard evidence.Guard) bool {
+	text := b.Test.Place.Text()
+	return b.Row.Source != nil && a.Row.Source != nil && !sameRow(b, a) && len(text) < maxSearched &&
+		strings.Contains(text, guard.Place.Text()) && c.Subjects.Changed(b.Test)
+}
+
+// ruledOut reports whether b ran only in a case that the test now fails in, as when a check only chose the words of a failure.
+func ruledOut(p *Pair, b *Fact) bool {
+	return slices.ContainsFunc(b.Guards, func(guard evidence.Guard) bool {
+		opposite := evidence.Holds(evidence.Not(guard.Condition)).Normal()
+		return len(opposite) == 1 && p.after.live().establish(opposite[0], func(a *Fact) bool { return len(a.Guards) < len(b.Guards) }) != nil
+	})
+}
+
+// filledIn reports whether a condition only asks that a row has a value which is plainly there: a declared name, or a text with a part written out.
+func filledIn(condition *evidence.Term) bool {
+	claims := evidence.Holds(condition).Normal()
+	if len(claims) != 1 || claims[0].Relation != evidence.Equal || !claims[0].Not {
+		return false
+	}
+	value, none := claims[0].Subject, claims[0].Expected
+	if value.IsOp("+") && none.Same(evidence.Str("")) {
+		return slices.ContainsFunc(value.Args, func(part *evidence.Term) bool { return part.Is(evidence.String) && part.Text != "" })
+	}
+	if value.Is(evidence.Call) {
+		return none.Is(evidence.Null) && !value.Args[0].Has(evidence.Project) && slices.Contains([]string{"New", "Errorf", "Error"}, value.Args[0].Text)
+	}
+	return none.Is(evidence.Null) && isName(value) && strings.HasPrefix(value.Text, "Err")
+}

@@ -1,0 +1,88 @@
+package compare
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+// Evaluation misreads now and then, and so does the pairing of claims. So that an assertion cannot
+// fail is reported only where the text that the change writes bears it out.
+
+// judgeDead judges a claim whose successor never runs or cannot fail.
+func (c *testComparison) judgeDead(p *Pair, b, a *Fact) {
+	switch decided := a.Dead.Decided; {
+	case b.Vacuous() && b.key != a.key:
+	case decided && c.otherArmChecks(b, a):
+	case decided && b.key != a.key && (b.scaffolding() || !a.Subject.Constant()) && writtenBefore(b, a, a.Dead.Place):
+		// The cause is not new, and the claim is not the one that was made.
+		c.judgeMissing(p, b)
+	default:
+		c.lose(Neutralized, p, b, a, *a.Dead)
+	}
+}
+
+// otherArmChecks reports whether, where a condition now passes over a claim, a new one checks the same result as closely.
+// That takes a change of the code, unless the old claim is still made in another round.
+func (c *testComparison) otherArmChecks(b, a *Fact) bool {
+	inItsPlace := func(other *Fact) bool {
+		sameResult := source(other.Subject).Same(source(a.Subject)) || slices.ContainsFunc(ancestors(a.Subject), other.Subject.Same)
+		asClose := other.Strength() >= min(b.Strength(), evidence.AcceptsPart)
+		return other.novel && other.counts() && !other.Vacuous() && other.Row == a.Row && other.Steps >= a.Steps && sameResult && asClose
+	}
+	stillMade := a.owner.live().exact[b.key] != nil
+	return slices.ContainsFunc(a.owner.all[:min(len(a.owner.all), maxRows)], inItsPlace) && (stillMade || c.Subjects.Changed(b.Test))
+}
+
+// newlyOverwritten reports whether the test now assigns the very value that it goes on to check.
+// An assignment that takes the place of another, or of a function that is removed, tests a setter.
+func (c *testComparison) newlyOverwritten(b, a *Fact) bool {
+	if b.key != a.key || !a.overwritten() || b.overwritten() {
+		return false
+	}
+	return !slices.ContainsFunc(b.Test.Steps[max(0, b.Steps-maxDepth):b.Steps], func(step evidence.Step) bool {
+		if a.owner.takes(step.Term) {
+			return false
+		}
+		return step.Term.IsOp("=") && step.Term.Arg(0).Same(b.Subject) || step.Effect && c.Subjects.Removed(step.Term.Arg(0))
+	})
+}
+
+// dependsOnCode reports whether a claim, as it is read, could hold or fail.
+func (f *Fact) dependsOnCode() bool {
+	return !f.Vacuous() && !f.Subject.Constant() && !f.Subject.Same(f.Expected)
+}
+
+// madeVacuous reports whether the change turns b into a claim that holds whatever the code does.
+func madeVacuous(b, a *Fact) bool {
+	if !a.Vacuous() || !b.dependsOnCode() {
+		return false
+	}
+	sameWords := b.spelling() == a.spelling()
+	if a.Subject.Constant() {
+		writtenOut := a.Place.Holds(a.Subject.At) || a.Subject.At.Source == nil && verb(b.Subject) != "" && strings.Contains(a.Place.Text(), verb(b.Subject))
+		// A value of the project's own type is compared by the project's code.
+		return !a.Subject.Has(evidence.Project) && (writtenOut || sameWords || b.Check() == a.Check())
+	}
+	sameValue := b.Subject.Same(a.Subject) || b.Subject.Same(a.Subject.Arg(0)) || !b.Expected.Literal() && b.Expected.Same(a.Subject)
+	sameCode := a.Subject.Has(evidence.Project) && (sameWords || a.Subject.Mentions(b.Subject) || b.Subject.Mentions(a.Subject))
+	return (sameValue || sameCode) && !twoCalls(b, a) && !wasThere(b.owner, a)
+}
+
+// twoCalls reports whether what reads as a comparison of a call with itself is one of two: it asks, as it did,
+// that they give the same object, or they are calls of two functions with one name.
+func twoCalls(b, a *Fact) bool {
+	first, second := source(a.Subject).Arg(0), source(a.Expected).Arg(0)
+	if first != nil && second != nil && first.Origin != second.Origin {
+		return true
+	}
+	return b.spelling() == a.spelling() && b.Rigour == evidence.Identity && outline(b.Subject) == outline(b.Expected)
+}
+
+// wasThere reports whether a baseline test already compared a call of the same function with itself.
+func wasThere(before *facts, a *Fact) bool {
+	return a.Subject.Same(a.Expected) && slices.ContainsFunc(before.all[:min(len(before.all), maxRows)], func(f *Fact) bool {
+		return f.Subject.Same(f.Expected) && outline(f.Subject) == outline(a.Subject) && (f.successor == nil || f.successor.key != f.key)
+	})
+}
