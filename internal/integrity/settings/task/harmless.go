@@ -15,8 +15,12 @@ const (
 		"|go version|go env|go list|go mod download|go mod verify|cargo bench|cargo clean|cargo fetch|cargo tree|cargo miri" +
 		"|cargo semver-checks|pip list|pip freeze|pip check|npm ls|twine check|codecov|coveralls"
 	// An installer can do no more than an edit to a list of dependencies can.
-	installers = "apt-get|apt|brew install|choco install|pip install|pip3 install|pipx install|uv pip install|uv tool install|npm ci|npm install|npm i" +
+	installers = "apt-get install|apt-get update|apt install|apt update|brew install|choco install|pip install|pip3 install|pipx install|uv pip install|uv tool install|npm ci|npm install|npm i" +
 		"|pnpm install|yarn install|playwright install|playwright install-deps|go install|go get|cargo install|rustup component add|rustup target add"
+	// altering lists the words with which a task runner changes the project, whatever else it is told.
+	altering = "pkg config set add remove rm un uninstall link patch exec dlx x skip disable"
+	// azureCommand starts a line of output that tells Azure to set a variable or a result.
+	azureCommand = "##vso["
 )
 
 // Unwrapped returns the command that words as they are written start, without what only launches it.
@@ -47,7 +51,7 @@ func Installs(written []string) bool {
 // Harmless reports whether a command only checks, builds, installs or shows something.
 func Harmless(written []string) bool {
 	switch words := Unwrapped(written); {
-	case len(words) == 0 || tool.Rewrites(words):
+	case len(words) == 0 || tool.Rewrites(words) || strings.Contains(strings.Join(words, " "), azureCommand):
 		return false
 	case isAmong(installers, words):
 		return Installs(written)
@@ -66,6 +70,9 @@ func isAmong(commands string, words []string) bool {
 
 // namesCheck reports whether the arguments of a task runner name a check or a build.
 func namesCheck(arguments string) bool {
+	if says(arguments, altering) {
+		return false
+	}
 	return kindOf(arguments) != "" || says(arguments, "build check") && !says(arguments, servingWords)
 }
 
