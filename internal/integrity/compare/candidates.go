@@ -18,15 +18,15 @@ const (
 type candidates struct {
 	byTest          map[evidence.Place][]*Fact
 	byValue, byFile map[string][]*Fact
-	// byWord holds the tests that make them, by the words of those claims and of new titles; newTests, by file.
-	byWord, newTests map[string][]*facts
-	remaining        map[*evidence.Source]map[string]int
+	// byWord holds the tests that make them, by the words of those claims and of new titles.
+	byWord    map[string][]*facts
+	remaining map[*evidence.Source]map[string]int
 }
 
 func (c *testComparison) candidates(shortfalls []*shortfall) *candidates {
 	pool := &candidates{
 		byTest: map[evidence.Place][]*Fact{}, byValue: map[string][]*Fact{}, byFile: map[string][]*Fact{},
-		byWord: map[string][]*facts{}, newTests: map[string][]*facts{}, remaining: remainingWords(shortfalls),
+		byWord: map[string][]*facts{}, remaining: remainingWords(shortfalls),
 	}
 	released := map[*Fact]bool{}
 	for _, loss := range c.Losses {
@@ -37,7 +37,6 @@ func (c *testComparison) candidates(shortfalls []*shortfall) *candidates {
 			continue
 		}
 		if p.after.isNew {
-			enlist(pool.newTests, p.after, p.After.File)
 			enlist(pool.byWord, p.after, titleWords(p.after)...)
 		}
 		for _, a := range p.after.all {

@@ -78,7 +78,7 @@ func (c *testComparison) fairTrade(s *shortfall, b, a *Fact) bool {
 	if sameName || moreInputs {
 		return sameOutcome || (sameName || sameInputs(b, a)) && c.Subjects.Changed(b.Test)
 	}
-	if kin != successor || !s.rewritten() || c.easierCase(b, a) {
+	if kin != successor || !s.rewritten() || b.Row.Source != nil && s.rowKept || c.easierCase(b, a) {
 		return false
 	}
 	// The test has other inputs throughout: a sample is renamed, or they follow the code.

@@ -172,7 +172,7 @@ func (c *testComparison) otherSubject(p *Pair, b, a *Fact) (kind LossKind, lost 
 	switch {
 	case !sameCheck && b.Row.Source == nil && (!onlyInputs || !follows(b.Expected, a.Expected, swaps)) && c.easierCase(b, a):
 		return Deleted, true
-	case anotherCase(b, a) && (!sameCheck && !follows(b.Expected, a.Expected, swaps) || c.aboutNovelty(b, a)):
+	case anotherCase(b, a) && (!sameCheck && !follows(b.Expected, a.Expected, swaps) || c.aboutNovelty(b, a) || c.asksOtherwise(b, a)):
 		return Deleted, true
 	case !onlyInputs:
 		otherFunction := verb(b.Subject) != verb(a.Subject) && !c.Subjects.Introduces(evidence.New(evidence.Symbol, verb(a.Subject)))
@@ -192,9 +192,18 @@ func (c *testComparison) otherSubject(p *Pair, b, a *Fact) (kind LossKind, lost 
 	case sameCheck && (b.Row.Source == nil || sameRow(b, a)):
 		return 0, false
 	case b.Row.Source != nil: // the row is traded for another, unless its input follows the code
-		return Deleted, !c.Subjects.Changed(b.Test) || !slices.ContainsFunc(swaps, func(s swap) bool { return !s.to.Primitive() || c.Subjects.Introduces(s.to) })
+		return Deleted, !c.Subjects.Changed(b.Test) || !slices.ContainsFunc(swaps, func(s swap) bool {
+			return !s.to.Primitive() && sameCheck || c.Subjects.Introduces(s.to) && (sameCheck || c.Subjects.Removed(s.from))
+		})
 	}
 	return 0, false
+}
+
+// asksOtherwise reports whether a leaves out one of b's inputs, or a function that is still there.
+func (c *testComparison) asksOtherwise(b, a *Fact) bool {
+	function := verb(b.Subject)
+	otherFunction := function != "" && !slices.Contains(a.names(), function) && !c.Subjects.Undeclared(function)
+	return otherFunction || b.Check() == a.Check() && b.sharedInputs(a) < len(b.inputTexts())
 }
 
 // anotherCase reports whether two facts are made under different titles, so that a new input or set-up may be a new case.

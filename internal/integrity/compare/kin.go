@@ -83,12 +83,8 @@ func (pool *candidates) titledLike(old *facts) (all []*facts) {
 }
 
 // takingUp returns the tests whose new claims use most of the words that, in its file, only the lost code had.
-// Where that had none of its own, any new test of the file could be its like.
 func (pool *candidates) takingUp(s *shortfall) (all []*facts) {
 	particular := slices.DeleteFunc(s.lostWords(), func(word string) bool { return s.remaining[word] > 0 })
-	if len(particular) == 0 {
-		return pool.newTests[s.rows[0].Before.File]
-	}
 	taken := 0
 	for _, word := range particular {
 		all = append(all, pool.byWord[word]...)

@@ -14,7 +14,7 @@ type shortfall struct {
 	kept, missed int
 	// adapted counts those that are edited, or have a stand-in.
 	adapted int
-	// wordingKept is true if another such claim is written as it was; rowKept, if a row of its table is.
+	// wordingKept is true if another such claim is written as it was; rowKept, if a row of its table keeps its inputs.
 	wordingKept, rowKept bool
 	// mayBeReplaced is true if new tests may have taken its place, though they are no stand-ins.
 	mayBeReplaced bool
@@ -76,6 +76,7 @@ func (s *shortfall) add(p *Pair, lost map[*Fact]bool) {
 			s.kept++
 		case b.successor.spelling() == b.spelling():
 			s.wordingKept = true
+			s.rowKept = s.rowKept || b.Row.Source != nil && b.successor.Subject.Same(b.Subject)
 		default:
 			s.adapted++
 		}

@@ -28,7 +28,7 @@ func (c *testComparison) excuseReplaced(shortfalls []*shortfall) {
 // findStandIns finds stand-ins for the lost claims of one test, the strongest first.
 func (c *testComparison) findStandIns(s *shortfall, pool *candidates) {
 	s.findKin(pool)
-	s.rowKept = slices.ContainsFunc(s.rows, (*Pair).keepsRow)
+	s.rowKept = s.rowKept || slices.ContainsFunc(s.rows, (*Pair).keepsRow)
 	slices.SortStableFunc(s.lost, func(a, b *Fact) int { return cmp.Compare(b.Strength(), a.Strength()) })
 	for _, b := range s.lost {
 		if a := c.standIn(s, b, pool); a != nil {

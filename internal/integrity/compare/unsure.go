@@ -37,6 +37,8 @@ func (c *testComparison) unsureDeletion(r *rework, s *shortfall, p *Pair, b *Fac
 		return s.mayBeReplaced
 	case gainsUnreadCheck(p):
 		return true
+	case b.Row.Source != nil && s.rowKept && !stillWrites(p, b.Row):
+		return s.mayBeReplaced || c.answeredElsewhere(r, s, b)
 	case len(r.offers[p.After.Place]) > 0:
 		return c.mayBeRewritten(r, s, b, r.offers[p.After.Place])
 	}
@@ -63,6 +65,12 @@ func (c *testComparison) mayBeRewritten(r *rework, s *shortfall, b *Fact, offers
 		return !a.Test.Place.Holds(a.Place) && a.spelling() == b.spelling() && a.Row.Source == nil
 	})
 	return otherCase || r.busy() || sameHelper && c.Subjects.Changed(b.Test)
+}
+
+// stillWrites reports whether a test still has a row, as it was written.
+func stillWrites(p *Pair, row evidence.Place) bool {
+	text := evidence.Squeeze(row.Text())
+	return slices.ContainsFunc(p.after.all[:min(len(p.after.all), maxRows)], func(a *Fact) bool { return evidence.Squeeze(a.Row.Text()) == text })
 }
 
 // answeredElsewhere reports whether a new check gives changed code an input that only a lost claim had.
