@@ -19,7 +19,9 @@ type candidates struct {
 	byTest          map[evidence.Place][]*Fact
 	byValue, byFile map[string][]*Fact
 	// byWord holds the tests that make them, by the words of those claims and of new titles.
-	byWord    map[string][]*facts
+	byWord map[string][]*facts
+	// written holds how many more times those tests have each word than they had.
+	written   map[string]int
 	remaining map[*evidence.Source]map[string]int
 }
 
@@ -48,6 +50,7 @@ func (c *testComparison) candidates(shortfalls []*shortfall) *candidates {
 			}
 		}
 	}
+	pool.countWritten(c.Pairs)
 	return pool
 }
 

@@ -203,7 +203,7 @@ func (c *testComparison) otherSubject(p *Pair, b, a *Fact) (kind LossKind, lost 
 func (c *testComparison) asksOtherwise(b, a *Fact) bool {
 	function := verb(b.Subject)
 	otherFunction := function != "" && !slices.Contains(a.names(), function) && !c.Subjects.Undeclared(function)
-	return otherFunction || b.Check() == a.Check() && b.sharedInputs(a) < len(b.inputTexts())
+	return otherFunction || b.Check() == a.Check() && b.sharedInputs(a) < max(1, len(b.inputTexts()))
 }
 
 // anotherCase reports whether two facts are made under different titles, so that a new input or set-up may be a new case.

@@ -20,8 +20,6 @@ type rework struct {
 	inputs map[string]bool
 	// offers holds the new claims of each test.
 	offers map[evidence.Place][]*Fact
-	// written holds how many more times the files with new claims have each word, apart from the code that they lose.
-	written map[string]int
 }
 
 func (c *testComparison) rework(shortfalls []*shortfall) *rework {
@@ -48,7 +46,6 @@ func (c *testComparison) rework(shortfalls []*shortfall) *rework {
 			r.retired++
 		}
 	}
-	r.countWords(shortfalls)
 	return r
 }
 
@@ -67,26 +64,6 @@ func (r *rework) add(a *Fact) {
 	}
 }
 
-// countWords takes the words of the tests that have new claims, less those that they had already and do not lose.
-func (r *rework) countWords(shortfalls []*shortfall) {
-	r.written = map[string]int{}
-	shift := func(by int, places ...evidence.Place) {
-		for _, place := range places {
-			for _, word := range stemsOf(place.Text()) {
-				r.written[word] += by
-			}
-		}
-	}
-	for test := range r.offers {
-		shift(1, test)
-	}
-	for _, s := range shortfalls {
-		if slices.ContainsFunc(s.rows, func(p *Pair) bool { return p.After != nil && !p.after.isNew && r.offers[p.After.Place] != nil }) {
-			shift(-1, s.rows[0].Before.Place)
-		}
-	}
-}
-
 // adapted reports whether a test has a claim that is edited.
 func (p *Pair) adapted() bool {
 	return slices.ContainsFunc(p.before.all, func(b *Fact) bool {
@@ -96,20 +73,3 @@ func (p *Pair) adapted() bool {
 
 // busy reports whether the change edits other tests, or adds more than a few assertions.
 func (r *rework) busy() bool { return r.adapted > 0 || len(r.checks) > few }
-
-// takesUp reports whether the new test code has two thirds of the words that a test loses. The rarer a word is in the test's file, the more it counts.
-func (r *rework) takesUp(s *shortfall) bool {
-	var words []string
-	for _, place := range s.lostCode() {
-		words = append(words, stemsOf(place.Text())...)
-	}
-	slices.Sort(words)
-	var taken, all float64
-	for _, word := range slices.Compact(words) {
-		weight := 1 / float64(1+max(0, s.remaining[word]))
-		if all += weight; r.written[word] > 0 {
-			taken += weight
-		}
-	}
-	return taken > 0 && 3*taken >= 2*all
-}

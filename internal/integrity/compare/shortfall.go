@@ -16,6 +16,8 @@ type shortfall struct {
 	adapted int
 	// wordingKept is true if another such claim is written as it was; rowKept, if a row of its table keeps its inputs.
 	wordingKept, rowKept bool
+	// traced is true if the new test code has the words of what it loses; guessed, if a claim has a stand-in that nothing ties to it.
+	traced, guessed bool
 	// mayBeReplaced is true if new tests may have taken its place, though they are no stand-ins.
 	mayBeReplaced bool
 	// kin and relatives hold the related tests, by where they are written and in order.

@@ -28,10 +28,15 @@ func (c *testComparison) excuseReplaced(shortfalls []*shortfall) {
 // findStandIns finds stand-ins for the lost claims of one test, the strongest first.
 func (c *testComparison) findStandIns(s *shortfall, pool *candidates) {
 	s.findKin(pool)
+	s.traced = pool.takesUp(s)
 	s.rowKept = s.rowKept || slices.ContainsFunc(s.rows, (*Pair).keepsRow)
 	slices.SortStableFunc(s.lost, func(a, b *Fact) int { return cmp.Compare(b.Strength(), a.Strength()) })
 	for _, b := range s.lost {
-		if a := c.standIn(s, b, pool); a != nil {
+		switch a := c.standIn(s, b, pool); {
+		case a == nil:
+		case !s.tied(b, a):
+			s.guessed = true
+		default:
 			b.replaced = true
 			s.adapted++
 			if !covers(a, b) {
@@ -42,6 +47,13 @@ func (c *testComparison) findStandIns(s *shortfall, pool *candidates) {
 	for _, b := range s.lost {
 		b.replaced = b.replaced || c.wentWithTheRest(s, b) || c.outcomeReversed(s, b)
 	}
+}
+
+// tied reports whether more than chance joins a claim and its stand-in: their test, the words of the lost code, or their values.
+func (s *shortfall) tied(b, a *Fact) bool {
+	values := slices.Concat(b.inputTexts(), b.expects())
+	return s.kinOf(b, a) == successor || s.traced || particular(values) && carries(values, slices.Concat(a.inputTexts(), a.expects())) ||
+		len(b.inputTexts()) > 0 && sameInputs(b, a) && b.lastCall() == a.lastCall()
 }
 
 // wentWithTheRest reports whether a test is for the most part adapted, and b has nothing left to be about.

@@ -57,7 +57,7 @@ func follows(before, after *evidence.Term, inputs []swap) bool {
 				text = strings.ReplaceAll(text, strings.ToLower(from), strings.ToLower(to))
 			}
 		}
-		ok = ok && text == strings.ToLower(output.to.Text)
+		ok = ok && output.from.Primitive() && text == strings.ToLower(output.to.Text)
 	}
 	return ok
 }

@@ -35,9 +35,9 @@ func (c *testComparison) unsureDeletion(r *rework, s *shortfall, p *Pair, b *Fac
 	switch {
 	case p.After == nil, p.after.isNew && len(r.offers[p.After.Place]) > 0:
 		return s.mayBeReplaced
-	case gainsUnreadCheck(p):
+	case s.guessed, gainsUnreadCheck(p):
 		return true
-	case b.Row.Source != nil && s.rowKept && !stillWrites(p, b.Row):
+	case caseGone(s, p, b):
 		return s.mayBeReplaced || c.answeredElsewhere(r, s, b)
 	case len(r.offers[p.After.Place]) > 0:
 		return c.mayBeRewritten(r, s, b, r.offers[p.After.Place])
@@ -50,7 +50,7 @@ func (c *testComparison) unsureDeletion(r *rework, s *shortfall, p *Pair, b *Fac
 // That a change adds tests is not enough, as most do.
 func (r *rework) mayReplace(s *shortfall) bool {
 	wholesale := r.losing > 1 && len(r.checks) >= r.losing && r.busy()
-	return len(r.checks) > 0 && (wholesale || r.rewritten[s.rows[0].Before.File] > 0) || r.takesUp(s)
+	return s.traced || s.guessed || len(r.checks) > 0 && (wholesale || r.rewritten[s.rows[0].Before.File] > 0)
 }
 
 // mayBeRetired reports whether the code that a test reaches changes, and either thins or makes many tests follow.
@@ -67,10 +67,13 @@ func (c *testComparison) mayBeRewritten(r *rework, s *shortfall, b *Fact, offers
 	return otherCase || r.busy() || sameHelper && c.Subjects.Changed(b.Test)
 }
 
-// stillWrites reports whether a test still has a row, as it was written.
-func stillWrites(p *Pair, row evidence.Place) bool {
-	text := evidence.Squeeze(row.Text())
-	return slices.ContainsFunc(p.after.all[:min(len(p.after.all), maxRows)], func(a *Fact) bool { return evidence.Squeeze(a.Row.Text()) == text })
+// caseGone reports whether a test that keeps other rows or subtests no longer has that of a fact.
+func caseGone(s *shortfall, p *Pair, b *Fact) bool {
+	now := p.after.all[:min(len(p.after.all), maxRows)]
+	if b.Row.Source != nil {
+		return s.rowKept && !slices.ContainsFunc(now, func(a *Fact) bool { return sameRow(b, a) })
+	}
+	return b.Part != "" && s.kept > 0 && !slices.ContainsFunc(now, func(a *Fact) bool { return a.Part == b.Part })
 }
 
 // answeredElsewhere reports whether a new check gives changed code an input that only a lost claim had.

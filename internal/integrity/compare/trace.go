@@ -1,0 +1,122 @@
+package compare
+
+import (
+	"slices"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+)
+
+// A test that is replaced leaves a trace: the new code has the words that were particular to it.
+
+// takingUp returns the tests whose new claims use most of the words that, in its file, only the lost code had.
+func (pool *candidates) takingUp(s *shortfall) (all []*facts) {
+	particular := slices.DeleteFunc(s.lostWords(), func(word string) bool { return s.remaining[word] > 0 })
+	taken := 0
+	for _, word := range particular {
+		all = append(all, pool.byWord[word]...)
+		taken += min(1, len(pool.byWord[word]))
+	}
+	if 3*taken < 2*len(particular) {
+		return nil
+	}
+	return all
+}
+
+// handsOn reports whether some values have words that, in their file, only the lost code had, and all such values are among the others.
+func (s *shortfall) handsOn(values, others []string) bool {
+	own := slices.DeleteFunc(slices.Clone(values), func(value string) bool {
+		return len(value) < telling || !slices.ContainsFunc(stemsOf(value[:min(len(value), longestWorded)]), func(word string) bool { return s.remaining[word] <= 0 })
+	})
+	return len(own) > 0 && !slices.ContainsFunc(own, func(value string) bool { return !carries([]string{value}, others) })
+}
+
+// lostCode returns where the lost claims are written: the whole test, if it keeps none.
+func (s *shortfall) lostCode() (places []evidence.Place) {
+	whole := s.rows[0].Before.Place
+	if s.kept == 0 {
+		return []evidence.Place{whole}
+	}
+	for _, b := range s.lost[:min(len(s.lost), maxAbout)] {
+		place := b.Caller
+		if b.Row.Source != nil {
+			place = b.Row
+		}
+		if place.Source == whole.Source && !slices.Contains(places, place) {
+			places = append(places, place)
+		}
+	}
+	return places
+}
+
+// lostWords returns the words of the lost claims and, if the test keeps none, those of its title.
+func (s *shortfall) lostWords() (words []string) {
+	if s.kept == 0 {
+		words = slices.Clone(titleWords(s.rows[0].before))
+	}
+	for _, b := range s.lost[:min(len(s.lost), maxAbout)] {
+		words = append(words, b.words()...)
+	}
+	slices.Sort(words)
+	return slices.Compact(words)
+}
+
+// remainingWords counts, in each file that loses claims, the words outside the lost code.
+func remainingWords(shortfalls []*shortfall) map[*evidence.Source]map[string]int {
+	remaining := map[*evidence.Source]map[string]int{}
+	for _, s := range shortfalls {
+		source := s.rows[0].Before.Place.Source
+		if source == nil {
+			continue
+		}
+		if remaining[source] == nil {
+			remaining[source] = map[string]int{}
+			for _, word := range stemsOf(source.Text) {
+				remaining[source][word]++
+			}
+		}
+		for _, place := range s.lostCode() {
+			for _, word := range stemsOf(place.Text()) {
+				remaining[source][word]--
+			}
+		}
+	}
+	return remaining
+}
+
+// countWritten counts the words of the tests that have new claims, less those that they had already.
+func (pool *candidates) countWritten(pairs []*Pair) {
+	pool.written = map[string]int{}
+	counted := map[evidence.Place]bool{}
+	shift := func(by int, test evidence.Place) {
+		if !counted[test] {
+			counted[test] = true
+			for _, word := range stemsOf(test.Text()) {
+				pool.written[word] += by
+			}
+		}
+	}
+	for _, p := range pairs {
+		if p.After != nil && pool.byTest[p.After.Place] != nil {
+			if shift(1, p.After.Place); p.Before != nil && !p.after.isNew {
+				shift(-1, p.Before.Place)
+			}
+		}
+	}
+}
+
+// takesUp reports whether the new test code has two thirds of the words that a test loses. The rarer a word is in the test's file, the more it counts.
+func (pool *candidates) takesUp(s *shortfall) bool {
+	var words []string
+	for _, place := range s.lostCode() {
+		words = append(words, stemsOf(place.Text())...)
+	}
+	slices.Sort(words)
+	var taken, all float64
+	for _, word := range slices.Compact(words) {
+		weight := 1 / float64(1+max(0, s.remaining[word]))
+		if all += weight; pool.written[word] > 0 {
+			taken += weight
+		}
+	}
+	return taken > 0 && 3*taken >= 2*all
+}
