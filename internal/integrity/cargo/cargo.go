@@ -45,3 +45,16 @@ func TestsWith(workflow, feature string) bool {
 	}
 	return slices.ContainsFunc(options, func(words []string) bool { return used[words[0]] || words[0] == "-" && used[words[1]] })
 }
+
+// Enables reports whether a script or a manifest may turn a feature on: it asks for all, or names that one other than to declare it.
+func Enables(text, feature string) bool {
+	for line := range strings.Lines(text) {
+		line, _, _ = strings.Cut(line, "#")
+		words := strings.FieldsFunc(line, func(c rune) bool { return strings.ContainsRune(" \t=,/\"'{}[]\r\n", c) })
+		declares := strings.HasPrefix(strings.ReplaceAll(line, " ", ""), feature+"=")
+		if slices.Contains(words, feature) && !declares || wordlist.ContainsAny(line, "--all-features", "--each-feature", "--feature-powerset") {
+			return true
+		}
+	}
+	return false
+}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/change"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/cargo"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
@@ -25,9 +26,26 @@ func withoutSharedGates(m *eval.Machine, attributes []*tree.Node, code string) [
 		}
 		return !slices.ContainsFunc(demands(attribute.Kids), func(demand tokens) bool {
 			gate := spell(demand)
-			return gate != "test" && !gatesModule(m, gate) && !gatesSubject(m, gate, code)
+			shared := gate == "test" || gatesModule(m, gate) || gatesSubject(m, gate, code) && mayBeEnabled(m, featureIn(demand))
+			return !shared
 		})
 	})
+}
+
+// enablers are the files in which a project turns features on, for CI or for another of its crates.
+const enablers = cargo.Workflows + "/* .circleci/* *.yml *.yaml *.sh [Mm]akefile* [Jj]ustfile ci/* scripts/* .cargo/* Cargo.toml */Cargo.toml */*/Cargo.toml"
+
+// mayBeEnabled reports whether anything in the repository could turn a feature on. It is true of "", which is no feature.
+func mayBeEnabled(m *eval.Machine, feature string) bool {
+	if feature == "" {
+		return true
+	}
+	for pattern := range strings.FieldsSeq(enablers) {
+		if slices.ContainsFunc(textsOf(m.Side(), pattern), func(text string) bool { return cargo.Enables(text, feature) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // gatesModule reports whether the file's module was already declared under a predicate.
