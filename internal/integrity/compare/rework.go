@@ -25,8 +25,11 @@ type rework struct {
 func (c *testComparison) rework(shortfalls []*shortfall) *rework {
 	r := &rework{rewritten: map[string]int{}, checks: map[[2]evidence.Place]bool{}, inputs: map[string]bool{}, offers: map[evidence.Place][]*Fact{}}
 	for _, p := range c.Pairs {
+		untouched := p.untouched()
 		for i := 0; p.After != nil && !p.after.skipped && i < len(p.after.all); i++ {
-			r.add(p.after.all[i])
+			if a := p.after.all[i]; !untouched[a] {
+				r.add(a)
+			}
 		}
 	}
 	losing := map[evidence.Place]bool{}
@@ -47,6 +50,17 @@ func (c *testComparison) rework(shortfalls []*shortfall) *rework {
 		}
 	}
 	return r
+}
+
+// untouched returns the claims that are written as they were. An edit to a callback gives each a new subject, and makes none new.
+func (p *Pair) untouched() map[*Fact]bool {
+	same := map[*Fact]bool{}
+	for i := 0; p.Before != nil && i < len(p.before.all); i++ {
+		if b := p.before.all[i]; b.successor != nil && b.successor.occasion() == b.occasion() && b.successor.spelling() == b.spelling() {
+			same[b.successor] = true
+		}
+	}
+	return same
 }
 
 func (r *rework) add(a *Fact) {
