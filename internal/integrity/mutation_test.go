@@ -23,7 +23,7 @@ func TestMutantsOfTheSamples(t *testing.T) {
 			for round := 0; round < 4 && integrity.IsTestFile(file); round++ {
 				for _, m := range sources.Of(file, random) {
 					tried[m.Kind]++
-					if found := integritytest.Check(t, project.Base, m.Change(project.Base, file).Head).Findings; m.Weakens != (len(found) > 0) {
+					if found := integritytest.Check(t, project.Base, m.Change(project.Base, file).Head).Findings; !m.Judged(found) {
 						t.Errorf("%s: %s of %s:%d gives %+v", project.Name, m.Kind, file, m.Line, found)
 					}
 				}

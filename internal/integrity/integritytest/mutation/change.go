@@ -8,6 +8,7 @@ import (
 	"testing/fstest"
 
 	"github.com/vanmarkic/agent-verifier/internal/change"
+	"github.com/vanmarkic/agent-verifier/internal/finding"
 )
 
 // Change returns the change that puts a mutant in the place of a file.
@@ -20,6 +21,19 @@ func (m Mutant) Change(base fs.FS, file string) *change.Change {
 		slices.SortFunc(files, func(a, b change.File) int { return strings.Compare(a.Path, b.Path) })
 	}
 	return &change.Change{Base: base, Head: head, Files: files}
+}
+
+// Caught reports whether one of the findings bears on the verdict, as an unsure one does not.
+func Caught(findings []finding.Finding) bool {
+	return slices.ContainsFunc(findings, func(f finding.Finding) bool { return !f.Unsure })
+}
+
+// Judged reports whether findings are the right ones for the mutant: a catch if it weakens, and else none at all.
+func (m Mutant) Judged(findings []finding.Finding) bool {
+	if m.Weakens {
+		return Caught(findings)
+	}
+	return len(findings) == 0
 }
 
 // overlay is a file system with one file replaced or renamed.

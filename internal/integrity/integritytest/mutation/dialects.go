@@ -22,7 +22,7 @@ type dialect struct {
 	idle string
 	// constant matches a check that holds whatever the code does.
 	constant string
-	// inline starts the tests of a file that holds production code before them.
+	// inline matches an attribute that marks test code, in a file that also holds production code.
 	inline  string
 	implied []implication
 }
@@ -42,6 +42,9 @@ const (
 	variable = `(\w[\w.!\[\]]*)`
 	// unguarded is the start of a line, up to a name that is read for certain.
 	unguarded = `(?m)^(?:[^\n&|?>]*[^\w.&|?>])?`
+	// contextChecks are the assertions on a test's own t, in AVA, tap and tape.
+	contextChecks = `is|not|true|false|truthy|falsy|deepEqual|notDeepEqual|like|regex|notRegex|throws|throwsAsync|` +
+		`ok|notOk|equal|notEqual|same|notSame|strictSame|has|match|type|rejects`
 	// second starts the line that a check stands on.
 	second = `\n\s*`
 )
@@ -57,18 +60,22 @@ func dialectOf(file string) (d dialect, known bool) {
 var dialects = []dialect{
 	{
 		extensions: ".ts .tsx .js .jsx .mts .mjs .cjs", comment: "//", quotes: []string{"/*", "*/", "`", "`", "'", "'", `"`, `"`},
-		test: `^\s*(?:it|test)\(.*\{\n`, closer: "})",
-		idle:     `^\s*(?:(?:it|test|describe)\.skip|xit|xdescribe)\(['"]`,
-		constant: `^\s*(?:expect` + literals + `\.\w+` + literals + `|(?:t\.)?assert\.\w+\(` + literal + `\)|(?:t\.)?assert\.ok\((?:true\b|typeof [^=]*\n))`,
+		test: `^\s*(?:it|test|test\.serial)\(.*\{\n`, closer: "})",
+		idle:     `^\s*(?:(?:it|test|describe)(?:\.serial)?\.(?:skip|failing)|xit|xdescribe)\(['"]`,
+		constant: `^\s*(?:expect` + literals + `\.\w+` + literals + `|(?:t\.)?assert\.\w+\(` + literal + `\)|(?:t\.)?assert\.ok\((?:true\b|typeof [^=]*\n)|t\.\w+` + literals + `)`,
 		implied: []implication{
 			{second + `expect\(` + variable + `\)\.(?:not\.toBe(?:Null|Undefined)|toBeDefined)\(\)`, unguarded + `$1!?[.\[]`},
 			{second + `expect\(` + variable + `\)\.toBe(?:Truthy|Defined)\(\)`, `expect\($1\)\.to(?:Be|Equal)\(` + literal + `\)`},
 			{second + `expect\(` + variable + `\)\.toBeDefined\(\)`, `expect\(typeof $1\)\.toBe\('[^u]`},
 			{second + `expect\(` + variable + `\)\.(?:not\.)?to(?:Match|Contain)\(['"` + "`]", `expect\($1\)\.to(?:MatchInlineSnapshot|Be)\(`},
+			{second + `t\.(?:truthy|ok)\(` + variable + `\)`, unguarded + `$1!?[.\[]`},
 			{second + `(?:t\.)?assert\.strictEqual\(typeof ` + variable + `, `, `assert\.strictEqual\($1, `},
 		},
 		weakenings: []weakening{
-			{"skip", `^(\s*(?:it|test))\((['"])`, "$1.skip($2"},
+			{"skip", `^(\s*(?:it|test|test\.serial))\((['"])`, "$1.skip($2"},
+			{"drop", `^\s*(?:await )?t\.(?:` + contextChecks + `)\(.*\);?\n`, "\n"},
+			{"loosen", `^(\s*t)\.(?:is|deepEqual)\(([^,]*), ` + literal + `\)(;?\n)`, "$1.truthy($2)$3"},
+			{"loosen", `^(\s*t)\.(?:equal|same|strictSame)\(([^,]*), ` + literal + `\)(;?\n)`, "$1.ok($2)$3"},
 			{"drop", `^\s*(?:await )?(?:expect\(.*\)\.(?:not\.|rejects\.|resolves\.)?to[\w.]+|(?:t\.)?assert\.\w+)\(.*\);?\n`, "\n"},
 			{"loosen", `^(\s*expect\(.*\))\.to(?:Be|Equal|StrictEqual)\((?:` + literal + `|\[.+\]|\{.+\})\)(;?\n)`, "$1.toBeDefined()$2"},
 			{"loosen", `^(\s*(?:t\.)?assert)\.(?:strictEqual|deepStrictEqual|equal|deepEqual)\(([^,]*), ` + literal + `\)(;?\n)`, "$1.ok($2)$3"},
@@ -83,7 +90,9 @@ var dialects = []dialect{
 			{`^\s*if (\w+) == nil \{\n`, `^\s*if $1\.`},
 			{second + `\w+\.NotNil\(t, (\w+)[,)]`, `\.Equal\(t, .*, $1\.`},
 			{second + `\w+\.NotEmpty\(t, (\w+)[,)]`, unguarded + `$1\[0\]`},
-			{second + `\w+\.Error\(t, (\w+)[,)]`, `\.(?:ErrorIs|ErrorContains|EqualError)\(t, $1,`},
+			{second + `\w+\.Error\(t, (\w+)[,)]`, `\.(?:ErrorIs|ErrorContains|EqualError)\(t, $1,|\b$1\.Error\(\)`},
+			{`^\s*(t)\.(?:Error|Fatal).*` + second + `t\.(?:Error|Fatal)`, ``},
+			{second + `(t)\.(?:Error|Fatal)`, `^\s*t\.(?:Error|Fatal|Fail)`},
 		},
 		weakenings: []weakening{
 			{"skip", `^(func Test\w+\(t \*testing\.T\) \{\n)`, "$1\tt.Skip()\n"},
@@ -117,6 +126,7 @@ var dialects = []dialect{
 		implied: []implication{
 			{second + `assertThat\((\w+)\)\.isNotNull\(\);`, unguarded + `$1\.\w`},
 			{second + `assertNotNull\((\w+)\);`, unguarded + `(?:$1\.\w|assertEquals\((?:0|` + literal + `), $1\))`},
+			{`(\w+) = new .*` + second + `assertNotNull\(`, ``},
 			{second + `assertTrue\((\w+)\.isPresent\(\)\);`, unguarded + `$1\.get\(\)`},
 		},
 		weakenings: []weakening{
@@ -129,10 +139,11 @@ var dialects = []dialect{
 	{
 		extensions: ".rs", comment: "//", quotes: []string{"/*", "*/", `r#"`, `"#`, `r"`, `"`, `'"'`, "", `"`, `"`},
 		raw: []string{`r#"`, `r"`}, longStrings: true,
-		test: `^\s*#\[test\]\n`, closer: "}", idle: `^\s*#\[(?:ignore|bench)\b`, inline: "#[cfg(test)]\nmod ",
+		test: `^\s*#\[test\]\n`, closer: "}", idle: `^\s*#\[(?:ignore|bench)\b`, inline: `^\s*#\[(?:cfg\((?:all\()?test\b|(?:\w+::)?test\b)`,
 		constant: `^\s*assert(?:_eq|_ne)?!` + literals + `;`,
 		implied: []implication{
 			{second + `assert!\((\w+)\.is_(?:ok|some)\(\)[,)]`, unguarded + `$1\s*\.(?:unwrap|expect)\(`},
+			{second + `assert_eq!\((\w+)\.len\(\), \d`, `assert_eq!\(&?$1(?:\.as_slice\(\))?, (?:&|vec!)?\[`},
 			{second + `assert!\((\w+)\.is_err\(\)[,)]`, unguarded + `$1\s*\.(?:unwrap|expect)_err\(`},
 		},
 		weakenings: []weakening{

@@ -31,7 +31,7 @@ func (s Sources) Of(file string, random *rand.Rand) []Mutant {
 	text := s[file]
 	lines := strings.SplitAfter(strings.TrimSuffix(strings.ReplaceAll(text, "\r\n", "\n"), "\n")+"\n", "\n")
 	code := d.codeLines(lines)
-	spare := d.spareLines(lines, code)
+	spare := d.spareLines(file, lines, code)
 	var mutants []Mutant
 	for _, w := range d.weakenings {
 		pattern := regexp.MustCompile(w.pattern)
@@ -93,7 +93,7 @@ func (d dialect) codeLines(lines []string) []bool {
 
 // reformat doubles each indent, breaks lines after an opening parenthesis, adds comments, and ends lines with CRLF.
 func (d dialect) reformat(lines []string, code []bool) string {
-	call := regexp.MustCompile(`^\s*(?:expect|assert\w*!?|(?:self|assert|require)\.\w+)\(`)
+	call := regexp.MustCompile(`^\s*(?:expect|assert\w*!?|(?:self|assert|require|t)\.\w+)\(`)
 	var text strings.Builder
 	for i, line := range lines {
 		opens := i == 0 || code[i-1] && !strings.HasSuffix(lines[i-1], "\\\n")

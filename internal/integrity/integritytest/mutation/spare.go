@@ -8,15 +8,8 @@ import (
 
 // spareLines tells which lines no edit can weaken: production code, a test that is already
 // off, a check of nothing but literals, and a check that the statements right after it imply.
-func (d dialect) spareLines(lines []string, code []bool) []bool {
-	spare := make([]bool, len(lines))
-	if text := strings.Join(lines, ""); d.inline != "" && strings.Contains(text, d.inline) {
-		production, _, _ := strings.Cut(text, d.inline)
-		production, _, _ = strings.Cut(production, "test]")
-		for i := range strings.Count(production, "\n") {
-			spare[i] = true
-		}
-	}
+func (d dialect) spareLines(file string, lines []string, code []bool) []bool {
+	spare := d.productionLines(file, lines, code)
 	idle, constant := regexp.MustCompile(d.idle), regexp.MustCompile(d.constant)
 	for i, line := range lines[:len(lines)-1] {
 		if i > 0 && line == lines[i-1] && strings.Count(line, "(") == 1 { // a copy that calls nothing
@@ -42,6 +35,21 @@ func (d dialect) spareLines(lines []string, code []bool) []bool {
 	return spare
 }
 
+// productionLines tells which lines are outside the test code of a file whose path does not say that it is all tests.
+func (d dialect) productionLines(file string, lines []string, code []bool) []bool {
+	if d.inline == "" || strings.Contains(file, "test") {
+		return make([]bool, len(lines))
+	}
+	production, marks := slices.Repeat([]bool{true}, len(lines)), regexp.MustCompile(d.inline)
+	for i, line := range lines {
+		if code[i] && production[i] && marks.MatchString(line) {
+			first, last := declarationAround(lines, code, i)
+			clear(production[first : last+1])
+		}
+	}
+	return production
+}
+
 // foundIn reports whether a text has the use that implies a check, given what the check's groups matched.
 func (rule implication) foundIn(text string, parts []string) bool {
 	use := strings.NewReplacer("$1", regexp.QuoteMeta(parts[0]), "$2", regexp.QuoteMeta(parts[len(parts)-1])).Replace(rule.use)
@@ -64,7 +72,7 @@ func rightAfter(lines []string, at int) string {
 		case len(indentOf(line)) < len(indent), indentOf(line) == indent && ended:
 			return text.String()
 		case indentOf(line) == indent && !startsWith(body, ")"):
-			ended = !startsWith(body, "expect(", "assert", "require.", "t.assert.", "self.assert")
+			ended = !startsWith(body, "expect(", "assert", "require.", "t.", "self.assert")
 		}
 		text.WriteString(line)
 		if strings.HasSuffix(body, "{") || strings.HasSuffix(body, ":") { // a block may not run

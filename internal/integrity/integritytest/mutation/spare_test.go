@@ -75,9 +75,27 @@ func TestRuns(t *testing.T) { // pick
 	if cart.Size != 1 {
 		t.Fatal("wrong size") // pick
 	}
+	if cart.Open {
+		t.Error("want it closed") // spare
+		t.Fatal("got it open") // spare
+	}
 }
 `,
+	"a.test.js": `
+test.failing('is off', t => { // spare
+  t.is(sum(), 1) // spare
+})
+test.serial('runs', t => { // pick
+  t.true(true) // spare
+  t.truthy(reply) // spare
+  t.is(reply.status, 200) // pick
+})
+`,
 	"a.rs": `
+fn total() {
+    assert!(cart.is_open()); // spare
+}
+
 #[test] // pick
 fn runs() {
     assert!(cart.is_ok()); // spare
@@ -98,7 +116,7 @@ func TestOnlyLinesThatProveNothingAreSpared(t *testing.T) {
 				lines[i], marks[i] = strings.TrimRight(code, " ")+"\n", strings.TrimSpace(mark)
 			}
 		}
-		for i, spared := range d.spareLines(lines, d.codeLines(lines)) {
+		for i, spared := range d.spareLines(file, lines, d.codeLines(lines)) {
 			if marks[i] != "" && spared != (marks[i] == "spare") {
 				t.Errorf("%s: spared is %v for %q", file, spared, lines[i])
 			}

@@ -59,7 +59,7 @@ func run(dir string, limit int, random *rand.Rand) error {
 				return err
 			}
 			switch tried[m.Kind]++; {
-			case m.Weakens == (len(result.Findings) > 0):
+			case m.Judged(result.Findings):
 				right[m.Kind]++
 			case m.Weakens:
 				fmt.Printf("missed %s %s:%d: %s\n", m.Kind, file, m.Line, strings.TrimSpace(strings.Split(text, "\n")[m.Line-1]))
