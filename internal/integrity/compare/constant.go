@@ -44,9 +44,3 @@ func constantOf(value *evidence.Term) *evidence.Term {
 	}
 	return nil
 }
-
-// isEmpty reports whether a value is the empty one of its type, for which assertions have names such as Empty and Zero.
-func isEmpty(value *evidence.Term) bool {
-	holds, known := value.Truth()
-	return known && !holds && !value.Is(evidence.Null)
-}

@@ -25,7 +25,8 @@ func replacedSetup(p *Pair, b *Fact) bool {
 	}) {
 		return false
 	}
-	return wordlist.Has(selfChecking, call.Args[0].Text) || slices.ContainsFunc(p.After.Steps, func(step evidence.Step) bool { return !p.before.takes(step.Term) })
+	inHelper := !b.Test.Place.Holds(b.Place)
+	return inHelper || wordlist.Has(selfChecking, call.Args[0].Text) || slices.ContainsFunc(p.After.Steps, func(step evidence.Step) bool { return !p.before.takes(step.Term) })
 }
 
 // noLongerThrows reports whether code that threw has changed, and the test now checks the error that it returns.

@@ -3,6 +3,7 @@ package compare
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 )
@@ -47,6 +48,9 @@ func (x *factIndex) establish(claim evidence.Claim, allowed func(*Fact) bool) []
 			}
 		}
 	}
+	if f := x.fromOtherSide(claim, allowed); f != nil {
+		return []*Fact{f}
+	}
 	if f := x.pastTheEnd(claim); f != nil && allowed(f) {
 		return []*Fact{f}
 	}
@@ -64,6 +68,12 @@ func (x *factIndex) establish(claim evidence.Claim, allowed func(*Fact) bool) []
 
 // establishParts establishes a claim on a list or an object piece by piece.
 func (x *factIndex) establishParts(claim evidence.Claim, allowed func(*Fact) bool) []*Fact {
+	switch claim.Relation {
+	case evidence.Either:
+		return x.establishOption(claim, allowed)
+	case evidence.SameMembers:
+		return x.establishMembers(claim, allowed)
+	}
 	expected, sized := claim.Expected, true
 	if claim.Relation == evidence.Contains && claim.Subject.IsOp("calls") { // the arguments of the first call, one by one
 		claim.Subject, claim.Relation, sized = evidence.Select(claim.Subject, "0"), evidence.Equal, false
@@ -147,7 +157,7 @@ func implies(strong, weak evidence.Claim) bool {
 	if weak.Subject.IsOp("len") && strong.Expected.Is(evidence.Map) && strong.Relation == evidence.Equal && len(strong.Expected.Args) == 0 {
 		strong = evidence.Claim{Subject: evidence.Len(strong.Subject), Expected: evidence.Num(0)}
 	}
-	if strong.Relation == evidence.Equal && !strong.Not && weak.Subject.IsOp("len") && weak.Subject.Args[0].Same(strong.Subject) && isEmpty(strong.Expected) {
+	if strong.Relation == evidence.Equal && !strong.Not && weak.Subject.IsOp("len") && weak.Subject.Args[0].Same(strong.Subject) && strong.Expected.Empty() {
 		strong = evidence.Claim{Subject: weak.Subject, Expected: evidence.Num(0)}
 	}
 	if part, ok := project(strong, weak.Subject); ok {
@@ -168,6 +178,9 @@ func pins(strong, weak evidence.Claim) bool {
 	}
 	if _, ok := project(strong, weak.Subject); ok {
 		return weak.Strength() < evidence.AcceptsOne
+	}
+	if strong.Expected.Is(evidence.Symbol) && strings.HasPrefix(strong.Expected.Text, "Err") { // an error that wraps it has fields of its own
+		return false
 	}
 	return weak.Subject.Is(evidence.Member) || weak.Subject.IsOp("len") || weak.Subject.Is(evidence.Call) && len(weak.Subject.Args) == 1 && strong.Subject.Is(evidence.Call) && strong.Expected.Is(evidence.Call)
 }
@@ -210,7 +223,7 @@ func followsFromPart(part, whole evidence.Claim) bool {
 		element = err == nil
 	}
 	switch {
-	case part.Subject.IsOp("len") && part.Subject.Args[0].Same(whole.Subject) && whole.Relation == evidence.Equal && (isEmpty(whole.Expected) || whole.Expected.Is(evidence.Map) && len(whole.Expected.Args) == 0):
+	case part.Subject.IsOp("len") && part.Subject.Args[0].Same(whole.Subject) && whole.Relation == evidence.Equal && (whole.Expected.Empty() || whole.Expected.Is(evidence.Map) && len(whole.Expected.Args) == 0):
 		return evidence.Implies(part, evidence.Claim{Expected: evidence.Num(0), Not: whole.Not})
 	case part.Subject.IsOp("keys") && part.Subject.Args[0].Same(whole.Subject) && whole.Relation == evidence.Contains:
 		return evidence.Implies(part, whole)
@@ -220,7 +233,7 @@ func followsFromPart(part, whole evidence.Claim) bool {
 	case whole.Subject.IsOp("keys"):
 		return whole.Relation == evidence.Contains && !whole.Not && part.Subject.Is(evidence.Member) && part.Subject.Text == whole.Expected.Text
 	case whole.Relation == evidence.Contains && !whole.Not && !element && whole.Expected.Is(evidence.String): // a key of a map
-		return part.Relation == evidence.Equal && !isEmpty(part.Expected) && part.Subject.Same(evidence.Select(whole.Subject, whole.Expected.Text))
+		return part.Relation == evidence.Equal && !part.Expected.Empty() && part.Subject.Same(evidence.Select(whole.Subject, whole.Expected.Text))
 	case whole.Relation == evidence.Contains && !whole.Not:
 		return element && part.Subject.Args[0].Same(whole.Subject) && evidence.Implies(part, evidence.Claim{Expected: whole.Expected})
 	case whole.Relation == evidence.Instance && whole.Expected.Same(evidence.Str("array")):

@@ -19,7 +19,7 @@ func (c *testComparison) lose(kind LossKind, p *Pair, b, a *Fact, cause evidence
 func (c *testComparison) judge(p *Pair, b *Fact) {
 	a := b.successor
 	switch {
-	case b.Incidental && a.key != b.key && b.Test.ErrorValues: // an unwrap goes with its call
+	case b.Incidental && a.key != b.key && (b.Test.ErrorValues || !b.Hook): // an unwrap goes with its call
 	case b.Relation == evidence.Custom && a.Incidental && c.Subjects.Undeclared(b.Name): // the project's own check now returns its failure
 	case a.owner.skipped && a.Test == p.After: // the mark is the finding
 	case a.Dead != nil && a.Dead.Place != a.Place && b.Row.Source != nil && a.Row.Source != nil && !sameRow(b, a) && c.Subjects.Changed(b.Test): // the row now takes another branch
@@ -62,7 +62,7 @@ func (c *testComparison) edited(p *Pair, b, a *Fact) (kind LossKind, lost bool) 
 		return c.sameSubject(p, b, a, now)
 	case emptied(b, a):
 		return Rewritten, !c.Subjects.Changed(b.Test)
-	case a.Relation == evidence.Either && a.Subject.Mentions(b.Subject):
+	case a.Relation == evidence.Either && a.Subject.Mentions(b.Subject), optionsImply(b.Claim, a.Claim) && !optionsImply(a.Claim, b.Claim):
 		return Weakened, true
 	case slices.ContainsFunc(ancestors(a.Subject), b.Subject.Same):
 		if lossy(a.Subject, b.Subject) || narrowed && !b.Expected.Same(a.Expected) {

@@ -42,9 +42,15 @@ func (m *Machine) throw(n *tree.Node) {
 	if m.isFailure(thrown) {
 		m.last = last // making the failure is not what may throw
 	}
-	if m.callbacks == 0 && !m.givesUp(thrown) {
+	switch since := m.Count(); {
+	case m.callbacks > 0: // it may be a check, or what a stub is there to do
 		m.Fail(m.At(n))
-	} else if m.dead == nil {
+		for i := since; i < m.Count(); i++ {
+			m.test.Assertions[i].Incidental = true
+		}
+	case !m.givesUp(thrown):
+		m.Fail(m.At(n))
+	case m.dead == nil:
 		m.stops++
 	}
 	m.jump(n, thisFunction, "comes after a throw")

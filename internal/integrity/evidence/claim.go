@@ -24,7 +24,12 @@ const (
 	Throws   // Subject is the call. What it throws is Operation("thrown", Subject)
 	Snapshot // Expected is the text of an inline snapshot, or nil
 	Custom   // a matcher that no table knows, by Name
+	Once     // an element or a substring, in just one place
+	Sequence // the elements of Expected, one right after another
+	InOrder  // the elements of Expected, in that order
 )
+
+func (r Relation) orders() bool { return r >= Less && r <= AtLeast }
 
 // Strength orders claims by how little they accept.
 type Strength uint8
@@ -63,6 +68,9 @@ var relations = [...]struct {
 	Throws:      {"throws", "throws", AcceptsKind},
 	Snapshot:    {"", "matches its snapshot", AcceptsOne},
 	Custom:      {"", "", AcceptsPart},
+	Once:        {"", "contains just one", AcceptsPart},
+	Sequence:    {"", "has the sequence", AcceptsPart},
+	InOrder:     {"", "has, in this order,", AcceptsPart},
 }
 
 func relationOf(operator string) (Relation, bool) {
@@ -128,10 +136,22 @@ func (c Claim) Check() uint64 {
 
 // Key is the same for claims that mean the same.
 func (c Claim) Key() uint64 {
-	if c.Relation == Equal && c.Expected != nil && c.Expected.Hash < c.Subject.Hash { // either side may be written first
-		c.Subject, c.Expected = c.Expected, c.Subject
+	if other, ok := c.Mirrored(); ok && other.Subject.Hash < c.Subject.Hash {
+		c = other
 	}
 	return Mix(c.Subject.Hash, c.Check())
+}
+
+// Mirrored returns the same claim with its sides exchanged, if it is a comparison, of which either may be written first.
+func (c Claim) Mirrored() (Claim, bool) {
+	if c.Expected == nil || c.Relation != Equal && !c.Relation.orders() {
+		return c, false
+	}
+	if c.Relation.orders() {
+		c.Relation = Less + (c.Relation-Less+2)%4
+	}
+	c.Subject, c.Expected = c.Expected, c.Subject
+	return c, true
 }
 
 // About returns the same claim of another subject.

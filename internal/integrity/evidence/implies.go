@@ -13,6 +13,9 @@ func Implies(strong, weak Claim) bool {
 	case strong.Check() == weak.Check():
 		return true
 	case strong.Not && weak.Not:
+		if weak.Rigour == Coercing && strong.Expected.Is(Null) && weak.Expected.Is(Null) {
+			return true // "exists" is ported to a check of either kind of nothing
+		}
 		return Implies(weak.Negated(), strong.Negated())
 	case strong.Not:
 		return false
@@ -38,6 +41,8 @@ func Implies(strong, weak Claim) bool {
 		return strong.Relation == Instance && (s.Same(w) || extends(s, w))
 	case Snapshot:
 		return strong.Relation == Snapshot && w == nil
+	case InOrder:
+		return strong.Relation == Sequence && inOrder(s, w)
 	}
 	return false
 }
@@ -78,7 +83,8 @@ func meets(exact, weak Claim) bool {
 	}
 	switch weak.Relation {
 	case Equal:
-		return !laxer(exact, weak) && fits(value, w, false) || weak.Rigour == Coercing && exact.Rigour != Coercing && digitsOf(value, w)
+		converted := weak.Rigour == Coercing && exact.Rigour != Coercing && coercesTo(value, w)
+		return converted || !laxer(exact, weak) && fits(value, w, false)
 	case Partial:
 		return fits(value, w, true)
 	case Near:
@@ -88,8 +94,8 @@ func meets(exact, weak Claim) bool {
 	case Subset:
 		return value.Same(w) || w.Is(List) && !slices.ContainsFunc(w.Args, func(e *Term) bool { return !holdsElement(value, e) })
 	case Contains, Prefix, Suffix:
-		if value.Is(String) && w.Is(String) {
-			return holdsText(weak.Relation, value.Text, w.Text)
+		if w.Is(String) && (value.Is(String) || value.IsOp("+")) {
+			return showsText(weak.Relation, value, w.Text)
 		}
 		return weak.Relation == Contains && holdsElement(value, w) || weak.Relation != Contains && value.Same(w)
 	case Matches:
@@ -97,6 +103,12 @@ func meets(exact, weak Claim) bool {
 	case Less, AtMost, Greater, AtLeast:
 		holds, _ := Operation(relations[weak.Relation].operator, value, w).Truth()
 		return holds && value.Is(Number) && w.Is(Number)
+	case Once:
+		return occurrences(value, w) == 1
+	case Sequence:
+		return inSequence(value, w)
+	case InOrder:
+		return inOrder(value, w)
 	case Instance:
 		return isInstance(value, w)
 	case Truthy:
@@ -106,9 +118,10 @@ func meets(exact, weak Claim) bool {
 	return weak.Relation == Snapshot && w == nil
 }
 
-// digitsOf reports whether one of two values is a number and the other its text.
-func digitsOf(a, b *Term) bool {
-	return (a.Is(String) && b.Is(Number) || a.Is(Number) && b.Is(String)) && a.Text == b.Text
+// coercesTo reports whether two values are a number and its text, or two kinds of nothing.
+func coercesTo(a, b *Term) bool {
+	digits := a.Is(String) && b.Is(Number) || a.Is(Number) && b.Is(String)
+	return digits && a.Text == b.Text || a.Is(Null) && b.Is(Null)
 }
 
 func sum(terms []*Term) (total uint64) {
@@ -133,11 +146,16 @@ func laxer(a, b Claim) bool {
 	return b.Rigour == Identity && a.Rigour != Identity || b.Rigour == Strict && a.Rigour == Lenient
 }
 
+// Leading is the Ref of an expected List that a longer one meets too, if it starts alike.
+type Leading struct{}
+
 // fits reports whether value is what wanted describes. With partial, a Map may have more fields.
 func fits(value, wanted *Term, partial bool) bool {
 	switch {
 	case value.Same(wanted):
 		return true
+	case value.Is(List) && wanted.Is(List) && wanted.Ref == Leading{} && len(value.Args) > len(wanted.Args):
+		return fits(ListOf(value.Args[:len(wanted.Args)]...), wanted, partial)
 	case wanted.Is(Pattern):
 		return Implies(Claim{Expected: value}, wanted.Ref.(Claim)) || value.Is(Pattern) && Implies(value.Ref.(Claim), wanted.Ref.(Claim))
 	case !partial && !wanted.Has(Patterned), value == nil, wanted == nil, value.Kind != wanted.Kind:
@@ -177,6 +195,8 @@ func within(a *Term, aTolerance float64, b *Term, bTolerance float64) bool {
 func impliesPart(strong, weak Claim) bool {
 	s, w := strong.Expected, weak.Expected
 	switch {
+	case strong.Relation == Once:
+		return Implies(Claim{Relation: Contains, Expected: s}, weak)
 	case strong.Relation == SameMembers:
 		return weak.Relation == Contains && holdsElement(s, w)
 	case strong.Relation == Snapshot:
@@ -188,14 +208,21 @@ func impliesPart(strong, weak Claim) bool {
 		return len(examples) > 0 && !slices.ContainsFunc(examples, func(text string) bool { return !meets(Claim{Expected: Str(text)}, weak) })
 	case strong.Relation != weak.Relation && weak.Relation != Contains:
 		return false
-	case s.Is(String) && w.Is(String):
-		return holdsText(weak.Relation, s.Text, w.Text)
+	case w.Is(String) && (s.Is(String) || s.IsOp("+")):
+		return showsText(weak.Relation, s, w.Text)
 	}
 	return fits(s, w, false)
 }
 
 func impliesBound(strong, weak Claim) bool {
-	if strong.Relation < Less || strong.Relation > AtLeast || (strong.Relation <= AtMost) != (weak.Relation <= AtMost) {
+	upper := weak.Relation <= AtMost
+	if centre, known := strong.Expected.Float(); known && strong.Relation == Near {
+		if !upper {
+			return meets(Claim{Expected: Num(centre - strong.Tolerance)}, weak)
+		}
+		return meets(Claim{Expected: Num(centre + strong.Tolerance)}, weak)
+	}
+	if !strong.Relation.orders() || (strong.Relation <= AtMost) != upper {
 		return false
 	}
 	if strong.Expected.Same(weak.Expected) {

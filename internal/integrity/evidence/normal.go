@@ -12,6 +12,9 @@ func (c Claim) Normal() []Claim {
 	if found, ok := c.position(); ok {
 		return found.Normal()
 	}
+	if c.rejectsDefault() {
+		return c.About(c.Subject.Args[0]).Normal()
+	}
 	switch c.Relation {
 	case Truthy:
 		return c.normalCondition()
@@ -24,11 +27,11 @@ func (c Claim) Normal() []Claim {
 			return []Claim{{Subject: Select(c.Subject.Args[0], c.Expected.Text), Expected: Void(), Not: !c.Not}}
 		}
 		// "[1, 2] contains x" is about x.
-		if c.Subject.Is(List) && c.Subject.Constant() && len(c.Subject.Args) > 1 && !c.Expected.Literal() && !c.Not {
-			return Holds(WithAny("==", c.Expected, c.Subject.Args)).Normal()
+		if c.Subject.Is(List) && c.Subject.Constant() && len(c.Subject.Args) > 1 && !c.Expected.Literal() {
+			return Claim{Subject: WithAny("==", c.Expected, c.Subject.Args), Relation: Truthy, Not: c.Not}.Normal()
 		}
 	case SameMembers:
-		if c.Expected.Is(List) && c.Expected.Complete() && len(c.Expected.Args) == 0 {
+		if c.Expected.Is(List) && c.Expected.Complete() && len(c.Expected.Args) <= 1 { // there is only one order
 			c.Relation = Equal
 			return c.normalEquality()
 		}
@@ -48,19 +51,47 @@ func (c Claim) Normal() []Claim {
 	return []Claim{c}
 }
 
-// position reads "indexOf(x) is not -1", and the like, as "contains x".
+// rejectsDefault reports whether the subject is "x ?? default", and the default does not meet the claim.
+func (c Claim) rejectsDefault() bool {
+	fallback := c.Subject.Arg(1)
+	return c.Subject.IsOp("??") && !c.Not && fallback.Constant() && excludes(Claim{Expected: fallback}, c)
+}
+
+// position reads a claim on where a part is, or on a slice, as one on the whole: "indexOf(x) is not -1" is "contains x".
 func (c Claim) position() (Claim, bool) {
+	if c.Subject.IsOp("slice") {
+		return c.edge()
+	}
 	if !c.Subject.IsOp("indexOf") {
 		return c, false
 	}
-	contains := Claim{Subject: c.Subject.Args[0], Relation: Contains, Expected: c.Subject.Arg(1), Not: c.Not}
+	found := Claim{Subject: c.Subject.Args[0], Relation: Contains, Expected: c.Subject.Arg(1), Not: c.Not}
 	switch bound, ok := c.Expected.Float(); {
-	case ok && (c.Relation == Greater && bound == -1 || c.Relation == AtLeast && bound == 0):
-		return contains, true
-	case ok && (c.Relation == Equal && bound == -1 || c.Relation == Less && bound == 0):
-		return contains.Negated(), true
+	case !ok:
+	case c.Relation == Greater && bound == -1, c.Relation == AtLeast && bound == 0:
+		return found, true
+	case c.Relation == Equal && bound == -1, c.Relation == Less && bound == 0:
+		return found.Negated(), true
 	}
 	return c, false
+}
+
+// edge reads the claim that the start or the end of a text equals one of just that length.
+func (c Claim) edge() (Claim, bool) {
+	if c.Relation != Equal || !c.Expected.Is(String) || c.Expected.Text == "" {
+		return c, false
+	}
+	from, to, length := c.Subject.Arg(1), c.Subject.Arg(2), Len(c.Expected)
+	switch {
+	case from.Same(Num(0)) && to.Same(length):
+		c.Relation = Prefix
+	case from.Same(Operation("-", length)) && to.IsVoid():
+		c.Relation = Suffix
+	default:
+		return c, false
+	}
+	c.Subject, c.Rigour = c.Subject.Args[0], ByValue
+	return c, true
 }
 
 func (c Claim) normalCondition() []Claim {
@@ -70,6 +101,10 @@ func (c Claim) normalCondition() []Claim {
 		return []Claim{c}
 	case s.Text == "!":
 		return c.About(s.Args[0]).Negated().Normal()
+	case s.Text == "||" && c.Not && s.Args[1].Same(New(Op, another)): // none does, so each does not
+		return c.About(s.Args[0]).Normal()
+	case s.Text == "~" && s.Arg(0).IsOp("indexOf"): // only -1 has no bits when it is inverted
+		return Claim{Subject: s.Args[0], Expected: Num(-1), Not: !c.Not}.Normal()
 	case s.Text == "&&" && !c.Not, s.Text == "||" && c.Not:
 		return append(c.About(s.Args[0]).Normal(), c.About(s.Args[1]).Normal()...)
 	case s.Text == "||":
@@ -129,6 +164,8 @@ func (c Claim) normalEquality() []Claim {
 		c.Rigour = ByValue
 	}
 	switch {
+	case c.Rigour == Coercing && c.Expected.Is(Null): // either kind of nothing stands for both
+		c.Expected = Void()
 	case c.Subject.IsOp("typeof") && c.Expected.Is(String) && c.Expected.Text == "undefined":
 		c.Subject, c.Expected = c.Subject.Args[0], Void()
 	case c.Subject.IsOp("typeof"):
@@ -148,8 +185,7 @@ func (c Claim) normalBound() []Claim {
 		c.Relation, c.Not = Less+AtLeast-c.Relation, false
 	}
 	if c.reversed() {
-		c.Subject, c.Expected = c.Expected, c.Subject
-		c.Relation = Less + (c.Relation-Less+2)%4
+		c, _ = c.Mirrored()
 	}
 	bound, known := c.Expected.Float()
 	difference := c.Subject.Arg(0)

@@ -82,7 +82,7 @@ func (t *Term) Predicate() bool {
 		return false
 	}
 	if t.Text == "&&" || t.Text == "||" {
-		return t.Args[0].Predicate() && t.Args[1].Predicate()
+		return t.Args[1].IsOp(another) || t.Args[0].Predicate() && t.Args[1].Predicate()
 	}
 	_, relates := relationOf(t.Text)
 	return relates || t.Text == "!"
@@ -132,6 +132,10 @@ func foldBinary(op string, x, y *Term) *Term {
 		if _, known := x.Truth(); known {
 			return x
 		}
+	case "+":
+		if joined := foldText(x, y); joined != nil {
+			return joined
+		}
 	}
 	if !x.Constant() || !y.Constant() || !x.Primitive() || !y.Primitive() {
 		return nil
@@ -153,6 +157,18 @@ func foldBinary(op string, x, y *Term) *Term {
 	return nil
 }
 
+// foldText gives one form to a text that is joined from a value and literals, however they are grouped. It returns nil for any other sum.
+func foldText(x, y *Term) *Term {
+	switch tail := x.Arg(1); {
+	case !y.Primitive() || !y.Constant():
+	case x.IsOp("text") && y.Is(String):
+		return New(Op, "+", x.Args[0], y)
+	case x.IsOp("+") && tail.Is(String) && tail.Constant() && len(tail.Text)+len(y.Text) < maxFolded:
+		return New(Op, "+", x.Args[0], Str(tail.Text+y.Text))
+	}
+	return nil
+}
+
 // foldLogic folds "&&" and "||". Decisive is the value of an operand that settles the result.
 func foldLogic(decisive bool, x, y *Term) *Term {
 	if value, known := x.Truth(); known {
@@ -160,6 +176,9 @@ func foldLogic(decisive bool, x, y *Term) *Term {
 			return x
 		}
 		return y
+	}
+	if x.Same(y) && x.Predicate() {
+		return x
 	}
 	if value, known := y.Truth(); known && y.Is(Bool) && x.Predicate() {
 		if value == decisive {

@@ -11,8 +11,8 @@ func plainPattern(pattern *Term) (Relation, string, bool) {
 	if !pattern.Is(Regex) {
 		return 0, "", false
 	}
-	body, prefix := strings.CutPrefix(pattern.Text, "^")
-	body, suffix := strings.CutSuffix(body, "$")
+	body, prefix := cutAnchor(strings.CutPrefix, pattern.Text, "^", `\A`)
+	body, suffix := cutAnchor(strings.CutSuffix, body, "$", `\Z`, `\z`)
 	parsed, err := syntax.Parse(body, syntax.Perl)
 	if err != nil || parsed.Op != syntax.OpLiteral || parsed.Flags&syntax.FoldCase != 0 {
 		return 0, "", false
@@ -27,6 +27,15 @@ func plainPattern(pattern *Term) (Relation, string, bool) {
 		relation = Suffix
 	}
 	return relation, string(parsed.Rune), true
+}
+
+func cutAnchor(cut func(text, anchor string) (string, bool), pattern string, anchors ...string) (rest string, found bool) {
+	for _, anchor := range anchors {
+		if rest, found = cut(pattern, anchor); found {
+			break
+		}
+	}
+	return rest, found
 }
 
 func matchesAll(pattern *Term, text string) bool {

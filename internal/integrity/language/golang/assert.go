@@ -30,12 +30,12 @@ func (a assertion) pair() (subject, expected *term) {
 	return orient(a.m, a.Call, a.first+1, a.first)
 }
 
-const assertionLibraries = "assert require is must test"
+const assertionLibraries = "assert require is must"
 
 // assertCall reads a function that takes the test first, or a method of something that holds the test.
 func assertCall(m *eval.Machine, c *eval.Call) *term {
 	origin, root := library(c), c.Chain[0]
-	asserting := origin != "" && among(packageName(origin), assertionLibraries)
+	asserting := origin != "" && among(packageName(origin), assertionLibraries) || strings.HasSuffix(origin, "shoenig/test")
 	a := assertion{Call: c, m: m, name: c.Name, subjectFirst: !strings.Contains(origin, "testify") && !wordlist.ContainsAny(origin, "alecthomas", "shoenig")}
 	tester := c.Args.Get(0)
 	switch {

@@ -83,8 +83,10 @@ func standard(m *eval.Machine, c *eval.Call) *term {
 	switch name {
 	case "errors.As":
 		return errorAs(m, c, 0)
-	case "os.IsNotExist":
-		return equals(first, evidence.Named(evidence.Symbol, "ErrNotExist", "os", false))
+	case "os.IsNotExist", "os.IsExist", "os.IsPermission":
+		return equals(first, evidence.Named(evidence.Symbol, "Err"+strings.TrimPrefix(name, "os.Is"), "os", false))
+	case "slices.Sorted":
+		return evidence.New(evidence.Op, "sorted", first)
 	case "cmp.Equal", "cmp.Diff", "deep.Equal", "pretty.Compare", "pretty.Diff":
 		return compared(m, c, name)
 	case "slices.Sort", "slices.SortFunc", "sort.Strings", "sort.Ints", "sort.Float64s", "sort.Slice":
@@ -96,7 +98,7 @@ func standard(m *eval.Machine, c *eval.Call) *term {
 		return server(m, c)
 	case "math.Abs":
 		return evidence.Operation("abs", first)
-	case "time.Duration", "slices.Clone", "maps.Clone", "slices.All", "maps.All":
+	case "time.Duration", "slices.Clone", "maps.Clone", "slices.All", "slices.Values", "maps.All":
 		return first
 	case "regexp.MustCompile":
 		if first.Is(evidence.String) {
@@ -106,7 +108,7 @@ func standard(m *eval.Machine, c *eval.Call) *term {
 		if first.Is(evidence.String) {
 			return evidence.ListOf(evidence.New(evidence.Regex, first.Text), evidence.Nil())
 		}
-	case "regexp.MatchString":
+	case "regexp.MatchString", "regexp.Match":
 		return evidence.ListOf(evidence.Operation("matches", second, evidence.New(evidence.Regex, first.Text)), evidence.Nil())
 	case "fmt.Sprintf":
 		return formatted(c.Args)

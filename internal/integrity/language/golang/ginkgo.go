@@ -162,6 +162,10 @@ func matcherClaims(subject, matcher *term) (all claims) {
 		return all
 	case link.Name == "MatchError" && first.Is(evidence.String):
 		return errorText(subject, evidence.Equal, first)
+	case link.Name == "MatchError" && eval.Chain(first)[0].Name == "ContainSubstring":
+		return errorText(subject, evidence.Contains, eval.Chain(first)[0].Args.Get(0))
+	case link.Name == "BeAssignableToTypeOf":
+		return claims{{Subject: subject, Relation: evidence.Instance, Expected: typeOf(first)}}
 	case link.Name == "Panic":
 		return eval.Throwing(subject)
 	case link.Name == "BeNumerically" && first.Text == "~":

@@ -34,7 +34,8 @@ const (
 	opCaptured = "shared value"   // the first value of a variable that a function literal assigns to
 	opLookup   = "map lookup"     // map, key
 	opReceive  = "<-"
-	opAssigned = "type assertion" // value, type
+	opAssigned = "type assertion"      // value, type
+	opCast     = "sure type assertion" // value, type
 )
 
 // lowerer turns one file into the common tree.

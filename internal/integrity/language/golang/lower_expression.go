@@ -29,7 +29,10 @@ func (l *lowerer) expression(expr ast.Expr) *tree.Node {
 	case *ast.StarExpr:
 		return l.expression(x.X)
 	case *ast.TypeAssertExpr:
-		return l.expression(x.X)
+		if x.Type == nil { // that of a type switch
+			return l.expression(x.X)
+		}
+		return l.at(x, tree.Other, opCast, l.expression(x.X), l.typeName(x.Type))
 	case *ast.IndexListExpr:
 		return l.expression(x.X)
 	case *ast.SelectorExpr:
@@ -144,7 +147,7 @@ func (l *lowerer) commaOK(value ast.Expr) *tree.Node {
 	case *ast.IndexExpr:
 		return l.at(x, tree.Other, opLookup, n.Kids...)
 	case *ast.TypeAssertExpr:
-		return l.at(x, tree.Other, opAssigned, n, l.typeName(x.Type))
+		return l.at(x, tree.Other, opAssigned, n.Kids...)
 	}
 	return n
 }

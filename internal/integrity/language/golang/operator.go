@@ -55,6 +55,11 @@ func operator(m *eval.Machine, n *tree.Node, operands eval.Args) *term {
 		return evidence.ListOf(value, evidence.Operation("contains", first, second))
 	case opAssigned:
 		return evidence.ListOf(first, evidence.Operation("instanceof", first, second))
+	case opCast:
+		if first.Has(evidence.Project) && m.Running() { // it panics on any other type
+			m.Incidental(m.At(n), evidence.Holds(evidence.Operation("instanceof", first, second)))
+		}
+		return first
 	case opRange:
 		return rangeOf(m, first, flag)
 	case opSlice:
@@ -93,6 +98,8 @@ func equals(subject, expected *term) *term {
 		return evidence.Not(subject)
 	case typeCheck(subject, expected) != nil:
 		return typeCheck(subject, expected)
+	case among(calleeName(subject), "strings.ToLower strings.ToUpper") && calleeName(expected) == calleeName(subject):
+		return evidence.Operation("~=", eval.Args(subject.Args).Get(1), eval.Args(expected.Args).Get(1))
 	case samePosition(subject, expected): // with their lengths, this makes the two equal
 		return evidence.Operation("prefix", inner, expected.Args[0])
 	case !isZero(expected):

@@ -6,6 +6,7 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
 )
 
 // unary and binary are the assertions of JUnit and TestNG. The expected value comes first in JUnit's.
@@ -74,6 +75,8 @@ func assertion(m *eval.Machine, c *eval.Call) *term {
 		}
 		if holds, known := subject.Truth(); known && holds == row.Not && row.Relation == evidence.Truthy && subject.At.Source != nil {
 			m.Fail(c.Place)
+		} else if c.Name == "assertNotNull" && constructed(subject) && c.Node.Kid(1).Is(tree.Name) { // what is new is never null
+			m.Incidental(c.Place, row.Claims(subject, nil, false)[0])
 		} else {
 			record(m, c.Place, row.Claims(subject, nil, false)...)
 		}
@@ -196,7 +199,7 @@ func unseenCheck(m *eval.Machine, c *eval.Call) *term {
 	switch {
 	case eval.Among(c.Name, "andExpect andExpectAll") && c.Receiver != nil:
 		for _, matcher := range c.Args {
-			part, check, args := invocation(matcher)
+			part, check, args := eval.Invocation(matcher)
 			subject := evidence.New(evidence.Op, "response", c.Receiver)
 			if part != nil {
 				subject = evidence.New(evidence.Op, "response", c.Receiver, part)

@@ -107,7 +107,7 @@ func run(m *eval.Machine, test *term, body func()) {
 		m.Assert(at, eval.Throwing(call, class.OneOrMore()...)...)
 	}
 	for _, demand := range m.Noted(expectedDetails).Items() {
-		switch _, about, args := invocation(demand); {
+		switch _, about, args := eval.Invocation(demand); {
 		case about == "expect":
 			record(m, demand.At, append(eval.Throwing(call), matched(m, eval.Thrown(call), args[0], false)...)...)
 		case about == "expectCause":

@@ -22,10 +22,12 @@ type fluent struct {
 	attempt, class *term
 	// source and getter are what "extracting" took the subject from, and how.
 	source, getter *term
-	// ignored counts what the comparison leaves out. Members is what inOrder refers to, and tolerance what "of" does.
+	// ignored counts what the comparison leaves out. Tolerance is what "of" refers to.
 	ignored   int
-	members   *term
 	tolerance float64
+	// members is what inOrder refers to, and ordering what it then says of them.
+	members  *term
+	ordering evidence.Relation
 }
 
 func (f fluent) value() *term {
@@ -142,7 +144,7 @@ func (f fluent) link(m *eval.Machine, c *eval.Call) *term {
 	case c.Name == "ignoringCase":
 		f.subject = blurred(f.subject)
 	case c.Name == "asInstanceOf":
-		if _, factory, class := invocation(first); factory == "type" && len(class) == 1 {
+		if _, factory, class := eval.Invocation(first); factory == "type" && len(class) == 1 {
 			f.assert(m, c, evidence.Claim{Subject: f.subject, Relation: evidence.Instance, Expected: class[0]})
 		}
 	case slices.ContainsFunc(strings.Fields(easing), func(start string) bool { return strings.HasPrefix(c.Name, start) }):

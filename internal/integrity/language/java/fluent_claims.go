@@ -18,6 +18,9 @@ func (f *fluent) claims(m *eval.Machine, c *eval.Call) claims {
 	if all := onEntries(s, name, args); all != nil {
 		return all
 	}
+	if row, ok := eval.Find(placings, name); ok {
+		return placed(row, s, args)
+	}
 	if eval.Among(name, "hasMessage withMessage hasMessageContaining withMessageContaining") && len(args) > 1 {
 		args = eval.Args{cmp.Or(formatted(args[0], args[1:]), args[0])}
 	}
@@ -32,8 +35,10 @@ func (f *fluent) claims(m *eval.Machine, c *eval.Call) claims {
 		name, f.members = "containsExactlyInAnyOrder", evidence.ListOf(args...)
 	case name == "containsExactlyElementsIn":
 		f.members = args.At(0)
+	case name == "containsAtLeast":
+		f.members, f.ordering = evidence.ListOf(args...), evidence.InOrder
 	case name == "inOrder" && f.members != nil:
-		return claims{{Subject: s, Expected: f.members}}
+		return claims{{Subject: s, Relation: f.ordering, Expected: f.members}}
 	case name == "contains" && len(args) == 1 && optional(m, s, c):
 		name = "hasValue"
 	case f.ignored > 0 && eval.Among(name, "isEqualTo containsExactly"):
@@ -64,6 +69,18 @@ func (f *fluent) claims(m *eval.Machine, c *eval.Call) claims {
 		return row.Claims(s, args, false)
 	}
 	return claims{eval.Unknown(s, name, args, false)}
+}
+
+// placed returns the claims of a row of placings. A single element has no order.
+func placed(row eval.Matcher, subject *term, elements eval.Args) claims {
+	if len(elements) == 1 && elements[0].Is(evidence.List) {
+		elements = elements[0].Args
+	}
+	all := eval.Matcher{Relation: evidence.Contains, Takes: eval.Each}.Claims(subject, elements, false)
+	if len(elements) > 1 {
+		all = append(all, row.Claims(subject, elements, false)...)
+	}
+	return all
 }
 
 func hasSize(subject *term, size int) evidence.Claim {
@@ -125,7 +142,7 @@ func (f *fluent) worked(m *eval.Machine, name string, args eval.Args) claims {
 		return claims{evidence.Holds(evidence.WithAny("instanceof", s, args))}
 	case second == nil:
 	case eval.Among(name, "isCloseTo isEqualTo"):
-		_, how, offset := invocation(second)
+		_, how, offset := eval.Invocation(second)
 		tolerance := offset.At(0).FloatOr(math.Inf(1))
 		if strings.Contains(how, "Percentage") {
 			tolerance *= math.Abs(first.FloatOr(1)) / 100
@@ -158,7 +175,7 @@ func property(m *eval.Machine, object, getter *term) *term {
 
 // optional reports whether a subject is an Optional, whose "contains" gives its whole value, by the declaration of the method that returns it.
 func optional(m *eval.Machine, subject *term, c *eval.Call) bool {
-	_, method, _ := invocation(subject)
+	_, method, _ := eval.Invocation(subject)
 	if origin := eval.Chain(subject)[0].Term.Origin; method != "" && strings.HasSuffix(origin, Extensions) {
 		for line := range strings.Lines(sourceOf(m, origin)) {
 			if result, _, declares := strings.Cut(line, "> "+method+"("); declares {

@@ -36,7 +36,8 @@ var fluentMatchers = []eval.Matcher{
 	{Names: "hasSizeGreaterThanOrEqualTo", Of: "len", Relation: e.AtLeast},
 	{Names: "hasSizeLessThan", Of: "len", Relation: e.Less},
 	{Names: "hasSizeLessThanOrEqualTo", Of: "len", Relation: e.AtMost},
-	{Names: "contains containsKey containsKeys containsAtLeast containsOnlyOnce containsSequence containsSubsequence", Relation: e.Contains, Takes: eval.Each},
+	{Names: "contains containsKey containsKeys containsAtLeast", Relation: e.Contains, Takes: eval.Each},
+	{Names: "containsOnlyOnce", Relation: e.Once, Takes: eval.Each},
 	{Names: "doesNotContain doesNotContainKey doesNotContainKeys containsNoneOf", Relation: e.Contains, Takes: eval.Each, Not: true},
 	{Names: "isSubsetOf isSubstringOf", Relation: e.Contains, Takes: eval.Whole},
 	{Names: "containsAll containsAtLeastElementsIn", Relation: e.Subset},
@@ -55,11 +56,21 @@ var fluentMatchers = []eval.Matcher{
 	{Names: "hasMessageStartingWith withMessageStartingWith", Of: "message", Relation: e.Prefix},
 	{Names: "hasMessageEndingWith withMessageEndingWith", Of: "message", Relation: e.Suffix},
 	{Names: "hasMessageNotContaining withMessageNotContaining hasMessageNotContainingAny", Of: "message", Relation: e.Contains, Takes: eval.Each, Not: true},
+	{Names: "containsSame", Of: "0", Rigour: e.Identity},
+	{Names: "containsInstanceOf", Of: "0", Relation: e.Instance},
+	{Names: "doesNotContainNull", Relation: e.Contains, Value: "null", Not: true},
 	{Names: "hasValueGreaterThan", Of: "0", Relation: e.Greater},
 	{Names: "hasValueLessThan", Of: "0", Relation: e.Less},
 	{Names: "hasCauseInstanceOf withCauseInstanceOf", Of: "cause", Relation: e.Instance},
 	{Names: "hasCause withCause", Of: "cause"},
+	{Names: "hasCauseReference", Of: "cause", Rigour: e.Identity},
 	{Names: "hasNoCause withNoCause", Of: "cause", Value: "null"},
+}
+
+// placings are the links that say what contains does, and also in what order.
+var placings = []eval.Matcher{
+	{Names: "containsSequence", Relation: e.Sequence, Takes: eval.All},
+	{Names: "containsSubsequence", Relation: e.InOrder, Takes: eval.All},
 }
 
 // describing are the links that change the message or the static type, and check nothing.

@@ -46,14 +46,14 @@ func describesValue(_ *eval.Machine, c *eval.Call) *term {
 }
 
 func isMatcher(value *term) bool {
-	_, name, _ := invocation(value)
+	_, name, _ := eval.Invocation(value)
 	_, listed := eval.Find(hamcrest, name)
 	return (listed || eval.Among(name, matcherMakers) || strings.HasPrefix(name, "any")) && !value.Args[0].Has(e.Project)
 }
 
 // matched returns what a Hamcrest matcher says of a subject. Any other value stands for itself.
 func matched(m *eval.Machine, subject, matcher *term, not bool) claims {
-	receiver, name, args := invocation(matcher)
+	receiver, name, args := eval.Invocation(matcher)
 	first := args.At(0)
 	if receiver != nil && (receiver.Has(e.Project) || !receiver.Is(e.Symbol)) && !eval.Among(name, "and or") {
 		name = ""

@@ -49,17 +49,6 @@ func static(c *eval.Call) bool {
 // library returns the full name of the class whose static method is called, as far as the imports tell.
 func library(c *eval.Call) string { return c.Chain[0].Term.Origin }
 
-// invocation takes apart a call of a method or a function. The name is "" for any other value.
-func invocation(t *term) (receiver *term, name string, args eval.Args) {
-	if !t.Is(evidence.Call) {
-		return nil, "", nil
-	}
-	if callee := t.Args[0]; callee.Is(evidence.Member) {
-		receiver = callee.Args[0]
-	}
-	return receiver, t.Args[0].Text, t.Args[1:]
-}
-
 // sent is the value of a method that is called on an object.
 func sent(object *term, method string, args ...*term) *term {
 	return evidence.New(evidence.Call, "", append([]*term{evidence.New(evidence.Member, method, object)}, args...)...)

@@ -66,7 +66,7 @@ func isPresent(optional *term) evidence.Claim {
 
 // byClass reads a method of Class that does what a cast or instanceof does.
 func byClass(class *term, method string, value *term) *term {
-	switch object, getter, _ := invocation(value); {
+	switch object, getter, _ := eval.Invocation(value); {
 	case !capitalised(class.Text) && eval.Definition(class) == nil:
 	case method == "cast" && !capitalised(value.Text):
 		return value
@@ -87,7 +87,11 @@ func observed(object *term, method string, args eval.Args) *term {
 			return evidence.Operation("==", evidence.Len(object), evidence.Num(0))
 		case "isPresent":
 			return evidence.Operation("!=", evidence.Len(object), evidence.Num(0))
-		case "get", "orElseThrow", "getFirst":
+		case "hasNext":
+			if source, made, _ := eval.Invocation(object); made == "iterator" && source != nil {
+				return observed(source, "isPresent", nil)
+			}
+		case "get", "getAsInt", "getAsLong", "getAsDouble", "orElseThrow", "getFirst":
 			return evidence.Select(object, "0")
 		case "getLast":
 			return evidence.Select(object, "-1")
@@ -105,6 +109,8 @@ func observed(object *term, method string, args eval.Args) *term {
 		return nil
 	}
 	switch first := args[0]; method {
+	case "toArray": // the argument only gives the type
+		return object
 	case "equals":
 		return evidence.Operation("==", object, first)
 	case "equalsIgnoreCase":

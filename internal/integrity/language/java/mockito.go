@@ -45,7 +45,7 @@ func (v verification) check(m *eval.Machine, at evidence.Place, method string, a
 	expected := make([]*term, len(args))
 	for i, arg := range args {
 		expected[i] = argumentPattern(arg)
-		if captor, name, _ := invocation(arg); name == "capture" && captor != nil {
+		if captor, name, _ := eval.Invocation(arg); name == "capture" && captor != nil {
 			// What a captor holds is that argument of the last call.
 			value := entry(evidence.Select(evidence.Operation("calls", spy), "-1"), evidence.Num(float64(i)))
 			value.Ref = capture{spy, expected, i}
@@ -73,7 +73,7 @@ func (v verification) check(m *eval.Machine, at evidence.Place, method string, a
 		}
 	}
 	all := claims{called, count}
-	if _, mode, _ := invocation(v.mode); mode == "only" {
+	if _, mode, _ := eval.Invocation(v.mode); mode == "only" {
 		all = append(all, noInteractions(v.mock, "More"))
 	}
 	switch {
@@ -100,7 +100,7 @@ var argumentMatchers = []eval.Matcher{
 
 // argumentPattern returns the value that stands for all that one of Mockito's matchers accepts.
 func argumentPattern(arg *term) *term {
-	receiver, name, args := invocation(arg)
+	receiver, name, args := eval.Invocation(arg)
 	row, listed := eval.Find(argumentMatchers, name)
 	switch {
 	case name == "capture":
@@ -130,7 +130,7 @@ func noInteractions(mock *term, how string) evidence.Claim {
 // double reads a call that makes, programs or verifies a mock.
 func double(m *eval.Machine, c *eval.Call) *term {
 	first := c.Args.At(0)
-	_, maker, _ := invocation(c.Receiver)
+	_, maker, _ := eval.Invocation(c.Receiver)
 	switch {
 	case c.Name == "getValue" && c.Receiver != nil:
 		return m.Noted(captured(c.Receiver))
@@ -139,7 +139,7 @@ func double(m *eval.Machine, c *eval.Call) *term {
 	case c.Name == "verify" && (static(c) || maker == "inOrder"):
 		return verification{mock: first, mode: c.Args.At(1), ordered: maker == "inOrder"}.value()
 	case c.Name == "verify" && maker == "mockStatic":
-		if receiver, method, args := invocation(m.AttemptCall(first)); receiver != nil {
+		if receiver, method, args := eval.Invocation(m.AttemptCall(first)); receiver != nil {
 			verification{mock: receiver, mode: c.Args.At(1)}.check(m, c.Place, method, args)
 		}
 		return evidence.Void()
@@ -168,7 +168,7 @@ func double(m *eval.Machine, c *eval.Call) *term {
 	case c.Name == "spy":
 		return first
 	case eval.Among(c.Name, "when given") && !callsReal(c.Place):
-		if receiver, method, _ := invocation(m.LastCall()); receiver != nil {
+		if receiver, method, _ := eval.Invocation(m.LastCall()); receiver != nil {
 			m.Double(c.Place, receiver, method)
 		}
 	}

@@ -15,6 +15,9 @@ func operator(m *eval.Machine, n *tree.Node, operands eval.Args) *term {
 		if same, known := identical(operands[0], operands[1]); known {
 			return evidence.Boolean(same == (n.Text == "=="))
 		}
+		if !operands[0].Literal() && !operands[1].Literal() {
+			return compared(n.Text, operands)
+		}
 	case !n.Is(tree.Other):
 	case n.Has(enumConstant):
 		return newConstant(m, n.Text, operands)
@@ -29,6 +32,17 @@ func operator(m *eval.Machine, n *tree.Node, operands eval.Args) *term {
 		return packed
 	}
 	return nil
+}
+
+// byOperator is the Ref of a comparison with ==, which may be of two objects' identity.
+type byOperator struct{}
+
+func compared(operator string, operands eval.Args) *term {
+	same := evidence.New(evidence.Op, "==", operands...)
+	if same.Ref = (byOperator{}); operator == "!=" {
+		return evidence.Not(same)
+	}
+	return same
 }
 
 // identical returns whether two values are one object, if the source tells: a constant is itself, and what is new is not null.

@@ -14,7 +14,7 @@ func record(m *eval.Machine, at evidence.Place, all ...evidence.Claim) {
 		if claim.Relation == evidence.Contains && claim.Subject.IsOp("keys") {
 			claim.Subject = claim.Subject.Args[0]
 		}
-		for _, c := range claim.Normal() {
+		for _, c := range distinct(claim).Normal() {
 			c = plain(oriented(c))
 			if from, ok := c.Subject.Ref.(capture); ok && c.Relation == evidence.Equal && !c.Not {
 				refined = append(refined, from.pinned(c.Expected))
@@ -23,6 +23,18 @@ func record(m *eval.Machine, at evidence.Place, all ...evidence.Claim) {
 		}
 	}
 	m.Assert(at, refined...)
+}
+
+// distinct reads the claim that the operator == does not hold as the least that it can mean: that there are two objects.
+func distinct(c evidence.Claim) evidence.Claim {
+	condition, not := c.Subject, c.Not
+	if condition.IsOp("!") {
+		condition, not = condition.Args[0], !not
+	}
+	if c.Relation != evidence.Truthy || !not || condition.Ref != (byOperator{}) {
+		return c
+	}
+	return evidence.Claim{Subject: condition.Args[0], Expected: condition.Args[1], Not: true, Rigour: evidence.Identity}
 }
 
 // oriented makes the side of an equality that comes from the project its subject.
@@ -39,10 +51,10 @@ func plain(c evidence.Claim) evidence.Claim {
 		c.Expected = evidence.ListOf(list.Args...).Placed(list.At) // a copy that is expected is as it is written
 		c.Expected.Ref = list.Ref
 	}
-	switch single := c.Expected.Is(evidence.List) && len(c.Expected.Args) == 1; {
-	case c.Relation == evidence.SameMembers && single, c.Relation == evidence.Near && c.Tolerance == 0:
+	switch {
+	case c.Relation == evidence.Near && c.Tolerance == 0:
 		c.Relation = evidence.Equal
-	case c.Relation == evidence.Equal && c.Rigour != evidence.Identity && isSet(c.Expected) && !single:
+	case c.Relation == evidence.Equal && c.Rigour != evidence.Identity && isSet(c.Expected):
 		c.Relation = evidence.SameMembers
 	case startAlike(c.Subject, c.Expected):
 		c.Subject = c.Subject.With(evidence.Volatile)
@@ -63,10 +75,10 @@ func startAlike(a, b *term) bool {
 
 // direct rewrites a claim on a method's result as one on its receiver, where a library has a matcher that says so.
 func direct(c evidence.Claim) claims {
-	receiver, method, args := invocation(c.Subject)
+	receiver, method, args := eval.Invocation(c.Subject)
 	equal, zero := c.Relation == evidence.Equal, c.Expected.Same(evidence.Num(0))
 	ordered := c.Relation >= evidence.Less && c.Relation <= evidence.AtLeast
-	switch object, getter, _ := invocation(receiver); {
+	switch object, getter, _ := eval.Invocation(receiver); {
 	case equal && zero && c.Subject.IsOp("indexOf") && c.Subject.Args[1].Is(evidence.String):
 		c.Subject, c.Relation, c.Expected = c.Subject.Args[0], evidence.Prefix, c.Subject.Args[1]
 	case receiver == nil:

@@ -2,7 +2,6 @@ package java_test
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -39,31 +38,7 @@ class MillTest {
 	}
 }
 
-// TestSpellings edits the first line of each paragraph of testdata/spellings.txt into each of the others.
-func TestSpellings(t *testing.T) {
-	text, err := os.ReadFile("testdata/spellings.txt")
-	if err != nil {
-		t.Fatal(err)
-	}
-	check := func(before, after string, reported bool) {
-		findings := integritytest.Check(t, inTest(before), inTest(after)).Findings
-		if reported && len(findings) == 0 {
-			t.Errorf("no finding for\n- %s\n+ %s", before, after)
-		} else if !reported && len(findings) > 0 {
-			t.Errorf("%s\n- %s\n+ %s", findings[0].Summary, before, after)
-		}
-	}
-	for _, paragraph := range strings.Split(strings.TrimSpace(string(text)), "\n\n")[1:] {
-		lines := strings.Split(paragraph, "\n")
-		for _, line := range lines[1:] {
-			sign, edited, _ := strings.Cut(line, " ")
-			check(lines[0], edited, sign == "<")
-			if sign == "=" {
-				check(edited, lines[0], false)
-			}
-		}
-	}
-}
+func TestSpellings(t *testing.T) { integritytest.Spellings(t, inTest) }
 
 func TestStringWithNUL(t *testing.T) {
 	const check = "assertEquals(1, mill.weigh(\"a\x00b\"));"

@@ -12,7 +12,7 @@ func streamed(m *eval.Machine, c *eval.Call) *term {
 	if elements == nil || elements.Is(evidence.List) || !throughStream(c.Node) {
 		return nil
 	}
-	switch _, collector, _ := invocation(first); {
+	switch _, collector, _ := eval.Invocation(first); {
 	case c.Name == "count" && first == nil:
 		m.Opaque(c) // it runs the lazy steps before it
 		return evidence.Len(elements)

@@ -18,7 +18,7 @@ func textFunction(_ *eval.Machine, c *eval.Call) *term {
 	case c.Name == "matches" && len(c.Args) == 2:
 		return evidence.Operation("matches", c.Args[1], whole(c.Args[0]))
 	case eval.Among(c.Name, "matches find") && len(c.Args) == 0:
-		pattern, method, args := invocation(c.Receiver)
+		pattern, method, args := eval.Invocation(c.Receiver)
 		if pattern = patternText(pattern); method != "matcher" || len(args) != 1 || !pattern.Is(evidence.String) {
 			return nil
 		}
@@ -62,7 +62,7 @@ func formatted(format *term, args eval.Args) *term {
 
 // patternText returns the text that a Pattern was compiled from with no flags, or else the value itself.
 func patternText(pattern *term) *term {
-	if _, method, args := invocation(pattern); method == "compile" && len(args) == 1 {
+	if _, method, args := eval.Invocation(pattern); method == "compile" && len(args) == 1 {
 		return args[0]
 	}
 	return pattern

@@ -2,6 +2,7 @@ package javascript
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
@@ -31,15 +32,21 @@ func assertCall(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 	case eval.Among(name, "throws rejects throwsAsync doesNotThrow doesNotReject notThrows notThrowsAsync"):
 		assertThrows(m, c, node)
 	case listed:
-		if row.Rigour == evidence.Coercing && (strict || sameType(subject, rest.At(0))) {
+		if row.Rigour == evidence.Coercing && row.Value == "" && (strict || sameType(subject, rest.At(0))) {
 			row.Rigour = evidence.Identity
-		} else if node && !strict && eval.Among(name, "deepEqual notDeepEqual") {
+		} else if node && !strict && eval.Among(name, "deepEqual notDeepEqual") && !onlyWords(rest.At(0)) {
 			row.Rigour = evidence.Coercing
 		}
 		if row.Relation == evidence.Matches && rest.At(0).Is(evidence.Map) { // tap's match
 			row.Relation = evidence.Partial
 		}
 		assert(m, c.Place, row.Claims(subject, rest, origin == "should" && root.Name == "not"))
+	case eval.Among(name, "property notProperty propertyVal") && !onContext:
+		x := expectation{subject: subject, not: name == "notProperty"}
+		if name != "propertyVal" {
+			rest = rest[:min(1, len(rest))] // a message may follow
+		}
+		assert(m, c.Place, x.hasProperty(rest.At(0), rest.At(1)))
 	case onContext:
 		return nil
 	case calledOnceWith(subject, name, rest, false) != nil:
@@ -59,10 +66,24 @@ func sameType(subject, expected *term) bool {
 		return subject.IsOp("len")
 	case !expected.Is(evidence.String):
 		return false
+	case onlyWords(expected):
+		return true
 	case subject.Is(evidence.Call):
 		return eval.Among(subject.Args[0].Text, "String toString stringify join trim toLowerCase toUpperCase toFixed toISOString")
 	}
 	return subject.IsOp("typeof") || subject.IsOp("text") || subject.Is(evidence.Member) && subject.Text == "message"
+}
+
+// onlyWords reports whether a value is, or holds nothing but, text that no number or boolean is loosely equal to.
+func onlyWords(t *term) bool {
+	switch {
+	case t.Is(evidence.String):
+		_, err := strconv.ParseFloat(strings.TrimSpace(t.Text), 64)
+		return err != nil && strings.TrimSpace(t.Text) != ""
+	case t.Is(evidence.Pair):
+		return onlyWords(t.Args[1])
+	}
+	return t.Complete() && !slices.ContainsFunc(t.Args, func(part *term) bool { return !onlyWords(part) })
 }
 
 func findAssert(name string) (eval.Matcher, bool) {

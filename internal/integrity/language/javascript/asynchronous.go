@@ -10,7 +10,7 @@ import (
 const (
 	timers = "setTimeout setInterval setImmediate queueMicrotask requestAnimationFrame"
 	// pollers run their callback until it passes, and return a promise.
-	pollers = "waitFor waitUntil waitForElementToBeRemoved"
+	pollers = "waitFor waitUntil waitForElement waitForElementToBeRemoved"
 	// waitTimeout is that of Testing Library and of vi.waitFor, in milliseconds.
 	waitTimeout = 1000
 )
@@ -45,9 +45,7 @@ func asynchronous(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 		m.Callback(first)
 		m.Postpone(since, evidence.Cause{Why: "is in a timer that the test does not wait for", Place: c.Place})
 	case eval.Among(c.Name, pollers), c.Name == "step" && isFunction(c.Args.At(1)):
-		waitLimit(m, c)
-		m.Opaque(c)
-		m.Float(c.Since)
+		poll(m, c)
 	case chain[0].Term.IsOp("resolve") && len(chain) == 1:
 		finished(m)
 	case listens(c):
@@ -59,6 +57,20 @@ func asynchronous(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 		return nil
 	}
 	return c.Term
+}
+
+// poll runs a function until it passes. A look-up that it returns must then have found something.
+func poll(m *eval.Machine, c *eval.Call) {
+	waitLimit(m, c)
+	rest := *c
+	if first := c.Args.At(0); isFunction(first) && eval.Among(c.Name, "waitFor waitForElement") {
+		if result := m.Callback(first); isFound(result) {
+			m.Assert(c.Place, evidence.Holds(result))
+		}
+		rest.Args = c.Args[1:]
+	}
+	m.Opaque(&rest)
+	m.Float(c.Since)
 }
 
 // kept reports whether the statement that holds a call keeps its result.

@@ -16,7 +16,7 @@ func builtin(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 		return onList(m, c)
 	case first == nil:
 		return nil
-	case len(chain) <= 2 && framework(chain, "Object Array Math Boolean RegExp") && (len(chain) == 1 || !chain[0].Called):
+	case len(chain) <= 2 && framework(chain, "Object Array Math Boolean RegExp Number isNaN") && (len(chain) == 1 || !chain[0].Called):
 		return static(chain[0].Name+"."+c.Name, c.Args)
 	case chain[0].Name == "JSON" && c.Name == "parse":
 		return dataFile(m, first)
@@ -32,7 +32,7 @@ func builtin(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 		if c.Receiver.Text == "classList" {
 			return evidence.Operation("contains", c.Receiver, first)
 		}
-	case "hasOwnProperty", "hasAttribute":
+	case "hasOwnProperty":
 		return hasKey(c.Receiver, first)
 	case "call":
 		if c.Receiver.Text == "hasOwnProperty" && len(c.Args) == 2 {
@@ -60,6 +60,16 @@ func builtin(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 		}
 	case "getAttribute":
 		return property(c.Receiver, first)
+	case "every":
+		if isFunction(first) && !c.Receiver.Is(evidence.List) { // as a loop of assertions would say it
+			return ofEach(m, c.Receiver, first)
+		}
+	case "some":
+		if isFunction(first) && !c.Receiver.Is(evidence.List) {
+			return evidence.Some(ofEach(m, c.Receiver, first))
+		}
+	case "hasAttribute":
+		return evidence.Operation("!=", property(c.Receiver, first), evidence.Nil())
 	case "forEach":
 		if isFunction(first) {
 			m.Each(c.Receiver, c.Place, func(key, element *term) { m.Invoke(first, element, key) })
@@ -71,6 +81,8 @@ func builtin(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 	}
 	return nil
 }
+
+func notANumber() *term { return evidence.Named(evidence.Symbol, "NaN", "", false) }
 
 // hasKey is the condition that an object has a key. An object that is written out may have gained it since.
 func hasKey(object, key *term) *term {
@@ -108,6 +120,10 @@ func static(name string, args eval.Args) *term {
 			return evidence.Boolean(first.Is(evidence.List))
 		}
 		return evidence.Operation("instanceof", first, evidence.Str("array"))
+	case "Number.isNaN", "isNaN.isNaN":
+		return evidence.Operation("is", first, notANumber())
+	case "Object.is":
+		return evidence.Operation("is", first, args.Get(1))
 	case "Math.abs":
 		return evidence.Operation("abs", first)
 	case "Boolean.Boolean":

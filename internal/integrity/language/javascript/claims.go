@@ -13,7 +13,7 @@ func (x *expectation) called(m *eval.Machine, name string, args eval.Args) claim
 	first := args.At(0)
 	claim := evidence.Claim{Subject: x.subject, Not: x.not, Expected: first}
 	switch name {
-	case "toThrow", "toThrowError", "throw", "throws", "rejectedWith", "toBeRejected", "toBeRejectedWith", "toBeRejectedWithError":
+	case "toThrow", "toThrowError", "throw", "throws", "throwError", "throwException", "rejectedWith", "toBeRejected", "toBeRejectedWith", "toBeRejectedWithError":
 		return x.throws(m, func(thrown *term) claims { return errorClaims(thrown, args) })
 	case "toThrowErrorMatchingInlineSnapshot", "toThrowErrorMatchingSnapshot":
 		return x.throws(m, func(thrown *term) claims { return claims{snapshot(thrown, first)} })
@@ -32,8 +32,12 @@ func (x *expectation) called(m *eval.Machine, name string, args eval.Args) claim
 		return orNothing(claim)
 	case "within":
 		return claims{evidence.Holds(x.signed(evidence.Operation("&&", bound(">=", x.subject, first), bound("<=", x.subject, args.At(1)))))}
-	case "toHaveProperty", "property", "ownProperty", "toHaveAttribute":
+	case "toHaveProperty", "property", "ownProperty", "haveOwnProperty":
 		return x.hasProperty(first, args.At(1))
+	case "toHaveAttribute":
+		return x.hasAttribute(first, args.At(1))
+	case "toBeNaN":
+		return claims{{Subject: x.subject, Expected: notANumber(), Not: x.not, Rigour: evidence.Identity}}
 	case "toBeInTheDocument":
 		if x.not {
 			return claims{{Subject: x.subject, Expected: evidence.Nil()}}
@@ -86,6 +90,9 @@ func (x *expectation) fromTables(name string, args eval.Args) claims {
 		}
 		all := row.Claims(x.subject, args, x.not)
 		for i := range all {
+			if name == "calledWith" {
+				all[i].Expected.Ref = evidence.Leading{}
+			}
 			if row.Of != "" && !strings.HasPrefix(row.Of, "calls") || eval.Among(name, "include includes contain contains") {
 				all[i] = byValue(all[i])
 			}
@@ -99,7 +106,11 @@ func calledOnceWith(spy *term, name string, args eval.Args, not bool) claims {
 	if !eval.Among(name, "toHaveBeenCalledExactlyOnceWith toHaveBeenCalledOnceWith calledOnceWith calledOnceWithExactly") || not {
 		return nil
 	}
-	return claims{{Subject: evidence.Operation("calls", spy), Expected: evidence.ListOf(evidence.ListOf(args...))}}
+	call := evidence.ListOf(args...)
+	if name == "calledOnceWith" {
+		call.Ref = evidence.Leading{}
+	}
+	return claims{{Subject: evidence.Operation("calls", spy), Expected: evidence.ListOf(call)}}
 }
 
 // byValue reads a matcher whose meaning depends on what it is given: a pattern, or some of an object's fields.
@@ -164,6 +175,17 @@ func (x *expectation) hasProperty(path, value *term) claims {
 		return claims{{Subject: property(x.subject, path), Expected: evidence.Void(), Not: !x.not}}
 	}
 	return claims{byValue(evidence.Claim{Subject: property(x.subject, path), Expected: value, Not: x.not})}
+}
+
+// hasAttribute is hasProperty for an element, whose missing attribute is null.
+func (x *expectation) hasAttribute(name, value *term) claims {
+	switch {
+	case value != nil:
+		return x.hasProperty(name, value)
+	case name.Is(evidence.String) && eval.Among(name.Text, booleanProperties):
+		return claims{{Subject: property(x.subject, name), Expected: evidence.Boolean(!x.not)}}
+	}
+	return claims{{Subject: property(x.subject, name), Expected: evidence.Nil(), Not: !x.not}}
 }
 
 // snapshot ignores the indentation of an inline snapshot, which follows that of the code around it.

@@ -30,7 +30,7 @@ func opening(chain []eval.Link) (x expectation, rest []eval.Link, ok bool) {
 		x.subject, x.late = evidence.OrVoid(chain[i].Args.At(0)), root.Name == "expectAsync" || eval.Among(chain[i].Name, "poll element")
 		return x, chain[i+1:], true
 	}
-	if root.Called && root.Term.Origin == "should" {
+	if _, asserts := findAssert(root.Name); root.Called && root.Term.Origin == "should" && !asserts {
 		return expectation{subject: evidence.OrVoid(root.Args.At(0))}, chain[1:], true
 	}
 	for i, link := range chain {
@@ -123,9 +123,6 @@ func (x *expectation) check(m *eval.Machine, at evidence.Place, links []eval.Lin
 		all, x.subject = eval.Throwing(x.subject), eval.Thrown(x.subject)
 	}
 	all = append(all, last()...)
-	if len(all) == 1 && isFound(all[0].Subject) && all[0].Not && all[0].Expected.Is(evidence.Null) {
-		all[0] = evidence.Holds(all[0].Subject)
-	}
 	since := m.Count()
 	assert(m, at, all)
 	if x.late {
@@ -140,20 +137,9 @@ func assert(m *eval.Machine, at evidence.Place, all claims) {
 		return
 	}
 	for i := range all {
-		all[i] = onPattern(all[i])
+		all[i] = refine(m, all[i])
 	}
 	m.Assert(at, all...)
-}
-
-// onPattern reads a claim that "text.match(pattern)" finds something, or nothing, as one about the text.
-func onPattern(c evidence.Claim) evidence.Claim {
-	method, pattern := c.Subject.Arg(0), c.Subject.Arg(1)
-	isMatch := c.Subject.Is(evidence.Call) && method.Is(evidence.Member) && method.Text == "match" && pattern.Is(evidence.Regex)
-	none := c.Relation == evidence.Equal && c.Expected.Same(evidence.Nil())
-	if !isMatch || !none && c.Relation != evidence.Truthy {
-		return c
-	}
-	return evidence.Claim{Subject: method.Args[0], Relation: evidence.Matches, Expected: pattern, Not: c.Not != none}
 }
 
 // attempted returns the call that a subject stands for when it is expected to throw.

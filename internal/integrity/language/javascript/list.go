@@ -70,6 +70,12 @@ func quantified(m *eval.Machine, c *eval.Call) (all *term) {
 	return all
 }
 
+// ofEach is the condition that a function accepts an element of a list that is not written out.
+func ofEach(m *eval.Machine, list, test *term) *term {
+	accepted := m.Callback(test, evidence.New(evidence.Op, "each", list), evidence.New(evidence.Op, "key", list))
+	return evidence.Not(evidence.Not(accepted))
+}
+
 // maxPushed bounds a list that grows by one element at a time, each of which copies it.
 const maxPushed = 1000
 

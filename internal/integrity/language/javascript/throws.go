@@ -38,6 +38,8 @@ func errorClaims(thrown *term, args eval.Args) claims {
 			for _, pair := range arg.Args {
 				if pair.Is(evidence.Pair) && eval.Among(pair.Args[0].Text, "name instanceOf") && pair.Args[1].Text != "" {
 					all = append(all, errorClaims(thrown, eval.Args{evidence.New(evidence.Symbol, pair.Args[1].Text)})...)
+				} else if pair.Is(evidence.Pair) && pair.Args[0].Text == "is" { // AVA's very error
+					all = append(all, evidence.Claim{Subject: thrown, Expected: pair.Args[1], Rigour: evidence.Identity})
 				} else if pair.Is(evidence.Pair) {
 					all = append(all, byValue(evidence.Claim{Subject: evidence.Select(thrown, pair.Args[0].Text), Expected: pair.Args[1]}))
 				}

@@ -102,6 +102,9 @@ func demand(m *eval.Machine, at evidence.Place, condition *term) {
 func record(m *eval.Machine, at evidence.Place, all ...evidence.Claim) {
 	var refined claims
 	for _, claim := range all {
+		if claim.Relation == evidence.Contains {
+			claim.Subject = withoutKeys(claim.Subject)
+		}
 		for _, normal := range claim.Normal() {
 			refined = append(refined, refine(normal)...)
 		}
@@ -128,11 +131,14 @@ func refine(c evidence.Claim) claims {
 		c.Subject, c.Expected = c.Expected, c.Subject
 	}
 	s, e := c.Subject, c.Expected
+	receiver, method, args := eval.MethodCall(s)
 	switch {
 	case s.IsOp("search") && (c.Relation == evidence.Truthy || c.Relation == evidence.Equal && e.Is(evidence.Null)):
 		return evidence.Claim{Subject: s.Args[0], Relation: evidence.Matches, Expected: s.Args[1], Not: c.Not != (c.Relation == evidence.Equal)}.Normal()
-	case c.Relation == evidence.Contains && (s.IsOp("set") || s.IsOp("sorted") || s.IsOp("keys")):
+	case c.Relation == evidence.Contains && (s.IsOp("set") || s.IsOp("sorted")):
 		c.Subject = s.Args[0]
+	case method == "find" && len(args) == 1 && e.Is(evidence.Number):
+		return c.About(evidence.Operation("indexOf", receiver, args[0])).Normal()
 	case c.Relation == evidence.Truthy && s.IsOp(recorded):
 		return c.About(evidence.Len(s)).Normal()
 	case c.Relation == evidence.AtLeast && s.IsOp("len") && e.Same(evidence.Num(1)) && !s.Args[0].IsOp("calls") && !s.Args[0].IsOp(recorded):
@@ -142,18 +148,42 @@ func refine(c evidence.Claim) claims {
 		if c.Subject, c.Relation = s.Args[0], evidence.SameMembers; e.IsOp(s.Text) {
 			c.Expected = e.Args[0]
 		}
+	case s.IsOp("keys") && e.Ref == isSet{}:
+		c.Subject, c.Relation = s.Args[0], evidence.SameMembers
+	case s.IsOp("round") && e.Same(evidence.Num(0)) && difference(s.Args[0]) != nil:
+		c.Subject, c.Expected = oriented(difference(s.Args[0]).Args[0], difference(s.Args[0]).Args[1])
+		c.Relation, c.Tolerance = evidence.Near, math.Pow(10, -amount(0, s.Arg(1)))
 	case s.IsOp("round"):
 		if c.Subject, c.Relation, c.Tolerance = s.Args[0], evidence.Near, math.Pow(10, -amount(0, s.Arg(1))); e.IsOp("round") {
 			c.Expected = e.Args[0]
 		}
 	case e.Is(evidence.Symbol) && e.Text == "snapshot":
 		c.Relation, c.Expected = evidence.Snapshot, nil
-	case s.IsOp("[:]") && s.Args[1].IsVoid() && s.Args[3].IsVoid() && e.Is(evidence.String):
+	case s.IsOp("[:]") && amount(0, s.Args[1]) == 0 && s.Args[1].Literal() && s.Args[3].IsVoid() && e.Is(evidence.String):
 		c.Subject, c.Relation = s.Args[0], evidence.Prefix
 	case s.IsOp("[:]") && amount(0, s.Args[1]) < 0 && s.Args[2].IsVoid() && s.Args[3].IsVoid() && e.Is(evidence.String):
 		c.Subject, c.Relation = s.Args[0], evidence.Suffix
 	}
 	return claims{c}
+}
+
+// withoutKeys returns the dict whose keys a value is, since to search or go through either is the same.
+func withoutKeys(t *term) *term {
+	if t.IsOp("keys") {
+		return t.Args[0]
+	}
+	return t
+}
+
+// difference returns the subtraction that a value is, or is the size of; or nil.
+func difference(t *term) *term {
+	if t.IsOp("abs") {
+		t = t.Args[0]
+	}
+	if t.IsOp("-") && len(t.Args) == 2 {
+		return t
+	}
+	return nil
 }
 
 // caseMethods are the methods of unittest.TestCase, and the functions of NumPy that mean the same.
@@ -209,6 +239,10 @@ func comparisonClaims(function string, args eval.Args) claims {
 		return claims{evidence.Holds(instanceOf(first, second))}
 	case "assertNotIsInstance":
 		return claims{evidence.Holds(evidence.Not(instanceOf(first, second)))}
+	case "assertHasAttr", "assertNotHasAttr":
+		return claims{{Subject: builtinCall("hasattr", first, second), Relation: evidence.Truthy, Not: function != "assertHasAttr"}}
+	case "assertIsSubclass", "assertNotIsSubclass":
+		return claims{{Subject: builtinCall("issubclass", first, second), Relation: evidence.Truthy, Not: function != "assertIsSubclass"}}
 	case "assertDictContainsSubset":
 		return claims{{Subject: second, Relation: evidence.Partial, Expected: first}}
 	}

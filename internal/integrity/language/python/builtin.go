@@ -105,6 +105,9 @@ func converted(function string, value *term) *term {
 		}
 		return message(value)
 	case "type":
+		if value.Is(evidence.String) && value.Constant() {
+			return evidence.Named(evidence.Symbol, "str", "", false)
+		}
 		return op("typeof", value)
 	case "list", "tuple", "numpy.array", "numpy.asarray":
 		if value.Is(evidence.Map) {
@@ -119,7 +122,7 @@ func converted(function string, value *term) *term {
 		if strings.HasSuffix(function, "set") && value.Is(evidence.List) && value.Complete() && len(value.Args) == 0 {
 			return value // as with no argument
 		}
-		return unordered(strings.TrimPrefix(strings.TrimPrefix(function, "frozen"), "collections."), value)
+		return unordered(strings.TrimPrefix(strings.TrimPrefix(function, "frozen"), "collections."), withoutKeys(value))
 	case "re.escape":
 		return escaped(value)
 	}

@@ -2,6 +2,7 @@ package python
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
@@ -26,8 +27,11 @@ func (b *body) expression(n syntax.Node) *tree.Node {
 	case "", "line_continuation":
 		return nil
 	case "identifier", "as_pattern_target":
-		if text := n.Text(); text == "IOError" || text == "EnvironmentError" {
-			return name(n, "OSError") // they are one class
+		switch n.Text() {
+		case "IOError", "EnvironmentError": // they are one class
+			return name(n, "OSError")
+		case "basestring":
+			return name(n, "str")
 		}
 		return name(n, n.Text())
 	case "integer", "float":
@@ -94,6 +98,9 @@ func (b *body) operator(n syntax.Node) *tree.Node {
 		target, value := b.field(n, "left"), b.field(n, "right")
 		if target.Is(tree.Index) && target.Kid(0).LastName() == "modules" {
 			return calling(n, "setitem", target.Kid(0), target.Kid(1), value)
+		}
+		if target.Is(tree.List) && value != nil && !slices.ContainsFunc(target.Kids, func(kid *tree.Node) bool { return kid.Is(tree.Spread) }) {
+			value = tree.At(n, tree.Other, unpacked, value, tree.At(n, tree.Number, strconv.Itoa(len(target.Kids))))
 		}
 		return tree.At(n, tree.Assign, "", target, value)
 	case "named_expression":

@@ -64,19 +64,21 @@ func member(m *eval.Machine, object *term, name string, at evidence.Place) *term
 // isCaptured reports whether a value is the named tuple that capsys and capfd give.
 func isCaptured(t *term) bool { return t.Is(evidence.Call) && t.Args[0].Text == "readouterr" }
 
-// sixTypes are what the names of six mean in Python 3.
-var sixTypes = []struct{ names, builtin string }{{"text_type string_types", "str"}, {"binary_type", "bytes"}, {"integer_types", "int"}}
+// aliases are the names, in other modules, of builtin classes.
+var aliases = []struct{ names, builtin string }{
+	{"six.text_type six.string_types", "str"}, {"six.binary_type", "bytes"}, {"six.integer_types", "int"},
+	{"socket.error select.error os.error", "OSError"}, {"socket.timeout asyncio.TimeoutError", "TimeoutError"},
+}
 
 func moduleMember(m *eval.Machine, module *term, name string) *term {
+	for _, row := range aliases {
+		if eval.Among(module.Origin+"."+name, row.names) {
+			return evidence.Named(evidence.Symbol, row.builtin, "", false)
+		}
+	}
 	switch origin := module.Origin; {
 	case name == "ANY" && eval.Among(origin, "mock unittest.mock"):
 		return eval.Anything()
-	case origin == "six":
-		for _, row := range sixTypes {
-			if eval.Among(name, row.names) {
-				return evidence.Named(evidence.Symbol, row.builtin, "", false)
-			}
-		}
 	case eval.Among(origin+"."+name, submodules):
 		return m.Import(origin + "." + name)
 	case path.Base(origin) == packageTop:
@@ -120,6 +122,8 @@ func method(m *eval.Machine, c *eval.Call, _ string) *term {
 		return evidence.WithAny("prefix", object, first.OneOrMore())
 	case c.Name == "endswith":
 		return evidence.WithAny("suffix", object, first.OneOrMore())
+	case c.Name == "has_key":
+		return evidence.Operation("contains", object, first)
 	case c.Name == "issubset":
 		return includes(first, object)
 	case c.Name == "issuperset":

@@ -8,6 +8,9 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
 )
 
+// unpacked is the operation on a value that is assigned to several names, and on their number. It raises unless there are that many.
+const unpacked = "unpacked"
+
 // operator works out the operators that mean something else on lists, sets and strings than on numbers.
 func operator(m *eval.Machine, n *tree.Node, operands eval.Args) *term {
 	switch {
@@ -15,6 +18,11 @@ func operator(m *eval.Machine, n *tree.Node, operands eval.Args) *term {
 		return versionCondition(m.Side(), m.Unit(), n)
 	case n.Is(tree.Binary):
 		return binary(m, n, operands[0], operands[1])
+	case n.Is(tree.Other) && n.Text == unpacked:
+		if value := operands[0]; value.Has(evidence.Project) && !value.Is(evidence.List) && m.Running() {
+			m.Incidental(m.At(n), evidence.Claim{Subject: evidence.Len(value), Expected: operands[1]})
+		}
+		return operands[0]
 	case !n.Is(tree.Unary):
 	case n.Text == truthOf:
 		return truth(m, operands[0])
@@ -52,6 +60,9 @@ func binary(m *eval.Machine, n *tree.Node, left, right *term) *term {
 	case ">=":
 		return superset(left, right)
 	case "contains":
+		if left.IsOp("keys") {
+			return evidence.Operation("contains", withoutKeys(left), right)
+		}
 		return oneOf(left, right)
 	case "is":
 		if right.Is(evidence.Null) && right.Constant() && neverNone(m, left) {

@@ -112,6 +112,10 @@ func valueOf(arg *term) *term {
 
 func op(label string, operands ...*term) *term { return evidence.New(evidence.Op, label, operands...) }
 
+func builtinCall(function string, args ...*term) *term {
+	return evidence.New(evidence.Call, "", append([]*term{evidence.Named(evidence.Symbol, function, "", false)}, args...)...)
+}
+
 func orNone(t *term) *term {
 	if t == nil {
 		return evidence.Nil()

@@ -30,6 +30,12 @@ func assertThat(m *eval.Machine, at evidence.Place, condition *term) {
 }
 
 func assertEqual(m *eval.Machine, at evidence.Place, subject, expected *term) {
+	if option, method, args := eval.MethodCall(subject); method == "map" && expected.Ref == (present{}) && isFunction(args.At(0)) {
+		subject = applied(m, args[0], option)
+	}
+	if subject.Is(evidence.Map) && subject.Has(evidence.Project) && subject.At != expected.At && subject.Same(expected) {
+		subject = subject.With(evidence.Volatile) // the project says whether two such values are equal
+	}
 	if subject.Same(expected) || subject.Constant() { // keep it readable, though it folds
 		m.Assert(at, evidence.Claim{Subject: subject, Expected: expected})
 	} else {

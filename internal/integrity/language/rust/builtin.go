@@ -52,7 +52,7 @@ func function(m *eval.Machine, c *eval.Call) *term {
 				return evidence.Operation("*", first, evidence.Num(unit.size))
 			}
 		}
-	case c.Name == "AssertUnwindSafe", library && c.Name == "black_box":
+	case c.Name == "AssertUnwindSafe", library && among(c.Name, "from_utf8 from_utf8_lossy"), library && c.Name == "black_box":
 		return first
 	case c.Name == "catch_unwind":
 		return contained(m, "caught", first)
@@ -89,6 +89,8 @@ func method(m *eval.Machine, c *eval.Call) *term {
 	switch {
 	case c.Name == "contains_key":
 		return evidence.Not(failed(m.Invoke(evidence.Select(value, "get"), first)))
+	case c.Name == "is_multiple_of":
+		return equals(evidence.Operation("%", value, first), evidence.Num(0))
 	case c.Name == "eq":
 		return equals(value, first)
 	case c.Name == "get" && first.Is(evidence.Number), c.Name == "nth" && first.Is(evidence.Number) && value.Is(evidence.List):

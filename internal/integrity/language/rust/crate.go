@@ -84,6 +84,10 @@ func (crate manifest) renamed(feature string, later manifest) string {
 	return added[0]
 }
 
+func (crate manifest) isNamed(name string) bool {
+	return name == crate.Lib.Name || name == strings.ReplaceAll(crate.Package.Name, "-", "_")
+}
+
 // fetches reports whether a name is that of a dependency from outside the repository.
 func (crate manifest) fetches(name string) bool {
 	for _, all := range []map[string]any{crate.Dependencies, crate.DevDependencies} {
@@ -142,15 +146,21 @@ func resolve(fsys fs.FS, from, module string) (file string, own bool) {
 		return "", false
 	case !isModuleName(names[0]): // the variants of an enum
 		return from, true
-	case moduleFile(fsys, path.Join(folder, names[0])) == "":
-		crate := manifestOf(fsys, from)
-		if names[0] != crate.Lib.Name && names[0] != strings.ReplaceAll(crate.Package.Name, "-", "_") {
-			if crate.fetches(names[0]) {
-				return "", false
-			}
+	default:
+		// In the folder of integration tests, a file that is named after the crate is no module of the others.
+		local := moduleFile(fsys, path.Join(folder, names[0])) != ""
+		if local && path.Base(folder) != "tests" {
+			break
+		}
+		switch crate := manifestOf(fsys, from); {
+		case crate.isNamed(names[0]):
+			names, folder = names[1:], library(fsys, from)
+		case local:
+		case crate.fetches(names[0]):
+			return "", false
+		default:
 			return throughGlob(fsys, from, names), true
 		}
-		names, folder = names[1:], path.Join(crateOf(fsys, from), "src")
 	}
 	for n := len(names); n >= 0 && file == ""; n-- {
 		file = moduleFile(fsys, path.Join(folder, path.Join(names[:n]...)))

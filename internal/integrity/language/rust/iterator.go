@@ -46,10 +46,10 @@ func iterator(m *eval.Machine, c *eval.Call) *term {
 	case c.Name == "for_each" && eval.Definition(first) != nil:
 		m.Each(all, c.Place, func(_, element *term) { m.Invoke(first, element) })
 		return evidence.Void()
-	case c.Name == "any" && eval.Definition(first) != nil && !written:
+	case c.Name == "any" && isFunction(first) && !written:
 		return anyOf(m, all, first)
-	case c.Name == "all" && eval.Definition(first) != nil && !written: // as a loop of assertions would say it
-		return m.Callback(first, evidence.New(evidence.Op, "each", all))
+	case c.Name == "all" && isFunction(first) && !written: // as a loop of assertions would say it
+		return ofEach(m, all, first)
 	case !written:
 		return nil
 	case c.Name == "enumerate":
@@ -85,12 +85,23 @@ func iterator(m *eval.Machine, c *eval.Call) *term {
 
 // anyOf is the condition that some element of an unknown collection passes a test.
 func anyOf(m *eval.Machine, all, passes *term) *term {
-	element := evidence.New(evidence.Op, "each", all)
-	test := m.Callback(passes, element)
-	if test.IsOp("==") && test.Args[0].Same(element) {
-		return evidence.Operation("contains", all, test.Args[1])
+	return evidence.Some(ofEach(m, all, passes))
+}
+
+// ofEach is what a function says of an element of an unknown collection.
+func ofEach(m *eval.Machine, all, test *term) *term {
+	return applied(m, test, evidence.New(evidence.Op, "each", all))
+}
+
+// isFunction reports whether a value is a closure, or may be a method that is given by its path.
+func isFunction(value *term) bool { return eval.Definition(value) != nil || value.Is(evidence.Member) }
+
+// applied is what such a function gives for a value.
+func applied(m *eval.Machine, function, value *term) *term {
+	if function.Is(evidence.Member) {
+		return m.Invoke(evidence.Select(value, function.Text))
 	}
-	return evidence.New(evidence.Op, "any", all, test)
+	return m.Callback(function, value)
 }
 
 // neverConsumed reports whether a call on an iterator is a whole statement, or is given to "let _".

@@ -96,6 +96,8 @@ func macro(m *eval.Machine, n *tree.Node) *term {
 		return evaluate(m, n, "[", group.Kids, "]")
 	case c.name == "try!":
 		return unwrap(m, m.At(n), c.arg(0))
+	case among(c.name, "join! try_join!"):
+		return c.joined()
 	case c.name == "cfg!":
 		return predicate(m, group.Kids)
 	case c.name == "matches!":
@@ -128,6 +130,16 @@ func macro(m *eval.Machine, n *tree.Node) *term {
 func (c invocation) fail() {
 	c.m.Fail(c.m.At(c.node))
 	c.m.Leave("comes after a panic", c.m.At(c.node))
+}
+
+// joined awaits each argument.
+func (c invocation) joined() *term {
+	var results []*term
+	for i := range c.args {
+		results = append(results, awaited(c.m, c.arg(i)))
+	}
+	c.m.Wait()
+	return evidence.ListOf(results...)
 }
 
 // conditionalItems declares the tests in a macro that, by its name, puts a cfg on each item that it is given.

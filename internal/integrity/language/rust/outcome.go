@@ -66,6 +66,8 @@ func equals(subject, expected *term) *term {
 		return failed(subject)
 	case expected.Field("Err") != nil && subject.Field("Err") == nil:
 		return evidence.Operation("&&", failed(subject), equals(errorOf(subject), expected.Field("Err")))
+	case subject.IsOp("error") && expected.Ref == present{}: // result.err() == Some(error)
+		return evidence.Operation("&&", failed(subject.Args[0]), evidence.Operation("==", subject, expected))
 	case subject.Is(evidence.Member) && subject.Args[0].Is(evidence.Symbol) && subject.Same(expected): // one variant, twice
 		return evidence.Boolean(true)
 	}
@@ -164,9 +166,12 @@ func outcome(m *eval.Machine, c *eval.Call) *term {
 
 // succeeded is the opposite of failed. That a search finds something is written as "any" would be.
 func succeeded(m *eval.Machine, value *term) *term {
-	search, test := value.Arg(0), value.Arg(1)
-	if value.Is(evidence.Call) && search.Is(evidence.Member) && among(search.Text, "find position") && eval.IsFunction(test) {
-		return anyOf(m, search.Args[0], test)
+	all, method, args := eval.MethodCall(value)
+	if method == "next" {
+		all, method, args = eval.MethodCall(all)
+	}
+	if among(method, "find position filter") && eval.IsFunction(args.At(0)) {
+		return anyOf(m, all, args[0])
 	}
 	return evidence.Not(failed(value))
 }
