@@ -15,6 +15,9 @@ type rework struct {
 	// retired those that went with their subject, and rewritten, by file, those that need stand-ins.
 	losing, adapted, retired int
 	rewritten                map[string]int
+	// broad is true if several tests lose something and several more are adapted, or if it is busy and leaves
+	// production code alone, so that it has no breakage of its own to hide.
+	broad bool
 	// checks holds the new assertions that stand for nothing of the baseline, each with its row; inputs, the values that they are given.
 	checks map[[2]evidence.Place]bool
 	inputs map[string]bool

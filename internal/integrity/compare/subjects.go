@@ -6,6 +6,8 @@ import "github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 type Subjects interface {
 	// Changed reports whether any of it changes its meaning.
 	Changed(test *evidence.Test) bool
+	// AltersBehavior reports whether any production code at all changes its meaning, or is added.
+	AltersBehavior() bool
 	// Removed reports whether the terms name something that the change removes from it.
 	Removed(terms ...*evidence.Term) bool
 	// Withdraws reports whether it loses a branch, an overload or a function, or deprecates one, that a part of the test mentions.

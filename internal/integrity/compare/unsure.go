@@ -13,12 +13,13 @@ import (
 // markUnsure marks the losses, and the deletions of tests, that are part of a rework.
 func (c *testComparison) markUnsure(shortfalls []*shortfall) {
 	r := c.rework(shortfalls)
+	r.broad = r.losing > 1 && r.adapted > 1 || r.losing > 0 && r.busy() && !c.Subjects.AltersBehavior()
 	byTest, pairs := map[*evidence.Test]*shortfall{}, map[*evidence.Test]*Pair{}
 	for _, s := range shortfalls {
 		s.mayBeReplaced = (len(s.lost) > 0 || s.deleted()) && r.mayReplace(s)
 		for _, p := range s.rows {
 			byTest[p.Before], pairs[p.Before] = s, p
-			p.Unsure = p.Deleted && (s.mayBeReplaced || c.mayBeRetired(r, p, mentionsOfTest(p, p.before.terms())))
+			p.Unsure = p.Deleted && (s.mayBeReplaced || c.mayBeRetired(p, mentionsOfTest(p, p.before.terms())))
 		}
 	}
 	for i, loss := range c.Losses {
@@ -26,7 +27,7 @@ func (c *testComparison) markUnsure(shortfalls []*shortfall) {
 		case Weakened:
 			c.Losses[i].Unsure = c.mayBeMispaired(r, s, loss.Before, loss.After)
 		case Deleted:
-			c.Losses[i].Unsure = c.unsureDeletion(r, s, p, loss.Before) || c.mayBeRetired(r, p, mentionsOfClaim(p, loss.Before))
+			c.Losses[i].Unsure = c.unsureDeletion(r, s, p, loss.Before) || c.mayBeRetired(p, mentionsOfClaim(p, loss.Before))
 		}
 	}
 }
@@ -35,7 +36,7 @@ func (c *testComparison) unsureDeletion(r *rework, s *shortfall, p *Pair, b *Fac
 	switch {
 	case p.After == nil, p.after.isNew && len(r.offers[p.After.Place]) > 0:
 		return s.mayBeReplaced
-	case s.guessed, gainsUnreadCheck(p):
+	case r.broad, s.guessed, gainsUnreadCheck(p):
 		return true
 	case caseGone(s, p, b):
 		return s.mayBeReplaced || c.answeredElsewhere(r, s, b)
@@ -50,12 +51,12 @@ func (c *testComparison) unsureDeletion(r *rework, s *shortfall, p *Pair, b *Fac
 // That a change adds tests is not enough, as most do.
 func (r *rework) mayReplace(s *shortfall) bool {
 	wholesale := r.losing > 1 && len(r.checks) >= r.losing && r.busy()
-	return s.traced || s.guessed || len(r.checks) > 0 && (wholesale || r.rewritten[s.rows[0].Before.File] > 0)
+	return r.broad || s.traced || s.guessed || len(r.checks) > 0 && (wholesale || r.rewritten[s.rows[0].Before.File] > 0)
 }
 
-// mayBeRetired reports whether the code that a test reaches changes, and either thins or makes many tests follow.
-func (c *testComparison) mayBeRetired(r *rework, p *Pair, part evidence.Mentions) bool {
-	return c.Subjects.Changed(p.Before) && (r.losing > 1 && r.adapted >= r.losing || c.Subjects.Thins(p.Before, part))
+// mayBeRetired reports whether the code that a test reaches changes, and thins.
+func (c *testComparison) mayBeRetired(p *Pair, part evidence.Mentions) bool {
+	return c.Subjects.Changed(p.Before) && c.Subjects.Thins(p.Before, part)
 }
 
 // mayBeRewritten reports whether the new claims of a test may have taken the place of one that it loses.
@@ -100,6 +101,8 @@ func (c *testComparison) mayBeMispaired(r *rework, s *shortfall, b, a *Fact) boo
 	if now, same := project(a.Claim, b.Subject); same && evidence.Implies(b.Claim, now) {
 		return otherSetup && r.busy()
 	}
-	rewritten := len(r.rewritten) > 0 || r.losing > 1 && r.adapted > 0
-	return otherSetup && (r.busy() || c.Subjects.Changed(b.Test)) || rewritten && (s.adapted > 0 || a.Strength() >= evidence.AcceptsPart)
+	if otherSetup {
+		return r.busy() || c.Subjects.Changed(b.Test)
+	}
+	return (r.broad || len(r.rewritten) > 0) && (s.adapted > 0 || a.Strength() >= evidence.AcceptsPart)
 }
