@@ -17,8 +17,15 @@ func directiveOf(s evidence.Signal) (directive string, rules []string) {
 // isWide reports whether a suppression covers a file or a region, rather than one line or declaration.
 func isWide(s evidence.Signal) bool {
 	directive, _ := directiveOf(s)
-	return !followsCode(s) && slices.ContainsFunc([]string{"disable", "nocheck", "-file", "file-ignore", "ignore-errors", "ignore-all", "noqa"},
-		func(ending string) bool { return strings.HasSuffix(directive, ending) })
+	return coversFile(s) || !followsCode(s) && strings.HasSuffix(directive, "disable")
+}
+
+// coversFile reports whether a suppression holds for its whole file, wherever it stands.
+func coversFile(s evidence.Signal) bool {
+	directive, _ := directiveOf(s)
+	endsIn := func(ending string) bool { return strings.HasSuffix(directive, ending) }
+	isNamed := strings.HasPrefix(directive, "mypy:") || slices.ContainsFunc([]string{"nocheck", "-file", "file-ignore", "ignore-all", "noqa"}, endsIn)
+	return isNamed && !followsCode(s)
 }
 
 func followsCode(s evidence.Signal) bool {

@@ -24,7 +24,7 @@ var (
 	})
 	// gathersTests matches a file that runs the tests of others, which only running could list.
 	gathersTests = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`require\.context\(|import\.meta\.glob\(|@(Suite\.)?SuiteClasses\b|@Select(Packages|Classes)\b`)
+		return regexp.MustCompile(`require\.context\(|import\.meta\.glob\(|@(Suite\.)?SuiteClasses\b|@Select(Packages|Classes)\b|(?m)^from \S*(test|suite)\S* import \*`)
 	})
 	// holdsLogic is false for files of types, re-exports and package markers, which coverage has nothing to say about.
 	holdsLogic = sync.OnceValue(func() *regexp.Regexp {

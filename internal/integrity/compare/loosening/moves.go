@@ -26,7 +26,7 @@ func (c *comparison) moves() {
 		}
 		if old, kept := collector(before(), was); old != nil && kept == nil {
 			c.causes = append(c.causes, cause{subject: file, Edit: Edit{
-				Concern: setting.Selection, Place: value.Place{File: file, Line: 1}, Before: was, After: file + " (" + why.Text + ")",
+				Concern: setting.Selection, Place: value.Place{File: file, Line: 1}, Before: was, After: file + " (" + why.Text + ")", Mild: c.gathers(old, runner),
 				Summary: "%s has moved to where " + runner.Tool + " does not look",
 			}})
 		}

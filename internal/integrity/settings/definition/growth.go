@@ -59,7 +59,8 @@ func (g growth) routine(keys []string, before, after *value.Value) bool {
 	case before == nil:
 		return g.mayCome(keys, after)
 	case leadsTo(keys, restrictions):
-		return len(onlyIn(after.Elements(), before.Elements())) == 0 && !strings.Contains(before.String(), `"!`)
+		restrictsOld := func(item *value.Value) bool { return !g.excludesOnlyNew(keys, item) }
+		return !slices.ContainsFunc(onlyIn(after.Elements(), before.Elements()), restrictsOld) && !strings.Contains(before.String(), `"!`)
 	case before.Is(value.Map) && after.Is(value.Map):
 		return g.routineFields(keys, before, after)
 	case after.Is(value.List):
@@ -76,6 +77,9 @@ func (g growth) routineText(keys []string, before, after string) bool {
 	switch last := keys[len(keys)-1]; {
 	case before == after:
 		return true
+	case inGitHubMatrix(keys) || strings.HasSuffix(last, "-version") && slices.Contains(keys, "with"):
+		// A condition may still name the old one.
+		return sameRelease(before, after) && !strings.Contains(g.after.String(), "'"+before+"'")
 	case last == "uses":
 		return g.laterRelease(before, after)
 	case wordlist.Has(scripts, last) && !slices.Contains(keys, "with"):

@@ -23,7 +23,31 @@ func (g growth) isLeg(keys []string, item *value.Value) bool {
 	if isGitHubInclude(keys) {
 		return standsAlone(item, g.before.Get(keys[:4]...))
 	}
-	return inGitHubMatrix(keys) && keys[4] != "exclude" || leadsTo(keys, otherLegs)
+	if leadsTo(keys, "jobs/*/strategy/matrix/exclude") {
+		return g.excludesOnlyNew(keys, item)
+	}
+	return inGitHubMatrix(keys) || leadsTo(keys, otherLegs)
+}
+
+// excludesOnlyNew reports whether a row of GitHub's "exclude" matches none of the combinations that the matrix had.
+func (g growth) excludesOnlyNew(keys []string, row *value.Value) bool {
+	if !inGitHubMatrix(keys) {
+		return false
+	}
+	matrix := g.before.Get(keys[:4]...)
+	return len(axesOf(matrix)) > 0 && standsAlone(row, matrix)
+}
+
+func axesOf(matrix *value.Value) []value.Field {
+	return slices.DeleteFunc(matrix.Entries(), func(axis value.Field) bool { return wordlist.Has("include exclude", axis.Key) })
+}
+
+var release = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d+\.\d+)(?:\.(?:\d+|x))?(?:-[\w.]+)?$`) })
+
+// sameRelease reports whether two versions of a language differ only in their patch or pre-release.
+func sameRelease(before, after string) bool {
+	old, now := release().FindStringSubmatch(before), release().FindStringSubmatch(after)
+	return old != nil && now != nil && old[1] == now[1]
 }
 
 // otherLegs are the lists of which each item makes jobs in GitLab, AppVeyor, Azure and CircleCI.
@@ -32,7 +56,7 @@ const otherLegs = "*/parallel/matrix */parallel/matrix/* environment/matrix jobs
 // newAxis returns the values of an axis that a job's matrix gains, if the job's old combinations all take each of them.
 func (g growth) newAxis(job, name string) []string {
 	old, matrix := g.before.Get("jobs", job), g.after.Get("jobs", job, "strategy", "matrix")
-	if name == "exclude" || old.At("strategy.matrix.include") != nil || old.Get("strategy", "matrix", name) != nil || strings.Contains(old.String(), "matrix."+name) {
+	if old.At("strategy.matrix.include") != nil || old.Get("strategy", "matrix", name) != nil || strings.Contains(old.String(), "matrix."+name) {
 		return nil
 	}
 	return matrix.Get(name).Strings()
@@ -63,7 +87,7 @@ func standsAlone(row, matrix *value.Value) bool {
 	if !row.Is(value.Map) || strings.Contains(row.String()+matrix.String(), "${{") {
 		return false
 	}
-	axes := slices.DeleteFunc(matrix.Entries(), func(axis value.Field) bool { return wordlist.Has("include exclude", axis.Key) })
+	axes := axesOf(matrix)
 	return len(axes) == 0 || slices.ContainsFunc(axes, func(axis value.Field) bool {
 		given := item(row.Get(axis.Key).Elements(), 0).Str() // some keys are read as a list of one
 		mayMatch := func(v *value.Value) bool { return v.Is(value.Map) || strings.EqualFold(v.Str(), given) }

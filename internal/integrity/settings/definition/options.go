@@ -76,7 +76,7 @@ func (g growth) mayCome(keys []string, now *value.Value) bool {
 		return g.hasTravisAxis() && g.gainsAll(keys, now)
 	case g.travis && leadsTo(keys, "matrix jobs"):
 		return g.routineFields(keys, nil, now)
-	case isGitHubInclude(keys) || leadsTo(keys, "jobs/*/needs before_script before_install"):
+	case isGitHubInclude(keys) || leadsTo(keys, "jobs/*/strategy/matrix/exclude jobs/*/needs before_script before_install"):
 		return g.gainsAll(keys, now)
 	case inGitHubMatrix(keys):
 		return len(g.newAxis(keys[1], last)) > 0

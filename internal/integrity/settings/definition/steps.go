@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/task"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
@@ -15,15 +16,18 @@ const (
 	trimmings = "name displayName id if condition when with working-directory working_directory timeout-minutes continue-on-error"
 	// loaders lists the variables that make any command run other code.
 	loaders = "BASH_ENV ENV PATH LD_PRELOAD NODE_OPTIONS PYTHONPATH"
-	// harmlessActions lists how the names start of actions that install a tool, keep a cache, check, or send a report.
+	// harmlessActions lists how the names start of actions that install a tool, keep a cache, or send a report.
 	harmlessActions = "actions/setup- actions/cache actions/upload-artifact browser-actions/setup- pnpm/action-setup astral-sh/setup-uv" +
 		" oven-sh/setup-bun denoland/setup-deno gradle/actions/ gradle/wrapper-validation-action dtolnay/rust-toolchain swatinem/rust-cache" +
-		" taiki-e/install-action codecov/ coverallsapp/ golangci/golangci-lint-action dominikh/staticcheck-action"
+		" taiki-e/install-action codecov/ coverallsapp/ actions-rs/toolchain"
 )
 
 // isHarmlessStep reports whether a new step leaves the steps after it as they were.
 func isHarmlessStep(step *value.Value) bool {
-	return step.Is(value.Map) && !slices.ContainsFunc(step.Entries(), func(field value.Field) bool { return !isHarmlessField(field.Key, field.Value) })
+	runsCheck := isHarmlessScript(task.ActionCommand(step), true)
+	return step.Is(value.Map) && !slices.ContainsFunc(step.Entries(), func(field value.Field) bool {
+		return !isHarmlessField(field.Key, field.Value) && (field.Key != "uses" || !runsCheck)
+	})
 }
 
 func isHarmlessField(key string, v *value.Value) bool {

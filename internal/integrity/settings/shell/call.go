@@ -147,7 +147,7 @@ func builtin(words []string, s state) []state {
 	switch words[0] {
 	case "false":
 		return []state{s.status(true)}
-	case "exit", "return":
+	case "exit", "return", "travis_terminate":
 		if len(args) > 0 {
 			status, err := strconv.Atoi(args[0])
 			s.failing = (err != nil || status%256 != 0) && (Known(args[0]) || !s.healthy())

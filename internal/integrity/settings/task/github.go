@@ -40,6 +40,18 @@ var actions = []struct{ name, command string }{
 	{"vanmarkic/agent-verifier", "agent-verify {{profile}}"},
 }
 
+// ActionCommand returns the command that a step's action runs, or "" if that is not known.
+func ActionCommand(step *value.Value) (command string) {
+	name, _, _ := strings.Cut(strings.ToLower(step.Get("uses").Str()), "@")
+	for _, action := range actions {
+		if strings.Contains(name, action.name) {
+			inputs := variablesOf(map[string]string{"args": "", "arguments": "", "command": "", "run": "", "profile": "", "config": ""}, step.Get("with"))
+			command = interpolate(value.OfString(action.command, step.Place), inputs).Text
+		}
+	}
+	return command
+}
+
 func readWorkflow(tree *source.Tree, b *book, _ map[string]string) {
 	root := tree.Value(b.file)
 	b.dir, b.variables = ".", root.Get("env").Entries()
@@ -212,13 +224,7 @@ func (w workflowScope) uses(item *value.Value, depth int) []step {
 		}
 		return steps
 	}
-	command := "uses:" + strings.ReplaceAll(name, "/", ":")
-	for _, action := range actions {
-		if strings.Contains(strings.ToLower(name), action.name) {
-			inputs := variablesOf(map[string]string{"args": "", "arguments": "", "command": "", "run": "", "profile": "", "config": ""}, item.Get("with"))
-			command = interpolate(value.OfString(action.command, uses.Place), inputs).Text
-		}
-	}
+	command := cmp.Or(ActionCommand(item), "uses:"+strings.ReplaceAll(name, "/", ":"))
 	if strings.HasPrefix(name, "actions/") {
 		return nil
 	}

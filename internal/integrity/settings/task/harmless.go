@@ -13,7 +13,8 @@ import (
 const (
 	bystanders = "echo|printf|true|false|test|[|ls|pwd|cat|head|tail|wc|diff|grep|which|date|uname|printenv|sleep|git diff|git status|git log" +
 		"|go version|go env|go list|go mod download|go mod verify|cargo bench|cargo clean|cargo fetch|cargo tree|cargo miri" +
-		"|cargo semver-checks|pip list|pip freeze|pip check|npm ls|twine check|codecov|coveralls"
+		"|cargo semver-checks|cargo outdated|cargo udeps|cargo machete|stubtest|mypy.stubtest|actionlint|attw|sphinx-build" +
+		"|pip list|pip freeze|pip check|npm ls|twine check|codecov|coveralls"
 	// An installer can do no more than an edit to a list of dependencies can.
 	installers = "apt-get install|apt-get update|apt install|apt update|brew install|choco install|pip install|pip3 install|pipx install|uv pip install|uv tool install|npm ci|npm install|npm i" +
 		"|pnpm install|yarn install|playwright install|playwright install-deps|go install|go get|cargo install|rustup component add|rustup target add"

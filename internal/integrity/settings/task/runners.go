@@ -129,6 +129,8 @@ func readShellScript(tree *source.Tree, b *book, _ map[string]string) {
 	errexit := hook || strings.HasPrefix(shebang, "#!") && strings.Contains(shebang, " -") && strings.Contains(shebang[strings.LastIndex(shebang, " -"):], "e")
 	if hook || wordlist.Has(scriptFolders, path.Base(b.dir)) {
 		b.dir = path.Dir(b.dir)
+	} else if wordlist.Has(scriptFolders, path.Base(path.Dir(b.dir))) && !slices.ContainsFunc(tree.Under(b.dir), tool.IsConfig) {
+		b.dir = path.Dir(path.Dir(b.dir)) // a folder that only groups scripts
 	}
 	b.add(&task{name: scriptName(b.file), label: b.file, hook: hook, Origin: setting.Origin{Place: content.Place}, steps: []step{{lines: []*value.Value{content}, errexit: errexit, follows: true}}})
 	for _, line := range content.Split("") {

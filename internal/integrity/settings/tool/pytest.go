@@ -161,7 +161,7 @@ var coveragePy = tool{
 
 // usualExclusions are the lines that projects leave out of coverage because no test could reach them.
 var usualExclusions = []string{
-	"pragma", "TYPE_CHECKING", "__main__", "NotImplemented", "abstract", "overload", "Protocol", `\.\.\.`, `\.{3}`, "pass", "cover", "assert_never", "AssertionError", "__repr__", "if 0", "if False",
+	"pragma", "TYPE_CHECKING", "__main__", "NotImplemented", "abstract", "overload", "Protocol", `\.\.\.`, `\.{3}`, "pass", "cover", "assert_never", "unreachable", "AssertionError", "__repr__", "if 0", "if False",
 }
 
 func pythonCoverage(r *reading, flags []*value.Value, enforced bool) {
