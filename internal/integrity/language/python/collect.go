@@ -202,7 +202,7 @@ func (c *collector) extended(class string) bool {
 
 func (c *collector) collectsClass(class *term, ancestry []*term) bool {
 	title := eval.Definition(class).Text
-	if slices.ContainsFunc(ancestry, isTestCase) || c.m.Select(class, "__test__").IsTrue() {
+	if slices.ContainsFunc(ancestry, mayBeTestCase) || c.m.Select(class, "__test__").IsTrue() {
 		return true
 	}
 	// pytest passes over a class that has a constructor.
@@ -213,6 +213,12 @@ func (c *collector) collectsClass(class *term, ancestry []*term) bool {
 // isTestCase reports whether a base that the tests do not define is unittest's, or is named as if it extended that.
 func isTestCase(base *term) bool {
 	return !base.Is(evidence.Code) && (strings.Contains(base.Text, "Test") || strings.HasSuffix(base.Text, "Case"))
+}
+
+// mayBeTestCase is isTestCase, and also true of a library's class that cannot be seen into.
+func mayBeTestCase(base *term) bool {
+	unseen := !base.Is(evidence.Code) && !isShipped(base) && eval.Chain(base)[0].Term.Origin != ""
+	return isTestCase(base) || unseen && !eval.Among(eval.Chain(base)[0].Term.Origin, "abc typing typing_extensions enum")
 }
 
 func holdsTests(class *term) bool {
