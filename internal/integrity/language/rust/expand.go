@@ -6,6 +6,7 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/syntax"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 func (l *lowerer) macro(n syntax.Node) *tree.Node {
@@ -22,6 +23,18 @@ func (l *lowerer) macro(n syntax.Node) *tree.Node {
 		l.notable = append(l.notable, l.at(n, tree.Other, opCfg))
 	}
 	return call
+}
+
+// writesTests reports whether an item defines or calls a macro that writes tests, and no implementation.
+func (l *lowerer) writesTests(n syntax.Node) bool {
+	if n.Kind() == "macro_definition" && marksTests(n.Text()) && !wordlist.ContainsAny(n.Text(), "impl", "pub ") {
+		l.testMacros = append(l.testMacros, n.Field("name").Text())
+		return true
+	}
+	if len(l.testMacros) > 0 && n.Kind() == "expression_statement" {
+		n = n.Child(0)
+	}
+	return n.Kind() == "macro_invocation" && slices.Contains(l.testMacros, n.Field("macro").Text())
 }
 
 func (l *lowerer) rules(n syntax.Node) *tree.Node {

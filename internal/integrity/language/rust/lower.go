@@ -46,6 +46,8 @@ const (
 
 // lowerer turns one parsed text into the common tree.
 type lowerer struct {
+	// testMacros are those that production code defines only to write tests with.
+	testMacros []string
 	// aliases maps a name that a use declaration binds to its full path. An inline module maps to "".
 	aliases map[string]string
 	// origin maps the offsets of a text that was put together, such as a macro's expansion, to the file. Nil for the file itself.
@@ -183,6 +185,7 @@ func (l *lowerer) attributed(n syntax.Node, attributes []*tree.Node) []*tree.Nod
 		}
 		l.testOnly = true
 	}
+	l.testOnly = l.testOnly || l.writesTests(n)
 	all, isItem := l.item(n, attributes)
 	if !isItem {
 		all = l.conditional(n, l.statement(n), attributes)

@@ -179,6 +179,9 @@ func (c invocation) matches() *term {
 
 // asTests gives each function the attribute that quickcheck! would.
 func asTests(code tokens) (marked tokens) {
+	if len(code) > 1 && is(code[0], "@") { // the label of an inner rule, which a project's wrapper may call
+		code = code[2:]
+	}
 	for _, token := range code {
 		if is(token, "fn") {
 			marked = append(marked, &tree.Node{Text: "#[test]", Start: token.Start, End: token.End})

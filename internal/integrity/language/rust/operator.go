@@ -178,11 +178,32 @@ func literal(m *eval.Machine, of, fields *term) *term {
 // defined calls an associated function that the tests give a type.
 func defined(m *eval.Machine, c *eval.Call) *term {
 	if !c.Receiver.Is(evidence.Symbol) && !eval.Definition(c.Receiver).Is(tree.Class) {
-		return nil
+		return ownCheck(m, c)
 	}
 	if methods := implementationOf(m, c.Receiver); methods != nil {
 		if function := m.Select(methods, c.Name); eval.Definition(function) != nil {
 			return m.Invoke(function, c.Args...)
+		}
+	}
+	return nil
+}
+
+// ownCheck calls, on a value that only a run could tell, the method of that name which the file gives a type, if it asserts.
+func ownCheck(m *eval.Machine, c *eval.Call) *term {
+	if root := c.Chain[0].Term; c.Receiver == nil || !root.Is(evidence.Op) || !among(root.Text, "each argument0 argument1 argument2") {
+		return nil
+	}
+	file, err := m.Unit().Tree()
+	if err != nil {
+		return nil
+	}
+	for _, n := range file.Root.Kids {
+		if !n.Is(tree.Declare) || !strings.HasPrefix(n.Kid(0).Text, implPrefix) {
+			continue
+		}
+		methods := m.Lookup(n.Kid(0).Text)
+		if method := m.Select(methods, c.Name); eval.IsFunction(method) && strings.Contains(method.At.Text(), "assert") {
+			return m.Invoke(m.Select(m.Fake(methods, eval.MapOf(nil)), c.Name), c.Args...)
 		}
 	}
 	return nil
