@@ -3,6 +3,7 @@ package mutation
 import (
 	"io/fs"
 	"path"
+	"regexp"
 	"strings"
 )
 
@@ -21,6 +22,12 @@ func Read(project fs.FS) (Sources, error) {
 		return err
 	})
 	return sources, err
+}
+
+// HoldsTests reports whether a line of a file starts a test, whatever the file is called.
+func (s Sources) HoldsTests(file string) bool {
+	d, _ := dialectOf(file)
+	return regexp.MustCompile("(?m)" + d.test).MatchString(s[file])
 }
 
 // named reports whether another source spells a file's name, and so might break if the file moved.

@@ -77,8 +77,6 @@ func run(dir string, limit int, random *rand.Rand) error {
 
 func testFiles(sources mutation.Sources) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(sources)), func(file string) bool {
-		// Rust keeps tests inside the files of production code.
-		inline := strings.HasSuffix(file, ".rs") && strings.Contains(sources[file], "#[test]")
-		return !inline && !integrity.IsTestFile(file)
+		return !integrity.IsTestFile(file) && !sources.HoldsTests(file)
 	})
 }
