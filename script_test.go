@@ -80,14 +80,16 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// json PATH=VALUE... checks the last output; PATH:NAME sets a variable. A list's "#" is its length.
+// json PATH=VALUE... checks the last output; PATH:NAME sets a variable. A list has a "length".
 func checkJSON(ts *testscript.TestScript, _ bool, args []string) {
 	var document any
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &document))
 	for _, arg := range args {
 		path, want, compare := strings.Cut(arg, "=")
 		if !compare {
-			path, want, _ = strings.Cut(arg, ":")
+			if path, want, _ = strings.Cut(arg, ":"); want == "" {
+				ts.Fatalf("%q neither checks nor sets anything", arg)
+			}
 		}
 		got := fmt.Sprint(follow(document, path))
 		if !compare {
@@ -103,7 +105,7 @@ func follow(node any, path string) any {
 	for key := range strings.SplitSeq(path, ".") {
 		list, isList := node.([]any)
 		object, _ := node.(map[string]any)
-		if node = object[key]; isList && key == "#" {
+		if node = object[key]; isList && key == "length" {
 			node = len(list)
 		}
 		for i, item := range list {
