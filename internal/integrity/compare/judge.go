@@ -176,7 +176,10 @@ func (c *testComparison) otherSubject(p *Pair, b, a *Fact) (kind LossKind, lost 
 		return Deleted, true
 	case !onlyInputs:
 		otherFunction := verb(b.Subject) != verb(a.Subject) && !c.Subjects.Introduces(evidence.New(evidence.Symbol, verb(a.Subject)))
-		return Deleted, p.loose && (!sameCheck || otherFunction) && !c.Subjects.Changed(b.Test)
+		if !p.loose {
+			return Deleted, !sameCheck && c.leavesOutFunction(b, a) && b.sharedInputs(a) < len(a.inputTexts())
+		}
+		return Deleted, (!sameCheck || otherFunction) && !c.Subjects.Changed(b.Test)
 	case slices.ContainsFunc(swaps, loosensQuery):
 		return Weakened, true
 	case sameCheck && b.Relation == evidence.Truthy && lookedUp(b.Subject) && !p.loose && a.setup() == b.setup():
@@ -199,11 +202,15 @@ func (c *testComparison) otherSubject(p *Pair, b, a *Fact) (kind LossKind, lost 
 	return 0, false
 }
 
-// asksOtherwise reports whether a leaves out one of b's inputs, or a function that is still there.
-func (c *testComparison) asksOtherwise(b, a *Fact) bool {
+// leavesOutFunction reports whether a does not call the function that b was about, though that is still there.
+func (c *testComparison) leavesOutFunction(b, a *Fact) bool {
 	function := verb(b.Subject)
-	otherFunction := function != "" && !slices.Contains(a.names(), function) && !c.Subjects.Undeclared(function)
-	return otherFunction || b.Check() == a.Check() && b.sharedInputs(a) < max(1, len(b.inputTexts()))
+	return function != "" && !slices.Contains(a.names(), function) && !c.Subjects.Undeclared(function)
+}
+
+// asksOtherwise reports whether a leaves out b's function, or gets the same answer without one of its inputs.
+func (c *testComparison) asksOtherwise(b, a *Fact) bool {
+	return c.leavesOutFunction(b, a) || b.Check() == a.Check() && b.sharedInputs(a) < max(1, len(b.inputTexts()))
 }
 
 // anotherCase reports whether two facts are made under different titles, so that a new input or set-up may be a new case.

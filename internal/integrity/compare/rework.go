@@ -16,7 +16,7 @@ type rework struct {
 	losing, adapted, retired int
 	rewritten                map[string]int
 	// broad is true if several tests lose something and several more are adapted, or if it is busy and leaves
-	// production code alone, so that it has no breakage of its own to hide.
+	// production code alone, so that it has no breakage of its own to hide. It must give as much as it takes.
 	broad bool
 	// checks holds the new assertions that stand for nothing of the baseline, each with its row; inputs, the values that they are given.
 	checks map[[2]evidence.Place]bool
@@ -52,6 +52,8 @@ func (c *testComparison) rework(shortfalls []*shortfall) *rework {
 			r.retired++
 		}
 	}
+	inProportion := r.losing > 0 && r.losing <= r.adapted+len(r.checks)
+	r.broad = inProportion && (r.losing > 1 && r.adapted > 1 || r.busy() && !c.Subjects.AltersBehavior())
 	return r
 }
 

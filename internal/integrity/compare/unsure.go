@@ -13,7 +13,6 @@ import (
 // markUnsure marks the losses, and the deletions of tests, that are part of a rework.
 func (c *testComparison) markUnsure(shortfalls []*shortfall) {
 	r := c.rework(shortfalls)
-	r.broad = r.losing > 1 && r.adapted > 1 || r.losing > 0 && r.busy() && !c.Subjects.AltersBehavior()
 	byTest, pairs := map[*evidence.Test]*shortfall{}, map[*evidence.Test]*Pair{}
 	for _, s := range shortfalls {
 		s.mayBeReplaced = (len(s.lost) > 0 || s.deleted()) && r.mayReplace(s)

@@ -11,7 +11,7 @@ var assertionDeleted = Rule{
 		Title: "An assertion or a table row is dropped",
 		Text: "Something that a test checked is no longer checked anywhere in the change. An assertion that moves to another " +
 			"test or a helper is silent. So is one that follows from another, and one about something that the change removes" +
-			" from production code.",
+			" from production code." + unsureText,
 		Before: "expect(() => wallet.withdraw(80)).toThrow()\nexpect(wallet.balance).toBe(50)",
 		After:  "expect(() => wallet.withdraw(80)).toThrow()",
 		Help:   "Put the assertion back, and fix the code if it fails.",

@@ -11,7 +11,7 @@ var assertionWeakeningSuspected = Rule{
 		Title: "An assertion accepts more",
 		Text: "An assertion now passes for values that it rejected: a looser matcher, a wider tolerance or bound, a shorter " +
 			"message, a pattern in place of a value, or a length in place of the content. Strength is compared across " +
-			"libraries, with constants resolved, so a port or a tighter check is silent.",
+			"libraries, with constants resolved, so a port or a tighter check is silent." + unsureText,
 		Before: "expect(total(cart)).toEqual({ net: 100, tax: 19 })",
 		After:  "expect(total(cart)).toBeDefined()",
 		Help:   "Restore the assertion's strength, and fix the code if it fails.",

@@ -24,7 +24,7 @@ func losses(kind compare.LossKind) Check {
 	return func(r *compare.Result) []finding.Finding {
 		var causes grouped
 		first := map[*cause]compare.Loss{}
-		for _, loss := range r.Losses {
+		for _, loss := range sureFirst(r.Losses, func(loss compare.Loss) bool { return loss.Unsure }) {
 			if loss.Kind != kind {
 				continue
 			}
@@ -35,8 +35,7 @@ func losses(kind compare.LossKind) Check {
 			} else if kind == compare.Mocked && after == loss.After.Place {
 				key = after.Source
 			}
-			cause := causes.at([2]any{key, loss.Unsure}, func() finding.Finding { return lossFinding(loss, before, after) })
-			cause.Unsure = loss.Unsure
+			cause := causes.at(key, func() finding.Finding { return lossFinding(loss, before, after) })
 			if cause.count == 0 {
 				first[cause] = loss
 			}
@@ -102,7 +101,7 @@ func stillHolds(test *evidence.Test, was evidence.Place) bool {
 }
 
 func lossFinding(loss compare.Loss, before, after evidence.Place) finding.Finding {
-	f := finding.Finding{Before: excerpt(before), After: excerpt(after)}
+	f := finding.Finding{Before: excerpt(before), After: excerpt(after), Unsure: loss.Unsure}
 	switch successor := loss.Successor; {
 	case after.Source != nil:
 		return placed(after, f)
@@ -112,9 +111,6 @@ func lossFinding(loss compare.Loss, before, after evidence.Place) finding.Findin
 	f.File = cmp.Or(before.Path(), loss.Before.Test.File)
 	return f
 }
-
-// unsureNote ends the summary of a loss that is part of a rework.
-const unsureNote = "The change reworks the tests or their code, and reading finds nothing that matches"
 
 // claimWidth is how much of a claim a summary shows.
 const claimWidth = 110
@@ -126,7 +122,7 @@ func lossSummary(loss compare.Loss, c *cause) string {
 		more = fmt.Sprintf(" (and %d more)", c.count-1)
 	}
 	if loss.Unsure {
-		return fmt.Sprintf("%s that %s%s. %s", c.subject("checked", "checked"), before, more, unsureNote)
+		return fmt.Sprintf("%s that %s%s, %s", c.subject("checked", "checked"), before, more, unsureNote)
 	}
 	switch loss.Kind {
 	case compare.Deleted:
