@@ -172,6 +172,8 @@ func (m *Machine) handOver(arg *Term, c *Call, depth int) {
 	switch {
 	case closureOf(arg) != nil:
 		m.Callback(arg, m.standIns(arg, c.Term.Args[0])...)
+	case arg.Is(evidence.Code):
+		m.handOverObject(arg)
 	case arg.Has(evidence.Symbolic) && depth < maxHandOverDepth && (arg.Is(evidence.Map) || arg.Is(evidence.List) || arg.Is(evidence.Pair)):
 		for _, inner := range arg.Args {
 			m.handOver(inner, c, depth+1)

@@ -43,27 +43,3 @@ func isShipped(t *term) bool {
 	root := eval.Chain(t)[0].Term
 	return root.Has(evidence.Project) && strings.HasSuffix(root.Origin, Extensions)
 }
-
-// handOverClasses runs the methods that assert, of each class or object that unknown code is given. It does so once in a test.
-func handOverClasses(m *eval.Machine, c *eval.Call) {
-	for _, arg := range c.Args {
-		arg = valueOf(arg)
-		class := classOf(arg)
-		if class == nil || !m.Running() {
-			continue
-		}
-		key := "handed over " + eval.Definition(class).Text
-		if m.Noted(key) != nil {
-			continue
-		}
-		m.Note(key, class)
-		for _, n := range eval.Definition(class).Kid(1).Items() {
-			if method := n.Kid(1); method.Is(tree.Func) && asserts(method) {
-				if arg == class {
-					arg = m.Instance(class)
-				}
-				m.CallbackOf(m.Select(arg, method.Text))
-			}
-		}
-	}
-}

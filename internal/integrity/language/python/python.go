@@ -48,7 +48,6 @@ func call(m *eval.Machine, c *eval.Call) *term {
 			return value
 		}
 	}
-	handOverClasses(m, c)
 	handOverManagers(m, c)
 	return nil
 }
