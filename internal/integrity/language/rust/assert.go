@@ -142,6 +142,8 @@ func libraryCheck(m *eval.Machine, c *eval.Call) *term {
 		assertEqual(m, c.Place, subject, expected)
 	case start > 0 && start < len(c.Chain)-1 && among(c.Name, "success failure code stdout stderr"):
 		m.Assert(c.Place, outputClaims(c.Chain[start].Term.Args[0], c.Name, c.Args.Get(0))...)
+	case c.Name == "quickcheck" && eval.IsFunction(c.Args.At(0)):
+		verdict(m, c.Args[0].At, m.CallbackOf(c.Args[0]))
 	case among(c.Name, "recv_timeout timeout wait_timeout"):
 		m.Wait()
 		if amount, ok := c.Args.Get(0).Float(); ok {

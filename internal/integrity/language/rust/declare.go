@@ -102,7 +102,7 @@ func declareTest(m *eval.Machine, name, definition *tree.Node) {
 // runsMain reports whether a file's main is a test: one with "harness = false", or a program with checks that trybuild runs.
 func runsMain(file *eval.Unit) bool {
 	folder := path.Base(path.Dir(file.Path))
-	return folder == "tests" || among(folder, "pass run-pass") && strings.Contains(file.Text, "assert")
+	return folder == "tests" || among(folder, "pass run-pass compile-pass") && strings.Contains(file.Text, "assert")
 }
 
 // mustPanic is the note that a test which must panic keeps.

@@ -117,7 +117,7 @@ func fragmentEnd(all tokens, marks string) int {
 			previous = all[i-1].Text
 		}
 		switch {
-		case token.Is(tree.List):
+		case token.Is(tree.List) && token.Text != "{":
 		case angles == 0 && !params && among(token.Text, marks):
 			return i
 		case token.Text == "|" && (params || i == 0 || among(previous, "move = => async")):
