@@ -44,6 +44,14 @@ func optionsImply(strong, weak evidence.Claim) bool {
 	return len(options) <= maxAbout && !slices.ContainsFunc(options, func(option evidence.Claim) bool { return !implies(option, weak) })
 }
 
+// deniesSome reports whether one claim says that some element meets a test, and the other that none does.
+func deniesSome(some, none evidence.Claim) bool {
+	if some.Relation != evidence.Either || !some.Subject.Args[1].IsOp(evidence.Another) {
+		return false
+	}
+	return slices.ContainsFunc(some.Options()[0].Negated().Normal(), func(denial evidence.Claim) bool { return implies(none, denial) })
+}
+
 // establishMembers establishes which elements a list has, from its length and from each of them.
 func (x *factIndex) establishMembers(claim evidence.Claim, allowed func(*Fact) bool) []*Fact {
 	members := claim.Expected

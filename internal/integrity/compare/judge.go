@@ -60,7 +60,7 @@ func (c *testComparison) edited(p *Pair, b, a *Fact) (kind LossKind, lost bool) 
 		return 0, false
 	case sameSubject:
 		return c.sameSubject(p, b, a, now)
-	case emptied(b, a):
+	case emptied(b, a), deniesSome(b.Claim, a.Claim), deniesSome(a.Claim, b.Claim):
 		return Rewritten, !c.Subjects.Changed(b.Test)
 	case a.Relation == evidence.Either && a.Subject.Mentions(b.Subject), optionsImply(b.Claim, a.Claim) && !optionsImply(a.Claim, b.Claim):
 		return Weakened, true

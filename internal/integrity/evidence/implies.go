@@ -140,7 +140,8 @@ func holdsElement(whole, element *Term) bool {
 
 // laxer reports whether a's kind of equality lets through what b's does not.
 func laxer(a, b Claim) bool {
-	if a.Rigour == Coercing || b.Expected.Primitive() {
+	noIdentity := b.Expected.Primitive() || b.Expected.IsOp("+") || b.Expected.IsOp("len")
+	if a.Rigour == Coercing || noIdentity {
 		return a.Rigour == Coercing && b.Rigour != Coercing
 	}
 	return b.Rigour == Identity && a.Rigour != Identity || b.Rigour == Strict && a.Rigour == Lenient

@@ -101,7 +101,7 @@ func (c Claim) normalCondition() []Claim {
 		return []Claim{c}
 	case s.Text == "!":
 		return c.About(s.Args[0]).Negated().Normal()
-	case s.Text == "||" && c.Not && s.Args[1].Same(New(Op, another)): // none does, so each does not
+	case s.Text == "||" && c.Not && s.Args[1].Same(New(Op, Another)): // none does, so each does not
 		return c.About(s.Args[0]).Normal()
 	case s.Text == "~" && s.Arg(0).IsOp("indexOf"): // only -1 has no bits when it is inverted
 		return Claim{Subject: s.Args[0], Expected: Num(-1), Not: !c.Not}.Normal()

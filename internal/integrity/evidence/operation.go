@@ -82,7 +82,7 @@ func (t *Term) Predicate() bool {
 		return false
 	}
 	if t.Text == "&&" || t.Text == "||" {
-		return t.Args[1].IsOp(another) || t.Args[0].Predicate() && t.Args[1].Predicate()
+		return t.Args[1].IsOp(Another) || t.Args[0].Predicate() && t.Args[1].Predicate()
 	}
 	_, relates := relationOf(t.Text)
 	return relates || t.Text == "!"

@@ -70,15 +70,15 @@ func WithAny(operator string, subject *Term, options []*Term) *Term {
 	return AnyOf(options, func(option *Term) *Term { return Operation(operator, subject, option) })
 }
 
-// another is the operation that stands for the other elements in the condition that Some gives.
-const another = "another"
+// Another is the operation that stands for the other elements in the condition that Some gives.
+const Another = "another"
 
 // Some is the condition that one element meets a test, given that test of each: it holds, or else that of another element does.
 func Some(ofEach *Term, filters ...*Term) *Term {
 	if element := ofEach.Arg(0); len(filters) == 0 && element.IsOp("each") && (ofEach.IsOp("==") || ofEach.IsOp("is")) {
 		return Operation("contains", element.Args[0], ofEach.Args[1])
 	}
-	return New(Op, "||", ofEach, New(Op, another, filters...))
+	return New(Op, "||", ofEach, New(Op, Another, filters...))
 }
 
 // Empty reports whether t is written as the empty value of its type, for which assertions have names such as Empty and Zero.

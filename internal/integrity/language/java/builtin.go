@@ -78,12 +78,18 @@ func wrapped(class, function string, value *term) *term {
 		return setOf(value.Args).With(evidence.Volatile)
 	case class == "Math" && function == "abs":
 		return evidence.Operation("abs", value)
+	case class == "StringUtils" && function == "isEmpty", class == "Strings" && function == "isNullOrEmpty":
+		return isNullOrEmpty(value)
 	case class == "Objects" && function == "isNull":
 		return evidence.Operation("==", value, evidence.Nil())
 	case class == "Objects" && function == "nonNull":
 		return evidence.Operation("!=", value, evidence.Nil())
 	}
 	return nil
+}
+
+func isNullOrEmpty(value *term) *term {
+	return evidence.Operation("||", evidence.Operation("==", value, evidence.Nil()), observed(value, "isEmpty", nil))
 }
 
 func member(m *eval.Machine, object *term, name string, _ evidence.Place) *term {

@@ -30,7 +30,7 @@ func (f *fluent) claims(m *eval.Machine, c *eval.Call) claims {
 	case name == "isNotBlank":
 		return claims{isPresent(s), evidence.Holds(sent(s, "isBlank")).Negated()}
 	case name == "isNullOrEmpty":
-		return claims{evidence.Holds(evidence.Operation("||", evidence.Operation("==", s, evidence.Nil()), observed(s, "isEmpty", nil)))}
+		return claims{evidence.Holds(isNullOrEmpty(s))}
 	case name == "containsExactly" && f.truth:
 		name, f.members = "containsExactlyInAnyOrder", evidence.ListOf(args...)
 	case name == "containsExactlyElementsIn":

@@ -9,7 +9,8 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/integritytest"
 )
 
-// inTest returns a project with one test of the given statements. A library's name before them picks the import of assertThat.
+// inTest returns a project whose test ends in the given statements. The checks before them keep it from looking rewritten.
+// A library's name at their start picks the import of assertThat.
 func inTest(statements string) fstest.MapFS {
 	library := "org.assertj.core.api.Assertions"
 	if rest, ok := strings.CutPrefix(statements, "truth: "); ok {
@@ -21,7 +22,9 @@ func inTest(statements string) fstest.MapFS {
 		"src/main/java/mill/Sack.java": {Data: []byte("package mill;\n\npublic class Sack {}\n")},
 		"src/test/java/mill/MillTest.java": {Data: fmt.Appendf(nil, `package mill;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.Sets;
+import org.apache.commons.lang3.StringUtils;
 import static %s.assertThat;
 import static org.junit.jupiter.api.Assertions.*;
 
@@ -31,6 +34,8 @@ class MillTest {
 
     @Test
     void grinds() throws Exception {
+        assertEquals("Ada", mill.owner);
+        assertEquals("Ely", mill.town);
         %s
     }
 }
