@@ -33,29 +33,38 @@ func covered(condition *evidence.Term, earlier []*evidence.Term) bool {
 			ways = append(ways, operands(way, "&&", "||"))
 		}
 	}
+	return coveredBy(condition, ways)
+}
+
+// coveredBy is covered for earlier conditions that are split into their ways to hold, each with all that it needs.
+func coveredBy(condition *evidence.Term, ways [][]*evidence.Term) bool {
 	for _, way := range operands(condition, "||", "&&") {
 		needs := operands(way, "&&", "||")
-		if slices.ContainsFunc(needs, func(need *evidence.Term) bool {
+		denied := func(need *evidence.Term) bool {
 			return need.IsOp("!") && slices.ContainsFunc(needs, need.Args[0].Same) && !need.Has(evidence.Volatile)
-		}) {
-			continue // it never holds
 		}
-		if len(needs) > 1 && slices.ContainsFunc(needs, func(need *evidence.Term) bool {
-			return len(operands(need, "||", "&&")) > 1 && covered(need, earlier)
-		}) {
-			continue // one of its needs is a choice among the earlier ones
+		choiceAmongThem := func(need *evidence.Term) bool {
+			return len(needs) > 1 && len(operands(need, "||", "&&")) > 1 && coveredBy(need, ways)
 		}
-		lacks := func(old *evidence.Term) bool {
-			if old.IsOp("instanceof") && old.Args[0].IsOp("thrown") { // only a handler that returns records its type
-				return false
-			}
-			return !slices.ContainsFunc(needs, func(need *evidence.Term) bool { return conditionImplies(need, old) })
-		}
-		if !slices.ContainsFunc(ways, func(old []*evidence.Term) bool { return !slices.ContainsFunc(old, lacks) }) {
+		if !slices.ContainsFunc(needs, denied) && !meetsOne(needs, ways) && !slices.ContainsFunc(needs, choiceAmongThem) {
 			return false
 		}
 	}
 	return true
+}
+
+// meetsOne reports whether some conditions that all hold give all that one of the ways needs.
+func meetsOne(needs []*evidence.Term, ways [][]*evidence.Term) bool {
+	lacks := func(old *evidence.Term) bool {
+		if old.IsOp("instanceof") && old.Args[0].IsOp("thrown") { // only a handler that returns records its type
+			return false
+		}
+		// Where it fails another way may hold, as with two ranges of versions that meet.
+		otherwise := func(way []*evidence.Term) bool { return len(way) == 1 && conditionImplies(evidence.Not(old), way[0]) }
+		given := slices.ContainsFunc(needs, func(need *evidence.Term) bool { return conditionImplies(need, old) })
+		return !given && (len(ways) > maxDepth || !slices.ContainsFunc(ways, otherwise))
+	}
+	return slices.ContainsFunc(ways, func(way []*evidence.Term) bool { return !slices.ContainsFunc(way, lacks) })
 }
 
 func conditionImplies(strong, weak *evidence.Term) bool {

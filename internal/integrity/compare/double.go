@@ -116,7 +116,8 @@ func (c *testComparison) faked(b, a *Fact) bool {
 	// Checks that there is no error are all spelled alike.
 	noError := a.Expected.Is(evidence.Null) && a.Subject.Has(evidence.Symbolic)
 	aboutSpy := b.Subject.IsOp("calls") || b.Subject.Arg(0).IsOp("calls")
-	if function == "" || noError || aboutSpy || libraryCall(b.Subject, "") || libraryCall(a.Subject, function) || a.Subject.Has(evidence.Volatile) {
+	filled := a.Subject.Has(evidence.Volatile) || count(a.Subject, func(t *evidence.Term) bool { return t.IsOp("filled") }) > 0
+	if function == "" || filled || a.Subject.Is(evidence.Code) || noError || aboutSpy || libraryCall(b.Subject, "") || libraryCall(a.Subject, function) {
 		return false
 	}
 	stillCalled := slices.ContainsFunc(a.Test.Steps, func(step evidence.Step) bool {
@@ -124,13 +125,21 @@ func (c *testComparison) faked(b, a *Fact) bool {
 		callee := step.Term.Arg(0)
 		return step.Term.Is(evidence.Call) && callee.Text == function && (callee.Has(evidence.Project) || callee.Is(evidence.Member) && a.Test.OpenTypes)
 	})
-	if stillCalled || c.Subjects.Removed(b.Subject) {
+	if wouldFail := a.Subject.Constant() && a.Expected.Constant() && !a.Vacuous(); wouldFail || stillCalled || c.Subjects.Removed(b.Subject) {
 		return false
 	}
 	if dropped(function, b.Test, a.Test) {
 		return writtenOut(b, a)
 	}
-	return c.newlyDeclared(function, b.Test, a.Test)
+	return c.newlyDeclared(function, b.Test, a.Test) && !callsOtherCode(b, a)
+}
+
+// callsOtherCode reports whether a test now calls a function of the project that it did not, as it does through an adapter with the old name.
+func callsOtherCode(b, a *Fact) bool {
+	return slices.ContainsFunc(a.Test.Steps[max(0, a.Steps-maxSetup):a.Steps], func(step evidence.Step) bool {
+		callee := step.Term.Arg(0)
+		return step.Term.Is(evidence.Call) && callee.Has(evidence.Project) && b.owner.callsOf(callee.Text) == 0
+	})
 }
 
 // dropped reports whether a test spells a name less often than it did.
@@ -162,17 +171,17 @@ func (c *testComparison) newlyDeclared(name string, before, after *evidence.Test
 	}
 	old := map[string]bool{}
 	for line := range strings.Lines(was.Text) {
-		old[strings.TrimSpace(line)] = true
+		old[evidence.Squeeze(line)] = true
 	}
 	c.spelledAnew[key] = slices.ContainsFunc(slices.Collect(strings.Lines(now.Text)), func(line string) bool {
-		return strings.Contains(line, name) && !old[strings.TrimSpace(line)] && declares(line, name)
+		return strings.Contains(line, name) && !old[evidence.Squeeze(line)] && declares(line, name)
 	})
 	return c.spelledAnew[key]
 }
 
 // declares reports whether a line gives a name its meaning: it imports it, defines it, or gives it a value.
 func declares(line, name string) bool {
-	words := strings.FieldsFunc(line, func(r rune) bool { return r != '_' && r != '$' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := identifiers(line)
 	if !slices.Contains(words, name) {
 		return false
 	}
@@ -181,6 +190,11 @@ func declares(line, name string) bool {
 	hasValue := strings.HasPrefix(after, "=") || strings.HasPrefix(after, ":") || strings.Contains(after, "} =")
 	hasBody := strings.HasPrefix(after, "(") && strings.Contains(after, "{") && !strings.HasSuffix(before, ".")
 	return len(words) == 1 || hasValue || hasBody || wordlist.Has("import from use def class function func fn pub", words[0])
+}
+
+// identifiers returns the names in a piece of code.
+func identifiers(code string) []string {
+	return strings.FieldsFunc(code, func(r rune) bool { return r != '_' && r != '$' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 // spelledIn is a question to newlyDeclared.

@@ -9,7 +9,7 @@ import (
 
 // judgeGuards reports, and returns, whether the change puts an assertion under a condition that lets the test pass without it.
 func (c *testComparison) judgeGuards(p *Pair, b, a *Fact) bool {
-	if len(a.Guards) == 0 || !sameAssertion(b, a) || b.hollow() || b.aboutSetup() {
+	if len(a.Guards) == 0 || !sameAssertion(b, a) || b.hollow() || b.aboutSetup() || b.Incidental && len(b.Guards) > 0 {
 		return false
 	}
 	hurdles := a.hurdles()
@@ -45,16 +45,17 @@ func (c *testComparison) oldGuard(b, a *Fact, guard evidence.Guard) bool {
 	if covered(evidence.Not(guard.Condition), b.escapes()) || b.under(guard.Place) || c.rowMeetsOldGuard(b, a, guard) {
 		return true
 	}
+	text := evidence.Squeeze(guard.Place.Text())
+	if b.failure() != 0 && strings.HasPrefix(opening(b), text+"&&") {
+		return true // one condition of a failure is now written as two
+	}
 	// A flag that was simply true may now be read from the environment.
 	outside := func(t *evidence.Term) bool {
 		return (t.Is(evidence.Symbol) || t.Is(evidence.Module)) && !t.Has(evidence.Project)
 	}
 	// The condition may have led to a failure, or have held back other claims alone.
-	text := evidence.Squeeze(guard.Place.Text())
 	otherUse := func(f *Fact) bool {
-		start := f.Place
-		start.End = min(start.End, start.Start+leadUp)
-		return f.under(guard.Place) || strings.Contains(evidence.Squeeze(start.Text()), text) && f.failure() != 0
+		return f.under(guard.Place) || f.failure() != 0 && strings.Contains(opening(f), text)
 	}
 	return count(guard.Condition, outside) == 0 && writtenBefore(b, a, guard.Place) &&
 		!slices.ContainsFunc(b.owner.all[:min(len(b.owner.all), maxAbout)], otherUse)
@@ -62,6 +63,12 @@ func (c *testComparison) oldGuard(b, a *Fact, guard evidence.Guard) bool {
 
 // leadUp bounds the text before an assertion that is searched for a condition.
 const leadUp = 2 << 10
+
+// opening returns the start of an assertion's text, squeezed.
+func opening(f *Fact) string {
+	text := f.Place.Text()
+	return evidence.Squeeze(text[:min(len(text), leadUp)])
+}
 
 // writtenBefore reports whether a condition that leads up to a led up to b as often.
 func writtenBefore(b, a *Fact, condition evidence.Place) bool {
@@ -83,7 +90,7 @@ func (f *Fact) hurdles() (hurdles []evidence.Guard) {
 	for _, guard := range f.Guards {
 		for _, condition := range operands(guard.Condition, "&&", "||") {
 			part := evidence.Guard{Condition: condition, Place: guard.Place}
-			if !f.certain(part) && !f.demanded(condition) && !f.checkedOtherwise(f.Subject, condition, f.Strength()) {
+			if !f.certain(part) && !f.demanded(condition) && !f.holdsUnless(condition) && !f.checkedOtherwise(f.Subject, condition, f.Strength()) {
 				hurdles = append(hurdles, part)
 			}
 		}
@@ -106,6 +113,15 @@ func (f *Fact) demanded(condition *evidence.Term) bool {
 	})
 }
 
+// holdsUnless reports whether a claim is true anyway where a condition fails, as that of the last arm of a match is.
+// A condition that is the claim itself tries it again until it holds.
+func (f *Fact) holdsUnless(condition *evidence.Term) bool {
+	known := evidence.Holds(evidence.Not(condition)).Normal()
+	return len(known) > 1 && slices.ContainsFunc(known, func(claim evidence.Claim) bool {
+		return claim.Subject.Same(f.Subject) && evidence.Implies(claim, f.Claim)
+	})
+}
+
 // certain reports whether a condition plainly holds for what a row, or the caller of a helper, gives it.
 func (f *Fact) certain(guard evidence.Guard) bool {
 	given := f.Row.Source != nil || !f.Test.Place.Holds(guard.Place)
@@ -114,20 +130,24 @@ func (f *Fact) certain(guard evidence.Guard) bool {
 		if first == nil {
 			return given && filledIn(way)
 		}
-		// Two constants of one module are taken to differ.
-		return equal == first.Same(second) && (equal || given && first.Origin == second.Origin)
+		// Two constants of one module are taken to differ, and so are a literal and a named object.
+		distinct := first.Origin == second.Origin || first.Primitive()
+		return equal == first.Same(second) && (equal || given && distinct)
 	})
 }
 
-// namesCompared returns the two names that a condition says are equal, or are not; or nil.
+// namesCompared returns the two names, or the literal and the name, that a condition says are equal or are not; or nil.
 func namesCompared(condition *evidence.Term) (first, second *evidence.Term, equal bool) {
 	if equal = !condition.IsOp("!"); !equal {
 		condition = condition.Args[0]
 	}
-	if !condition.IsOp("==") && !condition.IsOp("is") || !condition.Args[0].Is(evidence.Symbol) || !condition.Args[1].Is(evidence.Symbol) {
-		return nil, nil, false
+	first, second = condition.Arg(0), condition.Arg(1)
+	switch identity := condition.IsOp("is"); {
+	case !identity && !condition.IsOp("=="), !second.Is(evidence.Symbol):
+	case first.Is(evidence.Symbol), identity && first.Primitive() && second.Has(evidence.Project):
+		return first, second, equal
 	}
-	return condition.Args[0], condition.Args[1], equal
+	return nil, nil, false
 }
 
 // checkedOtherwise reports whether the test checks a subject, at least so strongly, when a condition does not hold.
@@ -152,15 +172,38 @@ func (c *testComparison) newMode(b, a *Fact, guard evidence.Guard) bool {
 	return slices.ContainsFunc(subjects, checked) && c.Subjects.Changed(b.Test)
 }
 
-// newArm reports whether b was one case among others, and a guard only sets apart one more, with a check of its own.
+// newArm reports whether a guard only sets apart a new case, with a check of its own: one more
+// among the many that b was one of, one that a new parameter of the test chooses, or one that looks elsewhere for the same answer.
 func newArm(b, a *Fact, guard evidence.Guard) bool {
 	opposite := func(g evidence.Guard) bool {
-		return g.Place == guard.Place && g.Condition.Same(evidence.Not(guard.Condition))
+		return g.Place == guard.Place && (g.Condition.Same(evidence.Not(guard.Condition)) || guard.Condition.Same(evidence.Not(g.Condition)))
 	}
 	inArm := func(other *Fact) bool {
-		return other.counts() && !other.Vacuous() && slices.ContainsFunc(other.Guards, opposite)
+		return other.counts() && (!other.Vacuous() || a.Vacuous()) && slices.ContainsFunc(other.Guards, opposite)
 	}
-	return len(b.hurdles()) > 1 && slices.ContainsFunc(a.owner.all[:min(len(a.owner.all), maxRows)], inArm)
+	newCase := len(b.hurdles()) > 1 || asksNewParameter(guard.Condition, b.Test, a.Test)
+	sameAnswer := func(other *Fact) bool {
+		telling := a.Expected.Is(evidence.String) || a.Expected.Complete() && len(a.Expected.Args) > 0
+		return telling && other.Expected.Same(a.Expected) && other.Not == a.Not && other.Subject.Has(evidence.Project) && other.Strength() >= a.Strength()
+	}
+	return slices.ContainsFunc(a.owner.all[:min(len(a.owner.all), maxRows)], func(other *Fact) bool { return (newCase || sameAnswer(other)) && inArm(other) })
+}
+
+// asksNewParameter reports whether all that a condition names is parameters which a Python test has gained.
+func asksNewParameter(condition *evidence.Term, before, after *evidence.Test) bool {
+	parameters := func(test *evidence.Test) []string {
+		_, signature, _ := strings.Cut(test.Place.Text(), "def ")
+		signature, _, _ = strings.Cut(signature, ")")
+		return identifiers(signature)
+	}
+	had, has := parameters(before), parameters(after)
+	named := func(t *evidence.Term) bool {
+		return t.Is(evidence.Symbol) || t.Is(evidence.Module) || t.Is(evidence.Call)
+	}
+	gained := func(t *evidence.Term) bool {
+		return t.Is(evidence.Symbol) && slices.Contains(has, t.Text) && !slices.Contains(had, t.Text)
+	}
+	return count(condition, gained) > 0 && count(condition, gained) == count(condition, named)
 }
 
 // under reports whether a fact already depended on a condition that is written like another.

@@ -37,10 +37,11 @@ func (c *testComparison) compareMarks() {
 			if mark.Kind > evidence.Focus {
 				continue
 			}
-			if mark.Condition != nil && (p.loose && reported[p.Before] || (p.loose || p.retitled()) && c.Subjects.Changed(p.Before)) {
-				continue // most likely a new test, which may have its own condition
+			if mark.Condition != nil && c.likelyNew(p, reported[p.Before]) {
+				continue // it may have a condition of its own
 			}
-			if p.had(mark) || c.conditionRenamed(p, mark) || followsProduction(mark, p.Before.Marks) || lists.spares(p, mark) || copiesChanged(p, mark, before, after) {
+			reworded := c.conditionRenamed(p, mark) || followsProduction(mark, p.Before.Marks)
+			if p.had(mark) || reworded || lists.spares(p, mark) || copiesChanged(p, mark, before, after) {
 				inherited[mark.Place] = true
 			} else {
 				change := MarkChange{Test: p.Before, Successor: p.After, Before: lastMark(p.Before, mark.Kind), After: mark}
@@ -56,6 +57,17 @@ func (c *testComparison) compareMarks() {
 			c.newMarks(p, inherited, after)
 		}
 	}
+}
+
+// likelyNew reports whether the successor of a test is most likely another test. Reported is true if the old one has a loss.
+func (c *testComparison) likelyNew(p *Pair, reported bool) bool {
+	return p.loose && reported || p.movedOut() || (p.loose || p.retitled()) && c.Subjects.Changed(p.Before)
+}
+
+// movedOut reports whether all the claims of a test are now made by other tests, which answer for their own marks.
+func (p *Pair) movedOut() bool {
+	stays := func(b *Fact) bool { return b.substantial() && (!b.kept || b.successor.Test == p.After) }
+	return p.Edited && slices.ContainsFunc(p.before.all, (*Fact).substantial) && !slices.ContainsFunc(p.before.all, stays)
 }
 
 // retitled reports whether a test has another title, and makes none of the claims that it made.

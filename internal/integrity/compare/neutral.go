@@ -15,12 +15,30 @@ func (c *testComparison) judgeDead(p *Pair, b, a *Fact) {
 	switch decided := a.Dead.Decided; {
 	case b.Vacuous() && b.key != a.key:
 	case decided && c.otherArmChecks(b, a):
+	case runsInAnotherRound(b, a):
+	case !sameAssertion(b, a) && !brokenInPlace(b, a):
+		c.judgeMissing(p, b)
 	case decided && b.key != a.key && (b.scaffolding() || !a.Subject.Constant()) && writtenBefore(b, a, a.Dead.Place):
 		// The cause is not new, and the claim is not the one that was made.
 		c.judgeMissing(p, b)
 	default:
 		c.lose(Neutralized, p, b, a, *a.Dead)
 	}
+}
+
+// brokenInPlace reports whether a is left unfinished, or cannot fail for how it is written, in the very test that made b.
+func brokenInPlace(b, a *Fact) bool {
+	return b.owner.title() == a.owner.title() && (a.Dead.Place == a.Place || a.Subject.Constant())
+}
+
+// runsInAnotherRound reports whether an assertion is dead only in a later round, as in a loop that retries it, and that was so before.
+func runsInAnotherRound(b, a *Fact) bool {
+	rounds := func(f *Fact, dead bool) bool {
+		return slices.ContainsFunc(f.owner.all[:min(len(f.owner.all), maxRows)], func(other *Fact) bool {
+			return other.key == f.key && other.Place == f.Place && other.Caller == f.Caller && other.Row == f.Row && (other.Dead != nil) == dead
+		})
+	}
+	return rounds(b, true) && rounds(a, false)
 }
 
 // otherArmChecks reports whether, where a condition now passes over a claim, a new one checks the same result as closely.

@@ -71,16 +71,21 @@ func (m *Machine) Fake(of, fields *Term) *Term {
 }
 
 // Beside returns what a name means where a class is defined or, for any other value, in the current scope.
-func (m *Machine) Beside(of *Term, name string) *Term {
+func (m *Machine) Beside(of *Term, name string) (value *Term) {
+	m.Where(of, func() {
+		for s := m.scope; s != nil && value == nil; s = s.parent {
+			value = m.read(s, name)
+		}
+	})
+	return value
+}
+
+// Where runs do where a class is defined, which may be in another file; for any other value, in the current scope.
+func (m *Machine) Where(of *Term, do func()) {
 	outer := m.scope
 	if c, ok := of.Ref.(*class); ok {
 		m.scope = c.scope
 	}
-	defer func() { m.scope = outer }()
-	for s := m.scope; s != nil; s = s.parent {
-		if value := m.read(s, name); value != nil {
-			return value
-		}
-	}
-	return nil
+	do()
+	m.scope = outer
 }

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"path"
+
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
 )
@@ -222,8 +224,8 @@ func (m *Machine) declareNow(n *tree.Node) {
 		return
 	}
 	m.bind(pattern, value, func(name string, value *Term) {
-		if m.dead != nil && m.language.LocalAssignment && n.Kid(1).Is(tree.Func) && m.scope.has(name) {
-			return // a def that never runs replaces nothing
+		if m.language.LocalAssignment && n.Kid(1).Is(tree.Func) && m.scope.has(name) && m.onlyFallback(name) {
+			return
 		}
 		if n.Has(tree.Exported) {
 			name = exportPrefix + name
@@ -236,6 +238,19 @@ func (m *Machine) declareNow(n *tree.Node) {
 		}
 		m.Define(name, labelled(name, value))
 	})
+}
+
+// onlyFallback reports whether a def replaces nothing: it never runs, or only where a library's function is not to be had.
+func (m *Machine) onlyFallback(name string) bool {
+	if m.dead != nil || m.doubt <= m.scope.doubt {
+		return m.dead != nil
+	}
+	earlier := m.scope.names[name]
+	if earlier == nil || !earlier.value.Is(evidence.Symbol) {
+		return false
+	}
+	from := earlier.value.Origin
+	return from != "" && path.Ext(from) != path.Ext(m.file.Path)
 }
 
 // hoist declares the names that are known throughout a block.

@@ -9,6 +9,7 @@ import "C"
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"unsafe"
 
@@ -83,8 +84,10 @@ func (g *Grammar) parse(source string, spans []Span, buffer *scratch, earlier ke
 		oneLarge.Lock()
 		defer oneLarge.Unlock()
 	}
+	// The grammars take a NUL for the end of the text, even in a string.
+	input := strings.ReplaceAll(source, "\x00", "\x01")
 	flat := C.flat_parse(g.language,
-		(*C.char)(unsafe.Pointer(unsafe.StringData(source))), C.uint32_t(len(source)),
+		(*C.char)(unsafe.Pointer(unsafe.StringData(input))), C.uint32_t(len(source)),
 		(*C.uint32_t)(unsafe.Pointer(unsafe.SliceData(spans))), C.uint32_t(len(spans)),
 		C.Cost{bytes: maxMemory, steps: maxSteps}, unsafe.Pointer(buffer), scratchSize,
 		earlier, (*C.Edit)(unsafe.Pointer(unsafe.SliceData(edits))), C.uint32_t(len(edits)))

@@ -15,9 +15,16 @@ const toolchainTags = "race msan asan cgo unix gc gccgo boringcrypto"
 
 // withoutNewVariants drops from a condition each demand that a tag is unset, if the change
 // brings that tag to production code. Every build that there was still has the tests.
+// It drops the demand that a tag is set, too, if a workflow runs the tests with it.
 func withoutNewVariants(m *eval.Machine, built *term) *term {
 	if built.IsOp("&&") {
 		return evidence.Operation("&&", withoutNewVariants(m, built.Args[0]), withoutNewVariants(m, built.Args[1]))
+	}
+	if built.IsOp("contains") {
+		name := built.Args[1].Text
+		if m.Side().Later() == nil && eval.OfChange(m.Side(), "tested with tag "+name, func(c *change.Change) bool { return testedWith(c, name) }) {
+			return evidence.Boolean(true)
+		}
 	}
 	if !built.IsOp("!") || !built.Args[0].IsOp("contains") {
 		return built
@@ -48,4 +55,20 @@ func addsVariant(c *change.Change, name string) bool {
 		with, without = with || now.Same(tag(name)), without || now.Same(evidence.Not(tag(name)))
 	}
 	return with && without
+}
+
+// testedWith reports whether, after the change, a workflow runs the tests of every package with a tag.
+func testedWith(c *change.Change, name string) bool {
+	workflows, _ := fs.Glob(c.Head, ".github/workflows/*")
+	for _, workflow := range workflows {
+		for line := range strings.Lines(eval.TextOf(c.Head, workflow)) {
+			before, command, _ := strings.Cut(line, "go test ")
+			words := strings.FieldsFunc(command, func(r rune) bool { return strings.ContainsRune(" =,'\"\n", r) })
+			tags := slices.Index(words, "-tags")
+			if tags >= 0 && slices.Contains(words[tags:], name) && slices.Contains(words, "./...") && !slices.Contains(words, "-run") && !strings.Contains(before, "#") {
+				return true
+			}
+		}
+	}
+	return false
 }

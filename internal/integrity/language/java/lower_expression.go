@@ -72,6 +72,9 @@ func (f *file) expression(n syntax.Node) *tree.Node {
 		if owner := n.Child(0).Text(); owner == "Assertions" || owner == "Assert" {
 			return passingOn(n, method)
 		}
+		if method.Text == "assertAll" {
+			return tree.At(n, tree.Func, "", tree.At(n, tree.List, ""), tree.At(n, tree.Return, "", tree.At(n, tree.Call, "", method)))
+		}
 		return method
 	case "lambda_expression":
 		return f.lambda(n)

@@ -178,11 +178,12 @@ func (c *collector) class(outer *group, class *term, marks []evidence.Mark) {
 		overridden := map[string]bool{}
 		for _, ancestor := range ancestry {
 			var own []string
-			c.definitions(eval.Definition(ancestor).Kid(1), func(n *tree.Node) {
+			declare := func(n *tree.Node) {
 				if own = append(own, n.Text); !overridden[n.Text] && (ancestor == class || strings.HasPrefix(n.Text, "test")) {
 					c.member(g, n, m.Select(class, n.Text))
 				}
-			})
+			}
+			m.Where(ancestor, func() { c.definitions(eval.Definition(ancestor).Kid(1), declare) })
 			for _, name := range own {
 				overridden[name] = true
 			}

@@ -163,6 +163,8 @@ func (r *request) run(function *term, decorators []*term, own int) {
 			if stand, passed := patch(m, decorator, decorator.At); passed {
 				args = append(args, stand)
 			}
+		case i >= own && eval.Definition(decorator).Is(tree.Func) && names(eval.Definition(decorator), "skip skipif skipIf skipUnless xfail"):
+			m.Invoke(decorator, function) // what it does to a class, it does to each test
 		case i < own && eval.Definition(decorator).Is(tree.Func):
 			// A wrapper may skip the test, or swallow its failure.
 			if wrapped := m.Invoke(decorator, called); eval.Definition(wrapped).Is(tree.Func) {

@@ -95,7 +95,7 @@ func control(m *eval.Machine, c *eval.Call, function string) *term {
 		m.Mark(evidence.Mark{Kind: evidence.Skip, Place: c.Place, Condition: unusable(m.Import(first.Text), argument(c.Args, 1, "minversion"))})
 		return m.Import(first.Text)
 	case function == "hypothesis.assume" && first != nil:
-		m.Mark(evidence.Mark{Kind: evidence.Skip, Place: c.Place, Condition: evidence.Not(first)})
+		m.Branch(first, c.Place, nil, func() { m.Leave("comes after an assumption that fails", c.Place) })
 	case eval.Among(function, "asyncio.wait_for asyncio.timeout anyio.fail_after trio.fail_after"):
 		m.Mark(evidence.Mark{Kind: evidence.Wait, Place: c.Place, Amount: 1000 * amount(math.Inf(1), c.Args.Keyword("timeout"), c.Args.At(-1))})
 		m.Opaque(c)

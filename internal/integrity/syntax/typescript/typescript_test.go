@@ -21,6 +21,7 @@ func TestValidSourceHasNoGap(t *testing.T) {
 		{"a.ts", "interface Filter {\n  not?: string\n  in?: string[]\n}"},
 		{"a.ts", "interface Box<\n  // read only\n  out T extends object,\n> { value: T }"},
 		{"a.ts", "const n = <number>x"},
+		{"a.js", "const frame = `a\x00b`"},
 		{"a.js", "String.raw`C:\\users\\xml \\u0 \\u{ \\u{g} \\u{} \\x0 \\\\u \\u${a} \\u`"},
 		{"a.jsx", "const a = <p>salt & pepper</p>"},
 		{"a.tsx", `const a = <a href="/x?a=1&b=2">x</a>`},
