@@ -106,6 +106,7 @@ type facts struct {
 	index  *factIndex
 	steps  map[uint64]bool
 	calls  map[string]int
+	cases  map[string]bool
 	words  []string
 }
 

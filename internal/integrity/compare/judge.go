@@ -127,6 +127,9 @@ func (c *testComparison) followsCode(b *Fact, now evidence.Claim) bool {
 
 // otherAnswer reports whether changed code gives another text, so that the new claim rejects what the old one demanded.
 func (c *testComparison) otherAnswer(b *Fact, now evidence.Claim) bool {
+	if b.Relation == evidence.Equal && now.Relation == evidence.Matches && !b.Not && !now.Not && b.Expected.Is(evidence.String) {
+		return evidence.Implies(b.Claim, now.Negated()) && len(now.Expected.Text) >= len(b.Expected.Text) && c.Subjects.Changed(b.Test)
+	}
 	texts := b.Expected.Is(evidence.String) && now.Expected.Is(evidence.String) && !b.Not && !now.Not
 	return texts && now.Strength() >= evidence.AcceptsPart && !strings.Contains(b.Expected.Text, now.Expected.Text) &&
 		len(now.Expected.Text) >= len(b.Expected.Text) && c.Subjects.Changed(b.Test)

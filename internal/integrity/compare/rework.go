@@ -15,7 +15,7 @@ type rework struct {
 	// retired those that went with their subject, and rewritten, by file, those that need stand-ins.
 	losing, adapted, retired int
 	rewritten                map[string]int
-	// broad is true if several tests lose something and several more are adapted, or if it is busy and leaves
+	// broad is true if many tests lose something, or some do and more are adapted, or if it is busy and leaves
 	// production code alone, so that it has no breakage of its own to hide. It must give as much as it takes.
 	broad bool
 	// checks holds the new assertions that stand for nothing of the baseline, each with its row; inputs, the values that they are given.
@@ -53,7 +53,7 @@ func (c *testComparison) rework(shortfalls []*shortfall) *rework {
 		}
 	}
 	inProportion := r.losing > 0 && r.losing <= r.adapted+len(r.checks)
-	r.broad = inProportion && (r.losing > 1 && r.adapted > 1 || r.busy() && !c.Subjects.AltersBehavior())
+	r.broad = inProportion && (r.losing >= few || r.losing > 1 && r.adapted > 1 || r.busy() && !c.Subjects.AltersBehavior())
 	return r
 }
 

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
@@ -18,8 +19,8 @@ type shortfall struct {
 	wordingKept, rowKept bool
 	// traced is true if the new test code has the words of what it loses; guessed, if a claim has a stand-in that nothing ties to it.
 	traced, guessed bool
-	// mayBeReplaced is true if new tests may have taken its place, though they are no stand-ins.
-	mayBeReplaced bool
+	// mayBeReplaced is true if new tests may have taken its place, though they are no stand-ins; delegates, if it newly calls a checker.
+	mayBeReplaced, delegates bool
 	// kin and relatives hold the related tests, by where they are written and in order.
 	kin       map[evidence.Place]kinship
 	relatives []*facts
@@ -87,13 +88,20 @@ func (s *shortfall) add(p *Pair, lost map[*Fact]bool) {
 
 // keepsRow reports whether a row of a test's table is still there, as it was written.
 func (p *Pair) keepsRow() bool {
-	rows := map[string]bool{}
-	for i := 0; p.After != nil && i < len(p.after.all); i++ {
-		if a := p.after.all[i]; a.Row.Source != nil && (i == 0 || a.Row != p.after.all[i-1].Row) {
-			rows[evidence.Squeeze(a.Row.Text())] = true
+	return p.After != nil && slices.ContainsFunc(p.before.all, func(b *Fact) bool { return b.Row.Source != nil && p.after.hasCase(b) })
+}
+
+// hasCase reports whether a test has the row that a fact of another is from or, with no row, its subtest.
+func (fs *facts) hasCase(f *Fact) bool {
+	if fs.cases == nil {
+		fs.cases = map[string]bool{}
+		for i, own := range fs.all {
+			if i == 0 || own.Row != fs.all[i-1].Row || own.Part != fs.all[i-1].Part {
+				fs.cases[evidence.Squeeze(own.Row.Text())], fs.cases[own.Part] = true, true
+			}
 		}
 	}
-	return len(rows) > 0 && slices.ContainsFunc(p.before.all, func(b *Fact) bool { return rows[evidence.Squeeze(b.Row.Text())] })
+	return fs.cases[cmp.Or(evidence.Squeeze(f.Row.Text()), f.Part)]
 }
 
 // substantial reports whether a fact is the test's own, and could fail.

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
@@ -15,10 +16,12 @@ func (c *testComparison) markUnsure(shortfalls []*shortfall) {
 	r := c.rework(shortfalls)
 	byTest, pairs := map[*evidence.Test]*shortfall{}, map[*evidence.Test]*Pair{}
 	for _, s := range shortfalls {
-		s.mayBeReplaced = (len(s.lost) > 0 || s.deleted()) && r.mayReplace(s)
+		if len(s.lost) > 0 || s.deleted() {
+			s.mayBeReplaced, s.delegates = r.mayReplace(s), gainsUnreadCheck(s.rows[0])
+		}
 		for _, p := range s.rows {
 			byTest[p.Before], pairs[p.Before] = s, p
-			p.Unsure = p.Deleted && (s.mayBeReplaced || c.mayBeRetired(p, mentionsOfTest(p, p.before.terms())))
+			p.Unsure = p.Deleted && (s.mayBeReplaced || scratch(p) || c.mayBeRetired(p, mentionsOfTest(p, p.before.terms())))
 		}
 	}
 	for i, loss := range c.Losses {
@@ -35,7 +38,7 @@ func (c *testComparison) unsureDeletion(r *rework, s *shortfall, p *Pair, b *Fac
 	switch {
 	case p.After == nil, p.after.isNew && len(r.offers[p.After.Place]) > 0:
 		return s.mayBeReplaced
-	case r.broad, s.guessed, gainsUnreadCheck(p):
+	case r.broad, s.guessed, s.delegates, c.messageGone(b):
 		return true
 	case caseGone(s, p, b):
 		return s.mayBeReplaced || c.answeredElsewhere(r, s, b)
@@ -60,20 +63,32 @@ func (c *testComparison) mayBeRetired(p *Pair, part evidence.Mentions) bool {
 
 // mayBeRewritten reports whether the new claims of a test may have taken the place of one that it loses.
 func (c *testComparison) mayBeRewritten(r *rework, s *shortfall, b *Fact, offers []*Fact) bool {
-	otherCase := !s.atHand(b) && !s.stillAsked(b) && !b.fails()
+	otherCase := !s.atHand(b) && (!s.stillAsked(b) || b.scaffolding()) && !b.fails()
+	ownFlag := b.Subject.Primitive() && b.Expected.Is(evidence.Bool)
 	sameHelper := slices.ContainsFunc(offers, func(a *Fact) bool {
 		return !a.Test.Place.Holds(a.Place) && a.spelling() == b.spelling() && a.Row.Source == nil
 	})
-	return otherCase || r.busy() || sameHelper && c.Subjects.Changed(b.Test)
+	return otherCase || ownFlag || r.busy() || sameHelper && c.Subjects.Changed(b.Test)
+}
+
+// messageGone reports whether a fact looked for a message that production code no longer has.
+func (c *testComparison) messageGone(b *Fact) bool {
+	return !b.Not && b.Expected.Is(evidence.String) && strings.Contains(b.Expected.Text, " ") && c.Subjects.Unsays(b.Expected.Text)
+}
+
+// scratch reports whether a test checked nothing, and named no production code.
+func scratch(p *Pair) bool {
+	return !slices.ContainsFunc(p.before.all, (*Fact).substantial) &&
+		!slices.ContainsFunc(p.before.terms(), func(t *evidence.Term) bool { return t.Has(evidence.Project) })
 }
 
 // caseGone reports whether a test that keeps other rows or subtests no longer has that of a fact.
 func caseGone(s *shortfall, p *Pair, b *Fact) bool {
-	now := p.after.all[:min(len(p.after.all), maxRows)]
-	if b.Row.Source != nil {
-		return s.rowKept && !slices.ContainsFunc(now, func(a *Fact) bool { return sameRow(b, a) })
+	othersStay := s.rowKept
+	if b.Row.Source == nil {
+		othersStay = b.Part != "" && s.kept > 0
 	}
-	return b.Part != "" && s.kept > 0 && !slices.ContainsFunc(now, func(a *Fact) bool { return a.Part == b.Part })
+	return othersStay && !p.after.hasCase(b)
 }
 
 // answeredElsewhere reports whether a new check gives changed code an input that only a lost claim had.
@@ -84,7 +99,7 @@ func (c *testComparison) answeredElsewhere(r *rework, s *shortfall, b *Fact) boo
 
 // gainsUnreadCheck reports whether a test newly calls a function that is named like a check, and that is not seen into.
 func gainsUnreadCheck(p *Pair) bool {
-	return slices.ContainsFunc(p.After.Steps[:min(len(p.After.Steps), maxRows)], func(step evidence.Step) bool {
+	return p.After != nil && slices.ContainsFunc(p.After.Steps, func(step evidence.Step) bool {
 		if !step.Effect || !step.Term.Is(evidence.Call) {
 			return false
 		}

@@ -43,14 +43,19 @@ func (p *Production) spelledOnlyIn(side, other *eval.Side, name string) bool {
 
 // Unsays reports whether the changed files had a string with a text in it, and now have none.
 func (p *Production) Unsays(text string) bool {
-	says := func(side *eval.Side) bool {
-		return slices.ContainsFunc(p.code, func(file string) bool {
-			return slices.ContainsFunc(p.outline(side, file).all, func(d *declaration) bool {
-				return slices.ContainsFunc(d.words, func(word string) bool { return strings.Contains(word, text) })
-			})
-		})
+	was, now := p.said()
+	return strings.Contains(was, text) && !strings.Contains(now, text)
+}
+
+// wordsOf joins the words of the changed files on one side, so that a text is looked for in one pass.
+func (p *Production) wordsOf(side *eval.Side) string {
+	var words []string
+	for _, file := range p.code {
+		for _, d := range p.outline(side, file).all {
+			words = append(words, d.words...)
+		}
 	}
-	return says(p.before) && !says(p.after)
+	return strings.Join(words, "\x00")
 }
 
 func (p *Production) removes(t *evidence.Term) bool {

@@ -31,6 +31,7 @@ type Production struct {
 	vanished, introduced map[string]bool
 	introducedNumbers    map[string]bool
 	unsaid               func() []string
+	said                 func() (was, now string)
 	edits                func() []*edit
 	cuts                 func() []*cut
 	balance              func() *balance
@@ -52,6 +53,7 @@ func Of(c *change.Change, before, after *eval.Side, languageOf func(path string)
 		helperEdits: map[string][]string{}, stemsLeft: map[string]tally{}, reverts: map[string]map[*edit]*revert{},
 	}
 	p.edits, p.cuts, p.unsaid = sync.OnceValue(p.findEdits), sync.OnceValue(p.findCuts), sync.OnceValue(p.findUnsaid)
+	p.said = sync.OnceValues(func() (string, string) { return p.wordsOf(before), p.wordsOf(after) })
 	p.balance = sync.OnceValue(func() *balance { return balanceOf(p.edits()) })
 	for _, file := range c.Files {
 		switch language := languageOf(file.Path); {
