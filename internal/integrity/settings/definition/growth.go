@@ -63,6 +63,8 @@ func (g growth) routine(keys []string, before, after *value.Value) bool {
 		return !slices.ContainsFunc(onlyIn(after.Elements(), before.Elements()), restrictsOld) && !strings.Contains(before.String(), `"!`)
 	case before.Is(value.Map) && after.Is(value.Map):
 		return g.routineFields(keys, before, after)
+	case after.Is(value.List) && len(keys) > 1 && keys[len(keys)-2] == "matrix":
+		return g.routineLegs(keys, before.Elements(), after.Items)
 	case after.Is(value.List):
 		return extends(before.Elements(), after.Items,
 			func(old, now *value.Value) bool { return g.routine(keys, old, now) },

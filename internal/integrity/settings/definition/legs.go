@@ -18,6 +18,22 @@ func inGitHubMatrix(keys []string) bool {
 
 func isGitHubInclude(keys []string) bool { return inGitHubMatrix(keys) && keys[4] == "include" }
 
+// routineLegs judges a list of a matrix, whose order means nothing.
+func (g growth) routineLegs(keys []string, before, after []*value.Value) bool {
+	lost, gained := onlyIn(before, after), onlyIn(after, before)
+	if len(gained) > maxAdded {
+		return false
+	}
+	for _, old := range lost {
+		at := slices.IndexFunc(gained, func(now *value.Value) bool { return g.routine(keys, old, now) })
+		if at < 0 {
+			return false
+		}
+		gained = slices.Delete(gained, at, at+1)
+	}
+	return !slices.ContainsFunc(gained, func(now *value.Value) bool { return !g.mayGain(keys, now, false) })
+}
+
 // isLeg reports whether a new item of a list only adds jobs to a matrix of any service but Travis.
 func (g growth) isLeg(keys []string, item *value.Value) bool {
 	if isGitHubInclude(keys) {
