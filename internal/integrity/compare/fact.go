@@ -31,6 +31,8 @@ type Fact struct {
 	// replaced is true of a lost fact that has a stand-in; standsFor holds what a new one stands in for, or itself if it is a successor already.
 	replaced  bool
 	standsFor []*Fact
+	// held holds what hurdles found.
+	held *[]evidence.Guard
 	// caseStart counts the steps that belong to earlier cases.
 	caseStart int
 	// given, wanted and named hold what inputTexts, expects and names found.
@@ -108,6 +110,8 @@ type facts struct {
 	calls  map[string]int
 	cases  map[string]bool
 	words  []string
+	// opposites holds, by the hashes of two conditions, whether the second holds wherever the first fails.
+	opposites map[[2]uint64]bool
 }
 
 func factsOfAll(tests []*evidence.Test) []*facts {

@@ -12,6 +12,10 @@ func (c *testComparison) judgeGuards(p *Pair, b, a *Fact) bool {
 	if len(a.Guards) == 0 || !sameAssertion(b, a) || b.hollow() || b.aboutSetup() || b.Incidental && len(b.Guards) > 0 {
 		return false
 	}
+	// Most guards are as they were, and that is quick to see.
+	if slices.EqualFunc(b.Guards, a.Guards, func(was, now evidence.Guard) bool { return was.Condition.Same(now.Condition) }) {
+		return false
+	}
 	hurdles := a.hurdles()
 	for i := 0; len(hurdles) > len(b.hurdles()) && i < len(hurdles); i++ {
 		if guard := hurdles[i]; !c.oldGuard(b, a, guard) && !c.newMode(b, a, guard) && !newArm(b, a, guard) {
@@ -86,7 +90,14 @@ func writtenBefore(b, a *Fact, condition evidence.Place) bool {
 }
 
 // hurdles returns the parts of a fact's guards that could keep it from running in a test that passes.
-func (f *Fact) hurdles() (hurdles []evidence.Guard) {
+func (f *Fact) hurdles() []evidence.Guard {
+	if f.held == nil {
+		f.held = new(f.findHurdles())
+	}
+	return *f.held
+}
+
+func (f *Fact) findHurdles() (hurdles []evidence.Guard) {
 	for _, guard := range f.Guards {
 		for _, condition := range operands(guard.Condition, "&&", "||") {
 			part := evidence.Guard{Condition: condition, Place: guard.Place}
@@ -152,13 +163,30 @@ func namesCompared(condition *evidence.Term) (first, second *evidence.Term, equa
 
 // checkedOtherwise reports whether the test checks a subject, at least so strongly, when a condition does not hold.
 func (f *Fact) checkedOtherwise(subject, condition *evidence.Term, least evidence.Strength) bool {
-	opposite := func(g evidence.Guard) bool {
-		return conditionImplies(evidence.Not(condition), g.Condition) || covered(evidence.Not(condition), []*evidence.Term{g.Condition}) ||
-			otherPlatforms(condition, g.Condition)
-	}
+	opposite := func(g evidence.Guard) bool { return f.owner.opposed(condition, g.Condition) }
 	return slices.ContainsFunc(f.owner.live().about[subject.Hash], func(other *Fact) bool {
 		return other.Strength() >= least && !other.Vacuous() && slices.ContainsFunc(other.Guards, opposite)
 	})
+}
+
+// maxOpposites bounds the pairs of conditions that are compared for one test. Past it, only plain negations are opposed.
+const maxOpposites = 2000
+
+// opposed reports whether another condition holds wherever the first fails.
+func (fs *facts) opposed(condition, other *evidence.Term) bool {
+	key := [2]uint64{condition.Hash, other.Hash}
+	if answer, known := fs.opposites[key]; known {
+		return answer
+	}
+	if len(fs.opposites) >= maxOpposites {
+		return condition.IsOp("!") && condition.Args[0].Same(other) || other.IsOp("!") && other.Args[0].Same(condition)
+	}
+	if fs.opposites == nil {
+		fs.opposites = map[[2]uint64]bool{}
+	}
+	fails := evidence.Not(condition)
+	fs.opposites[key] = conditionImplies(fails, other) || covered(fails, []*evidence.Term{other}) || otherPlatforms(condition, other)
+	return fs.opposites[key]
 }
 
 // newMode reports whether a guard sets apart a case that changed code treats otherwise, and the test checks the same result there.
