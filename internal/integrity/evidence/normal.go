@@ -1,11 +1,16 @@
 package evidence
 
+import (
+	"cmp"
+)
+
 // Holds is the claim that a condition is true.
 func Holds(condition *Term) Claim { return Claim{Subject: condition, Relation: Truthy} }
 
 // Normal rewrites a claim in the one form that all its spellings share, so that
 // "assert(a.length === 2)" and "expect(a).toHaveLength(2)" come out alike.
 func (c Claim) Normal() []Claim {
+	c.Expected = c.expectedOrNothing()
 	if c.Relation == Equal && c.Expected.Is(Bool) && c.Subject.Predicate() {
 		c = Claim{Subject: c.Subject, Relation: Truthy, Not: c.Not != (c.Expected.Text == "false")}
 	}
@@ -49,6 +54,17 @@ func (c Claim) Normal() []Claim {
 		}
 	}
 	return []Claim{c}
+}
+
+// expectedOrNothing gives a value to each relation that takes one, though the source may leave it out.
+func (c Claim) expectedOrNothing() *Term {
+	switch c.Relation {
+	case Truthy, Either, Throws, Snapshot:
+		return c.Expected
+	case Custom:
+		return cmp.Or(c.Expected, ListOf())
+	}
+	return OrVoid(c.Expected)
 }
 
 // rejectsDefault reports whether the subject is "x ?? default", and the default does not meet the claim.

@@ -1,6 +1,7 @@
 package integritytest
 
 import (
+	"math/rand/v2"
 	"os"
 	"strings"
 	"testing"
@@ -32,14 +33,22 @@ func Spellings(t *testing.T, project func(statements string) fstest.MapFS) {
 			t.Errorf("%s\n- %s\n+ %s", findings[0].Summary, before, after)
 		}
 	}
+	var bodies []string
 	for _, paragraph := range strings.Split(strings.TrimSpace(string(text)), "\n\n")[1:] {
 		lines := strings.Split(paragraph, "\n")
+		bodies = append(bodies, lines[0])
 		for _, line := range lines[1:] {
 			sign, edited, _ := strings.Cut(line, " ")
 			check(lines[0], edited, sign == "<")
 			if sign == "=" {
 				check(edited, lines[0], false)
 			}
+			bodies = append(bodies, edited)
 		}
+	}
+	// Any claim may come to be compared with any other. Whatever the verdict is, there must be one.
+	random := rand.New(rand.NewPCG(1, 2))
+	for range len(bodies) / 2 {
+		Check(t, project(bodies[random.IntN(len(bodies))]), project(bodies[random.IntN(len(bodies))]))
 	}
 }
