@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"unicode"
 
 	"github.com/vanmarkic/agent-verifier/internal/change"
@@ -71,7 +72,7 @@ func (s *Side) Read(path string) *evidence.Source {
 	if err == nil {
 		return &evidence.Source{Path: path, Text: string(change.Text(content))}
 	}
-	if info, statErr := fs.Lstat(s.FS, path); errors.Is(err, fs.ErrNotExist) || statErr == nil && !info.Mode().IsRegular() {
+	if info, statErr := fs.Lstat(s.FS, path); namesNothing(err) || statErr == nil && !info.Mode().IsRegular() {
 		return nil
 	}
 	s.mu.Lock()
@@ -80,6 +81,11 @@ func (s *Side) Read(path string) *evidence.Source {
 		s.err = err
 	}
 	return nil
+}
+
+// namesNothing reports whether an error says that no file can be at a path. An import may lead anywhere: out of the repository, or through a file.
+func namesNothing(err error) bool {
+	return slices.ContainsFunc([]error{fs.ErrNotExist, fs.ErrInvalid, syscall.ENOTDIR, syscall.ENAMETOOLONG}, func(cause error) bool { return errors.Is(err, cause) })
 }
 
 // Unit returns a source file, or nil if there is none.

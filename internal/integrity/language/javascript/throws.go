@@ -46,11 +46,19 @@ func errorClaims(thrown *term, args eval.Args) claims {
 			}
 		case arg.Is(evidence.Call) && arg.Arg(1).Is(evidence.String) && arg.Args[0].Text != "RegExp":
 			all = append(append(all, evidence.Claim{Subject: message, Expected: arg.Args[1]}), errorClaims(thrown, arg.Args[:1])...)
-		case arg.Is(evidence.Code) || arg.Is(evidence.Symbol) && strings.ToUpper(arg.Text) != arg.Text:
+		case mayBeClass(arg):
 			all = append(all, evidence.Claim{Subject: thrown, Relation: evidence.Instance, Expected: arg})
 		default:
 			all = append(all, byValue(evidence.Claim{Subject: message, Relation: evidence.Contains, Expected: arg}))
 		}
 	}
 	return all
+}
+
+// mayBeClass reports whether a value is defined or imported, and not named like a constant, or is a member that is named like an error.
+func mayBeClass(t *term) bool {
+	if t.Is(evidence.Member) {
+		return strings.HasSuffix(t.Text, "Error") || strings.HasSuffix(t.Text, "Exception")
+	}
+	return t.Is(evidence.Code) || t.Is(evidence.Module) || t.Is(evidence.Symbol) && strings.ToUpper(t.Text) != t.Text
 }
