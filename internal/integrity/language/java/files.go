@@ -246,11 +246,23 @@ func provides(m *eval.Machine, class *term, name string) bool {
 	switch {
 	case strings.HasSuffix(class.Origin, Extensions):
 		unit := m.Side().Unit(m.File().Language, class.Origin)
-		return unit != nil && unit.Spells(name) && (!capitalised(name) || strings.ToUpper(name) == name) && !eval.SoundsLikeAssertion(name)
+		isMember := !capitalised(name) || strings.ToUpper(name) == name
+		return unit != nil && isMember && !eval.SoundsLikeAssertion(name) && unit.Spells(name) && (capitalised(name) || declaresStatic(unit.Text, name))
 	case name == "assertThat":
 		return strings.Contains(class.Origin, "truth")
 	case strings.Contains(class.Origin, "junit") || strings.Contains(class.Origin, "testng"):
 		return strings.HasPrefix(class.Text, "Assert") && strings.HasPrefix(name, "assert") || strings.HasPrefix(class.Text, "Assum") && strings.HasPrefix(name, "assum")
+	}
+	return false
+}
+
+// declaresStatic reports whether a class declares a static member of a name, and does not just use or mention one.
+func declaresStatic(text, name string) bool {
+	for _, declaration := range strings.Split(text, "static ")[1:] {
+		head := declaration[:max(0, strings.IndexAny(declaration, "(=;{"))]
+		if words := strings.Fields(head); len(words) > 1 && words[len(words)-1] == name {
+			return true
+		}
 	}
 	return false
 }
