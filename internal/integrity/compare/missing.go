@@ -37,7 +37,15 @@ func (c *testComparison) needless(p *Pair, b *Fact) bool {
 	return p.after.skipped || // the mark is the finding
 		stillWritten(p, b) || ruledOut(p, b) || nowCertain(p, b) || otherArmStays(p, b) ||
 		onlyNoError(p, b) || replacedSetup(p, b) || stillCalled(p, b) || leftCallback(p, b) ||
-		c.nowFails(p, b) || c.noLongerThrows(p, b)
+		c.nowFails(p, b) || c.noLongerThrows(p, b) || c.nowPresent(p, b)
+}
+
+// nowPresent reports whether changed code has what a claim said was absent, and the test says what that is.
+func (c *testComparison) nowPresent(p *Pair, b *Fact) bool {
+	absent := b.Relation == evidence.Equal && !b.Not && b.Expected.Is(evidence.Null) && b.Subject.Is(evidence.Member) && !b.Test.ErrorValues
+	return absent && slices.ContainsFunc(p.after.live().below[b.Subject.Hash], func(a *Fact) bool {
+		return a.offered() && !a.Not && a.Strength() >= evidence.AcceptsPart
+	}) && c.Subjects.Changed(b.Test)
 }
 
 // stillWritten reports whether a claim that found no successor is written, and can fail, as often as it was.

@@ -12,9 +12,10 @@ const few = 3
 // rework is what a change does to its tests as a whole.
 type rework struct {
 	// losing counts the tests that lose something. Of the others, adapted counts those whose claims are edited,
-	// retired those that went with their subject, and rewritten, by file, those that need stand-ins.
-	losing, adapted, retired int
-	rewritten                map[string]int
+	// retired those that went with their subject, restated those that say as much or more in another way,
+	// and rewritten, by file, those that need stand-ins.
+	losing, adapted, retired, restated int
+	rewritten                          map[string]int
 	// broad is true if many tests lose something, or some do and more are adapted, or if it is busy and leaves
 	// production code alone, so that it has no breakage of its own to hide. It must give as much as it takes.
 	broad bool
@@ -50,10 +51,15 @@ func (c *testComparison) rework(shortfalls []*shortfall) *rework {
 			r.adapted++
 		case first.WentWithSubject:
 			r.retired++
+		case first.Edited:
+			r.restated++
 		}
 	}
-	inProportion := r.losing > 0 && r.losing <= r.adapted+len(r.checks)
-	r.broad = inProportion && (r.losing >= few || r.losing > 1 && r.adapted > 1 || r.busy() && !c.Subjects.AltersBehavior())
+	if r.losing > 0 {
+		gives, several := r.adapted+len(r.checks), r.losing >= few || r.losing > 1 && r.adapted > 1
+		testsOnly := (r.busy() || r.restated > few) && !c.Subjects.AltersBehavior()
+		r.broad = several && r.losing <= gives || testsOnly && r.losing <= gives+r.restated
+	}
 	return r
 }
 
