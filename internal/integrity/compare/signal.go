@@ -54,7 +54,9 @@ func NewSignals(before, after []evidence.Signal, texts func(path string) (before
 	after = withoutNarrowed(before, gone, after)
 	traded := func(old, now evidence.Signal) bool {
 		a, b := targetOf(old), targetOf(now)
-		elsewhere := !coversFile(old) && !strings.Contains(a, b) && !strings.Contains(b, a)
+		// An annotation follows the code that needs it into a new declaration.
+		follows := isWide(old) || isAnnotation(old) && !has(0, now)
+		elsewhere := !follows && !strings.Contains(a, b) && !strings.Contains(b, a)
 		return old.Target.Source != nil && elsewhere && stays(old) || isWide(now) && !isWide(old)
 	}
 	match(func(s evidence.Signal) string { return s.Place.Path() + "\x00" + s.Key }, func(old, now evidence.Signal) bool { return !traded(old, now) })

@@ -17,14 +17,8 @@ func directiveOf(s evidence.Signal) (directive string, rules []string) {
 // isWide reports whether a suppression covers a file or a region, rather than one line or declaration.
 func isWide(s evidence.Signal) bool {
 	directive, _ := directiveOf(s)
-	return coversFile(s) || !followsCode(s) && strings.HasSuffix(directive, "disable")
-}
-
-// coversFile reports whether a suppression holds for its whole file, wherever it stands.
-func coversFile(s evidence.Signal) bool {
-	directive, _ := directiveOf(s)
 	endsIn := func(ending string) bool { return strings.HasSuffix(directive, ending) }
-	isNamed := strings.HasPrefix(directive, "mypy:") || slices.ContainsFunc([]string{"nocheck", "-file", "file-ignore", "ignore-all", "noqa"}, endsIn)
+	isNamed := strings.HasPrefix(directive, "mypy:") || slices.ContainsFunc([]string{"disable", "nocheck", "-file", "file-ignore", "ignore-all", "noqa"}, endsIn)
 	return isNamed && !followsCode(s)
 }
 
@@ -84,10 +78,13 @@ func withoutNarrowed(before []evidence.Signal, gone []bool, after []evidence.Sig
 	})
 }
 
+func isAnnotation(s evidence.Signal) bool {
+	return strings.HasPrefix(s.Place.Text(), "@") || strings.HasPrefix(s.Place.Text(), "#[")
+}
+
 // movedInward reports whether a signal stands, going by indentation, in the declaration that an old annotation covered.
 func movedInward(old, now evidence.Signal) bool {
-	written := old.Place.Text()
-	if !strings.HasPrefix(written, "@") && !strings.HasPrefix(written, "#[") || old.Target.Source == nil {
+	if !isAnnotation(old) || old.Target.Source == nil {
 		return false
 	}
 	own := now.Place.WholeLines()
@@ -156,4 +153,13 @@ func isSplitOff(file, source string, texts func(path string) (before, after stri
 		}
 	}
 	return 2*moved >= size
+}
+
+// WithoutExemptions drops the suppressions that name only lint rules which the change first turns on.
+func WithoutExemptions(signals []evidence.Signal, newlyEnforced func(file, rule string) bool) []evidence.Signal {
+	return slices.DeleteFunc(signals, func(s evidence.Signal) bool {
+		_, rules := directiveOf(s)
+		wasEnforced := func(rule string) bool { return !newlyEnforced(s.Place.Path(), rule) }
+		return s.Code == finding.SuppressionAdded && strings.HasSuffix(s.Summary, "the linter") && len(rules) > 0 && !slices.ContainsFunc(rules, wasEnforced)
+	})
 }

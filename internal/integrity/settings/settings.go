@@ -45,7 +45,9 @@ func Read(ctx context.Context, c *change.Change, result *compare.Result) ([]find
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		edits = loosening.Find(before, read(head, inScope), newRepository(base, head, c))
+		after, repo := read(head, inScope), newRepository(base, head, c)
+		edits = loosening.Find(before, after, repo)
+		result.Signals = compare.WithoutExemptions(result.Signals, loosening.NewlyEnforced(before, after, repo))
 	}
 	result.Settings = slices.Concat(edits, definition.Swaps(base, head, c.Files), definition.Verifier(base, head, c.Files),
 		definition.Pipelines(base, head, c.Files), definition.Dependencies(base, head, c.Files))

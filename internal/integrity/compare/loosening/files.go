@@ -81,7 +81,12 @@ func (c *comparison) startsOfReplaced(s succession) []*setting.Setup {
 	if s.old.Family.Subject != setting.Code || len(s.heirs) == 0 || c.repo.Has(s.old.Sources[0].File) {
 		return nil
 	}
-	return keep(c.earlier(s.old.Family)[s.old.ID], func(start *setting.Setup) bool { return !slices.Contains(c.before.Setups, start) })
+	return c.startsOf(s.old)
+}
+
+// startsOf lists the ways in which the baseline's entries started a tool with a config.
+func (c *comparison) startsOf(old *setting.Setup) []*setting.Setup {
+	return keep(c.earlier(old.Family)[old.ID], func(start *setting.Setup) bool { return !slices.Contains(c.before.Setups, start) })
 }
 
 // otherLanguage reports whether a project has code, and none of it in the language of a setup.
@@ -158,7 +163,7 @@ func (c *comparison) lost(s succession, file string) {
 		heir = s.heirs[0]
 		why = &setting.Origin{Place: heir.Sources[0], Text: "runs in " + heir.Dir, Implied: true}
 	}
-	if !c.matters(s.old.Family, file) || c.stray(s, file) || c.splitOff(s.old, file) {
+	if !c.matters(s.old.Family, file) || c.stray(s, file) || c.splitOff(s.old, file) || c.neverGiven(s.old, file) {
 		return
 	}
 	// The baseline established nothing about a file that the change adds.
@@ -174,6 +179,12 @@ func (c *comparison) lost(s succession, file string) {
 		Place:  c.blame(slices.Concat([]value.Place{why.Place}, heir.Sources, s.old.Sources)...),
 		Before: describe(s.old.Files, why.Text), After: why.Text,
 	}})
+}
+
+// neverGiven reports whether entries started a static check, and none of them on a file.
+func (c *comparison) neverGiven(old *setting.Setup, file string) bool {
+	starts := c.startsOf(old)
+	return old.Family.Subject == setting.Code && len(starts) > 0 && !anyCovers(starts, c.repo.Formerly(file))
 }
 
 // drops reports whether a setup names a file among those to leave out.

@@ -29,12 +29,13 @@ type growth struct {
 	features bool
 	// oldPins and pins give the release that a comment names for an action at a commit.
 	oldPins, pins map[string]string
+	retired       retired
 }
 
 // growthOf compares a definition with its successor, which is the same file unless it was renamed.
-func growthOf(base, head *source.Tree, file, successor string) growth {
+func growthOf(base, head *source.Tree, file, successor string, gone retired) growth {
 	text := strings.ToLower(head.Text(successor))
-	g := growth{travis: path.Base(file) == ".travis.yml", oldPins: pinned(base.Text(file)), pins: pinned(head.Text(successor))}
+	g := growth{travis: path.Base(file) == ".travis.yml", oldPins: pinned(base.Text(file)), pins: pinned(head.Text(successor)), retired: gone}
 	if path.Base(file) != "Jenkinsfile" {
 		g.before, g.after = base.Value(file), head.Value(successor)
 	}
@@ -55,7 +56,7 @@ func (g growth) routine(keys []string, before, after *value.Value) bool {
 	case len(keys) == 0:
 		return before.Is(value.Map) && after.Is(value.Map) && g.routineFields(keys, before, after)
 	case after == nil:
-		return g.mayGo(keys, before)
+		return g.mayGo(keys, before) || g.isJob(keys, before) && g.retired.work(before, false)
 	case before == nil:
 		return g.mayCome(keys, after)
 	case leadsTo(keys, restrictions):
@@ -64,9 +65,9 @@ func (g growth) routine(keys []string, before, after *value.Value) bool {
 	case before.Is(value.Map) && after.Is(value.Map):
 		return g.routineFields(keys, before, after)
 	case after.Is(value.List) && len(keys) > 1 && keys[len(keys)-2] == "matrix":
-		return g.routineLegs(keys, before.Elements(), after.Items)
+		return g.routineLegs(keys, g.stillNeeded(keys, before, after), after.Items)
 	case after.Is(value.List):
-		return extends(before.Elements(), after.Items,
+		return extends(g.stillNeeded(keys, before, after), after.Items,
 			func(old, now *value.Value) bool { return g.routine(keys, old, now) },
 			func(now *value.Value, trailing bool) bool { return g.mayGain(keys, now, trailing) })
 	case before.Is(value.String) && after.Is(value.String):
@@ -75,13 +76,28 @@ func (g growth) routine(keys []string, before, after *value.Value) bool {
 	return false
 }
 
+// stillNeeded returns the items of a list, but for the legs and steps that go with what the change retires.
+func (g growth) stillNeeded(keys []string, before, after *value.Value) []*value.Value {
+	isLegs := leadsTo(keys, "jobs/*/strategy/matrix/* */parallel/matrix/*") || g.travis && leadsTo(keys, travisAxes+" */include")
+	gone := onlyIn(before.Elements(), after.Elements())
+	return slices.DeleteFunc(slices.Clone(before.Elements()), func(item *value.Value) bool {
+		if isLegs {
+			return len(after.Elements()) > 0 && g.retired.leg(item) && slices.Contains(gone, item)
+		}
+		return g.retired.work(item, wordlist.Has(scripts, keys[len(keys)-1])) && slices.Contains(gone, item)
+	})
+}
+
 func (g growth) routineText(keys []string, before, after string) bool {
 	switch last := keys[len(keys)-1]; {
 	case before == after:
 		return true
-	case inGitHubMatrix(keys) || strings.HasSuffix(last, "-version") && slices.Contains(keys, "with"):
+	case inGitHubMatrix(keys):
 		// A condition may still name the old one.
-		return sameRelease(before, after) && !strings.Contains(g.after.String(), "'"+before+"'")
+		isOnly := len(g.before.Get(keys...).Elements()) == 1
+		return (sameRelease(before, after) || isOnly && rises(before, after)) && !strings.Contains(g.after.String(), "'"+before+"'")
+	case namesVersion(keys):
+		return sameRelease(before, after) || rises(before, after)
 	case last == "uses":
 		return g.laterRelease(before, after)
 	case wordlist.Has(scripts, last) && !slices.Contains(keys, "with"):
@@ -89,17 +105,17 @@ func (g growth) routineText(keys []string, before, after string) bool {
 	case g.travis && slices.Contains(keys, "env"):
 		name, old, _ := strings.Cut(before, "=")
 		now, same := strings.CutPrefix(after, name+"=")
-		return same && g.listsFeatures(name) && moreFeatures(old, now)
+		return same && g.listsFeatures(name) && g.retired.moreFeatures(old, now)
 	default:
-		return slices.Contains(keys, "env") && g.listsFeatures(last) && moreFeatures(before, after)
+		return slices.Contains(keys, "env") && g.listsFeatures(last) && g.retired.moreFeatures(before, after)
 	}
 }
 
 func (g growth) routineFields(keys []string, before, after *value.Value) bool {
-	old, now := byKey(before), byKey(after)
+	old, now := byKey(withoutSetUp(before)), byKey(withoutSetUp(after))
 	to := func(key string) []string { return append(slices.Clip(keys), key) }
 	var added []value.Field
-	for _, field := range after.Entries() {
+	for _, field := range withoutSetUp(after).Entries() {
 		if !g.routine(to(field.Key), old[field.Key], field.Value) {
 			return false
 		} else if old[field.Key] == nil && len(added) < maxAdded && g.isJob(to(field.Key), field.Value) {
@@ -179,7 +195,7 @@ func (g growth) laterRelease(before, after string) bool {
 		}
 		return name == oldName && semver.Compare(version, oldVersion) >= 0
 	}
-	return name == oldName && semver.IsValid(oldVersion) && semver.Compare(version, oldVersion) > 0
+	return name == oldName && (semver.IsValid(oldVersion) && semver.Compare(version, oldVersion) > 0 || rises(oldVersion, version))
 }
 
 func isCommit(ref string) bool { return len(ref) == 40 && strings.Trim(ref, "0123456789abcdef") == "" }

@@ -38,6 +38,12 @@ func leadsTo(keys []string, options string) bool {
 	})
 }
 
+// namesVersion reports whether keys lead to the one version of a tool or language that a step or job uses.
+func namesVersion(keys []string) bool {
+	last := strings.ToLower(keys[len(keys)-1])
+	return (strings.HasSuffix(last, "version") || last == "toolchain") && (slices.Contains(keys, "with") || slices.Contains(keys, "env"))
+}
+
 // mayGo reports whether no less is checked once an option is removed.
 func (g growth) mayGo(keys []string, was *value.Value) bool {
 	switch {
@@ -94,7 +100,7 @@ func (g growth) isJob(keys []string, v *value.Value) bool {
 
 // isIdleVariable reports whether a new variable takes nothing from any check.
 func (g growth) isIdleVariable(name, content string) bool {
-	return wordlist.Has(cosmetics, name) || g.listsFeatures(name) && moreFeatures("", content) && g.before.Get("env", name) == nil
+	return wordlist.Has(cosmetics, name) || g.listsFeatures(name) && g.retired.moreFeatures("", content) && g.before.Get("env", name) == nil
 }
 
 // alwaysRuns reports whether neither a job nor any that it needs has a condition. A job is skipped with those that it needs.

@@ -29,20 +29,21 @@ func Pipelines(base, head *source.Tree, changed []change.File) []loosening.Edit 
 		changed = append(slices.DeleteFunc(changed, func(file change.File) bool { return slices.Contains(included, file.Path) }), change.File{Path: gitLab, Before: change.Regular})
 	}
 	var edits []loosening.Edit
+	gone := sync.OnceValue(func() retired { return retiredBy(base, head, changed) })
 	for _, file := range changed {
 		if file.Before == change.Absent || !task.IsPipeline(file.Path) {
 			continue
 		}
 		before, after := pipeline(base, file.Path), pipeline(head, file.Path)
 		if after == nil {
-			edits = append(edits, deletion(base, head, file.Path, changed)...)
+			edits = append(edits, deletion(base, head, file.Path, changed, gone())...)
 			continue
 		}
 		found := differences("", before, after, after.Place)
 		if len(found) == 0 {
 			continue
 		}
-		g := growthOf(base, head, file.Path, file.Path)
+		g := growthOf(base, head, file.Path, file.Path, gone())
 		routine := func(d difference) bool { return g.routine(strings.Split(d.path, "."), d.before, d.after) }
 		// What deserves a look comes first.
 		serious := slices.DeleteFunc(slices.Clone(found), routine)
@@ -56,10 +57,11 @@ func Pipelines(base, head *source.Tree, changed []change.File) []loosening.Edit 
 }
 
 // deletion reports a CI definition that is gone, unless a new one beside it means the same.
-func deletion(base, head *source.Tree, file string, changed []change.File) []loosening.Edit {
+func deletion(base, head *source.Tree, file string, changed []change.File, gone retired) []loosening.Edit {
 	before := pipeline(base, file)
 	e := loosening.Edit{
 		Concern: setting.Pipeline, Place: value.Place{File: file}, Summary: "The change deletes a CI definition", After: "deleted", Identity: before.String(),
+		Mild: gone.work(before, false),
 	}
 	for _, other := range changed {
 		if other.Before != change.Absent || path.Dir(other.Path) != path.Dir(file) || !task.IsPipeline(other.Path) {
@@ -70,7 +72,7 @@ func deletion(base, head *source.Tree, file string, changed []change.File) []loo
 			return nil
 		}
 		sameService := stem(other.Path) == stem(file) || path.Dir(file) != "."
-		if sameService && growthOf(base, head, file, other.Path).routine(nil, before, after) {
+		if sameService && growthOf(base, head, file, other.Path, gone).routine(nil, before, after) {
 			e.Summary, e.After, e.Mild = "The change renames and extends a CI definition", other.Path, true
 		}
 	}

@@ -37,8 +37,7 @@ func isHarmlessField(key string, v *value.Value) bool {
 	case wordlist.Has(scripts, key):
 		return !slices.ContainsFunc(v.Elements(), func(script *value.Value) bool { return !isHarmlessScript(script.Str(), true) })
 	case key == "uses":
-		name := strings.ToLower(v.Str())
-		return slices.ContainsFunc(strings.Fields(harmlessActions), func(start string) bool { return strings.HasPrefix(name, start) })
+		return isHarmlessAction(v.Str())
 	case key == "env" || key == "environment":
 		return !slices.ContainsFunc(v.Entries(), func(variable value.Field) bool { return wordlist.Has(loaders, variable.Key) })
 	case key == "shell":
@@ -46,3 +45,20 @@ func isHarmlessField(key string, v *value.Value) bool {
 	}
 	return wordlist.Has(trimmings, key)
 }
+
+func isHarmlessAction(uses string) bool {
+	return slices.ContainsFunc(strings.Fields(harmlessActions), func(start string) bool { return strings.HasPrefix(strings.ToLower(uses), start) })
+}
+
+// withoutSetUp returns a step that installs a language without the inputs that only say how. Any other value stays as it is.
+func withoutSetUp(step *value.Value) *value.Value {
+	if !strings.HasPrefix(step.Get("uses").Str(), "actions/setup-") {
+		return step
+	}
+	inputs := &value.Value{Kind: value.Map, Place: step.Place}
+	inputs.Fields = slices.DeleteFunc(step.Get("with").Entries(), func(input value.Field) bool { return wordlist.Has(setUpInputs, input.Key) })
+	fields := slices.DeleteFunc(step.Entries(), func(field value.Field) bool { return field.Key == "with" })
+	return &value.Value{Kind: value.Map, Place: step.Place, Fields: append(fields, value.Field{Key: "with", Value: inputs})}
+}
+
+const setUpInputs = "cache cache-dependency-path check-latest allow-prereleases stable distribution"

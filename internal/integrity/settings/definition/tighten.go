@@ -26,6 +26,8 @@ var tightenings = []tightening{
 	{command: "go test", switches: "-race -shuffle=on -vet=all -benchmem -v -count=1 -cover -covermode=atomic", valued: "-bench"},
 	{command: "cargo clippy", switches: cargoSwitches + " --tests --all-targets -Dwarnings", valued: "-D", features: "--features"},
 	{command: "cargo", switches: cargoSwitches, features: "--features --optional-deps"},
+	{command: "cross", switches: cargoSwitches, features: "--features"},
+	{command: "npm", switches: "--engine-strict --no-audit --no-fund"},
 	{command: "pytest", switches: "--strict-markers --strict-config -Werror -v -vv -ra --color=yes --cov-branch", floors: "--cov-fail-under"},
 	{command: "coverage report", switches: "-m --show-missing", floors: "--fail-under"},
 	{command: "mypy", switches: "--strict"},
@@ -56,13 +58,17 @@ func isHarmless(part shell.Part, ownShell bool) bool {
 // checksMore reports whether a script only gains harmless commands, and flags that tighten.
 func (g growth) checksMore(before, after string) bool {
 	follows := func(old, now shell.Part) bool {
-		same := old.Text == now.Text || old.Words != nil && (tightened(old.Words, now.Words) || installsMore(old.Words, now.Words))
+		same := old.Text == now.Text || old.Words != nil && (tightened(old.Words, now.Words, g.retired) || installsMore(old.Words, now.Words))
 		return same && (now.Counts || !old.Counts && now.Chained == old.Chained)
 	}
 	// A link that fails unnoticed would skip the rest of its chain.
 	mayAdd := func(now shell.Part, _ bool) bool { return (now.Counts || !now.Chained) && isHarmless(now, false) }
-	old := parts(before, g.errexit)
-	return len(old) > 0 && extends(old, parts(after, g.errexit), follows, mayAdd)
+	old, now := parts(before, g.errexit), parts(after, g.errexit)
+	// A command that names a deleted package may go, unless it changes folder for those after it.
+	old = slices.DeleteFunc(old, func(part shell.Part) bool {
+		return g.retired.names(part.Text) && !strings.HasPrefix(part.Text, "cd ") && !g.retired.names(after)
+	})
+	return len(old) > 0 && extends(old, now, follows, mayAdd)
 }
 
 // installsMore reports whether an installer only gains packages.
@@ -72,7 +78,7 @@ func installsMore(before, after []string) bool {
 }
 
 // tightened reports whether a command is as it was, but for flags that tighten.
-func tightened(before, after []string) bool {
+func tightened(before, after []string, gone retired) bool {
 	line := strings.Join(task.Unwrapped(before), " ") + " "
 	known := slices.IndexFunc(tightenings, func(t tightening) bool { return strings.HasPrefix(line, t.command+" ") })
 	if known < 0 {
@@ -88,11 +94,12 @@ func tightened(before, after []string) bool {
 	for ; len(after) > 0; after = after[1:] {
 		word := after[0]
 		switch {
-		case len(before) > 0 && t.upholds(previous, before[0], word):
+		case len(before) > 0 && t.upholds(previous, before[0], word, gone):
 			before, previous = before[1:], word
 		case t.mayTakeValue(previous):
 			return false
 		case wordlist.Has(t.switches, word):
+		case t.features != "" && strings.HasPrefix(word, "--features=") && plainNames().MatchString(word[len("--features="):]):
 		case wordlist.Has(t.valued+" "+t.features, word) && len(after) > 1 && plainNames().MatchString(after[1]):
 			after = after[1:]
 		default:
@@ -103,7 +110,7 @@ func tightened(before, after []string) bool {
 }
 
 // upholds reports whether a word asks for all that the old one in its place did.
-func (t tightening) upholds(previous, old, now string) bool {
+func (t tightening) upholds(previous, old, now string, gone retired) bool {
 	flag, was, _ := strings.Cut(old, "=")
 	is, sameFlag := strings.CutPrefix(now, flag+"=")
 	switch {
@@ -114,9 +121,9 @@ func (t tightening) upholds(previous, old, now string) bool {
 		after, errAfter := strconv.ParseFloat(is, 64)
 		return errBefore == nil && errAfter == nil && after >= before
 	case wordlist.Has(t.features, flag) && was != "":
-		return now == "--all-features" || sameFlag && moreFeatures(was, is)
+		return now == "--all-features" || sameFlag && gone.moreFeatures(was, is)
 	}
-	return wordlist.Has(t.features, previous) && moreFeatures(old, now)
+	return wordlist.Has(t.features, previous) && gone.moreFeatures(old, now)
 }
 
 // mayTakeValue reports whether a flag that is put after a word might be read as something else.
@@ -130,8 +137,8 @@ var plainNames = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:` + names + `|"` + names + `"|'` + names + `')$`)
 })
 
-// moreFeatures reports whether a list of names keeps all that it had.
-func moreFeatures(before, after string) bool {
+// moreFeatures reports whether a list of names keeps all that it had, and that the project still has.
+func (r retired) moreFeatures(before, after string) bool {
 	names := func(list string) []string {
 		return strings.FieldsFunc(list, func(r rune) bool { return strings.ContainsRune(`"', `, r) })
 	}
@@ -139,7 +146,7 @@ func moreFeatures(before, after string) bool {
 	for _, name := range names(after) {
 		kept[name] = true
 	}
-	return plainNames().MatchString(after) && !slices.ContainsFunc(names(before), func(name string) bool { return !kept[name] })
+	return plainNames().MatchString(after) && !slices.ContainsFunc(names(before), func(name string) bool { return !kept[name] && !slices.Contains(r.features, name) })
 }
 
 // listsFeatures reports whether a variable is named as a list of Cargo features to turn on.

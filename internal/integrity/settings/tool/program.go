@@ -62,7 +62,7 @@ var programs = []program{
 	{command: "oxlint|vp lint|vp check", kind: setting.Lint, tool: "oxlint", covers: "eslint"},
 	{command: "biome check|biome ci|biome lint", kind: setting.Lint, tool: "biome", covers: "eslint|prettier"},
 	{command: "stylelint", kind: setting.Lint},
-	{command: "xo|standard|semistandard|ts-standard", kind: setting.Lint, covers: "eslint", ownRules: true},
+	{command: "xo|standard|standardx|semistandard|ts-standard", kind: setting.Lint, covers: "eslint", ownRules: true},
 	{command: "tslint|deno lint|knip|publint|shellcheck", kind: setting.Lint},
 	{command: "prettier", kind: setting.Format, needs: "--check -c -l --list-different"},
 	{command: "biome format", kind: setting.Format, inert: "--write --fix", covers: "prettier"},
