@@ -104,29 +104,17 @@ func (c *testComparison) sameSubject(p *Pair, b, a *Fact, now evidence.Claim) (k
 	return Rewritten, !c.Subjects.Changed(b.Test)
 }
 
-// echoesInput reports whether the old and the new expected value are each an input of their own test.
-func echoesInput(p *Pair, b, a *Fact) bool {
-	return carries(b.expects(), describing(droppedSteps(p, b), isValue)) && carries(a.expects(), a.inputTexts())
-}
-
-// effects counts what the test does for a fact's case. Unlike its set-up, that tells a step that is repeated.
-func effects(f *Fact) (n int) {
-	for _, step := range f.setupSteps() {
-		if step.Effect {
-			n++
-		}
-	}
-	return n
-}
-
 // followsCode reports whether a bound or a message takes the very value that the code under test newly has.
 func (c *testComparison) followsCode(b *Fact, now evidence.Claim) bool {
 	return b.Relation == now.Relation && b.Relation >= evidence.Contains && b.Relation <= evidence.AtLeast && now.Expected.Primitive() &&
 		c.Subjects.Introduces(evidence.New(evidence.Symbol, now.Expected.Text)) && c.Subjects.Changed(b.Test)
 }
 
-// otherAnswer reports whether changed code gives another text, so that the new claim rejects what the old one demanded.
+// otherAnswer reports whether changed code gives another answer, so that the new claim rejects what the old one demanded.
 func (c *testComparison) otherAnswer(b *Fact, now evidence.Claim) bool {
+	if b.Expected.Is(evidence.Bool) && now.Expected.Is(evidence.Number) && now.Strength() >= evidence.AcceptsRange {
+		return c.Subjects.Changed(b.Test) // a bound on a number says as much as a flag did
+	}
 	if b.Relation == evidence.Equal && now.Relation == evidence.Matches && !b.Not && !now.Not && b.Expected.Is(evidence.String) {
 		return evidence.Implies(b.Claim, now.Negated()) && len(now.Expected.Text) >= len(b.Expected.Text) && c.Subjects.Changed(b.Test)
 	}

@@ -113,9 +113,21 @@ func (c *testComparison) keep(b *Fact, by []*Fact) {
 func (c *testComparison) matchElsewhere(p *Pair) {
 	for i := 0; p.Before != nil && i < len(p.before.all); i++ {
 		if b := p.before.all[i]; b.open() && (!b.Hook || p.After != nil) {
-			c.keep(b, c.spare.establish(b.Claim, func(a *Fact) bool { return !a.taken && p.mayMove(b, a) && sameSituation(b, a) }))
+			c.keep(b, c.spare.establish(b.Claim, func(a *Fact) bool {
+				return !a.taken && p.mayMove(b, a) && sameSituation(b, a) && !p.editsInPlace(b, a)
+			}))
 		}
 	}
+}
+
+// editsInPlace reports whether b's own test has a new answer to its question, and a, in another test, gives the old one after other steps.
+func (p *Pair) editsInPlace(b, a *Fact) bool {
+	if p.After == nil || a.Test == p.After || takesSetup(a.owner, b) && sameInputs(b, a) {
+		return false
+	}
+	return slices.ContainsFunc(p.after.live().about[b.Subject.Hash], func(own *Fact) bool {
+		return untaken(own) && own.question() == b.question() && own.setup() == b.setup()
+	})
 }
 
 // mayMove reports whether b could have become a. A flag or counter belongs to its test, and leaves one that stays only for a new test.

@@ -1,9 +1,11 @@
 package compare
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // swap is a literal that an edit replaces with another.
@@ -89,4 +91,36 @@ func (c *testComparison) easierCase(b, a *Fact) bool {
 	before.Visit(seen, func(*evidence.Term) {})
 	adds := count(after, func(t *evidence.Term) bool { return telling(t) && !seen[t.Hash] }) > 0
 	return has == 0 && len(now.Args) > 1 || !adds && !c.Subjects.Changed(b.Test)
+}
+
+// echoesInput reports whether an expected value is edited just as an input of its test is.
+func echoesInput(p *Pair, b, a *Fact) bool {
+	return p.After != nil && b.echoes(a, p.after) && a.echoes(b, p.before)
+}
+
+// echoes reports whether a fact expects words that its counterpart does not, and all are inputs of steps that the counterpart's test does not take.
+func (f *Fact) echoes(other *Fact, test *facts) bool {
+	var own []*evidence.Term
+	for _, step := range f.Test.Steps[max(0, f.Steps-maxSetup):f.Steps] {
+		if !test.takes(step.Term) && !f.Expected.Mentions(step.Term) {
+			own = append(own, step.Term)
+		}
+	}
+	words := func(texts []string) []string { return wordlist.Split(strings.Join(texts, " ")) }
+	given, shared := words(describing(own, isValue)), words(other.expects())
+	if len(given) == 0 || len(given)*len(shared) > maxSearched {
+		return false
+	}
+	differing := slices.DeleteFunc(words(f.expects()), func(word string) bool { return slices.Contains(shared, word) })
+	return len(differing) > 0 && !slices.ContainsFunc(differing, func(word string) bool { return !slices.Contains(given, word) })
+}
+
+// effects counts what the test does for a fact's case. Unlike its set-up, that tells a step that is repeated.
+func effects(f *Fact) (n int) {
+	for _, step := range f.setupSteps() {
+		if step.Effect {
+			n++
+		}
+	}
+	return n
 }
