@@ -80,6 +80,9 @@ func (m *Machine) doubtful(do func()) {
 
 func (m *Machine) forEach(n *tree.Node) {
 	collection := m.Eval(n.Kid(1))
+	if !collection.Complete() {
+		m.unsettleFlags(n.Kid(2))
+	}
 	m.region(thisLoop, func() {
 		m.Each(collection, m.At(n.Kid(1)), func(key, element *Term) {
 			if n.Has(tree.Keyed) {
@@ -151,6 +154,18 @@ func (m *Machine) forget(loop *tree.Node) {
 		if n.Is(tree.Assign) && n.Kid(0).Is(tree.Name) {
 			if value := m.Lookup(n.Kid(0).Text); value.Literal() {
 				m.Set(n.Kid(0).Text, evidence.New(evidence.Op, "varying"))
+			}
+		}
+	}
+}
+
+// unsettleFlags makes uncertain the flags that a loop assigns to. One round stands for all, and an earlier one may have set them.
+func (m *Machine) unsettleFlags(body *tree.Node) {
+	for n := range body.Walk() {
+		m.spend(1)
+		if n.Is(tree.Assign) && n.Kid(0).Is(tree.Name) && n.Kid(1).Is(tree.Bool) {
+			if flag := m.Lookup(n.Kid(0).Text); flag.Is(evidence.Bool) {
+				m.Set(n.Kid(0).Text, flag.With(evidence.Volatile))
 			}
 		}
 	}
