@@ -36,12 +36,8 @@ func errorClaims(thrown *term, args eval.Args) claims {
 			all = append(all, evidence.Claim{Subject: thrown, Expected: arg})
 		case arg.Is(evidence.Map):
 			for _, pair := range arg.Args {
-				if pair.Is(evidence.Pair) && eval.Among(pair.Args[0].Text, "name instanceOf") && pair.Args[1].Text != "" {
-					all = append(all, errorClaims(thrown, eval.Args{evidence.New(evidence.Symbol, pair.Args[1].Text)})...)
-				} else if pair.Is(evidence.Pair) && pair.Args[0].Text == "is" { // AVA's very error
-					all = append(all, evidence.Claim{Subject: thrown, Expected: pair.Args[1], Rigour: evidence.Identity})
-				} else if pair.Is(evidence.Pair) {
-					all = append(all, byValue(evidence.Claim{Subject: evidence.Select(thrown, pair.Args[0].Text), Expected: pair.Args[1]}))
+				if pair.Is(evidence.Pair) {
+					all = append(all, errorField(thrown, pair.Args[0].Text, pair.Args[1])...)
 				}
 			}
 		case arg.Is(evidence.Call) && arg.Arg(1).Is(evidence.String) && arg.Args[0].Text != "RegExp":
@@ -53,6 +49,17 @@ func errorClaims(thrown *term, args eval.Args) claims {
 		}
 	}
 	return all
+}
+
+// errorField reads one field of an object that describes an error.
+func errorField(thrown *term, name string, value *term) claims {
+	switch {
+	case eval.Among(name, "name instanceOf") && value.Text != "":
+		return errorClaims(thrown, eval.Args{evidence.New(evidence.Symbol, value.Text)})
+	case name == "is": // AVA's very error
+		return claims{{Subject: thrown, Expected: value, Rigour: evidence.Identity}}
+	}
+	return claims{byValue(evidence.Claim{Subject: evidence.Select(thrown, name), Expected: value})}
 }
 
 // mayBeClass reports whether a value is defined or imported, and not named like a constant, or is a member that is named like an error.
