@@ -18,7 +18,7 @@ func (d dialect) spareLines(file string, lines []string, code []bool) []bool {
 		if constant.MatchString(line) {
 			spare[i] = true
 		}
-		if code[i] && idle.MatchString(line+lines[i+1]) {
+		if code[i] && idle.MatchString(line+d.nextStatement(lines[i+1:])) {
 			for first, last := declarationAround(lines, code, i); first <= last; first++ {
 				spare[first] = true
 			}
@@ -33,6 +33,16 @@ func (d dialect) spareLines(file string, lines []string, code []bool) []bool {
 		}
 	}
 	return spare
+}
+
+// nextStatement returns the first of some lines that is no comment.
+func (d dialect) nextStatement(lines []string) string {
+	for _, line := range lines {
+		if !strings.HasPrefix(strings.TrimSpace(line), d.comment) {
+			return line
+		}
+	}
+	return ""
 }
 
 // productionLines tells which lines are outside the test code of a file whose path does not say that it is all tests.

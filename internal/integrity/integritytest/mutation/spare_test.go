@@ -64,6 +64,7 @@ def test_runs():  # pick
 `,
 	"a_test.go": `
 func TestOff(t *testing.T) { // spare
+	// It takes a minute.
 	t.Skip("slow")
 	assert.Equal(t, 1, Sum()) // spare
 }
