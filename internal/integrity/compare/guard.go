@@ -28,10 +28,15 @@ func (c *testComparison) judgeGuards(p *Pair, b, a *Fact) bool {
 
 // sameAssertion reports whether a is plainly what became of b, and not only the likeliest of several.
 func sameAssertion(b, a *Fact) bool {
-	if b.kept || b.key == a.key {
-		return true
-	}
 	sameTest := b.owner.title() == a.owner.title()
+	// Checks that there is no error are all alike, and so are those of one helper.
+	commonplace := b.Test.ErrorValues && b.scaffolding() || !a.Test.Place.Holds(a.Place) && a.Place.Path() != b.Place.Path()
+	switch {
+	case b.kept || b.key == a.key:
+		return !commonplace || titleLikeness(b.owner, a.owner) >= sameTitles || b.owner.content == a.owner.content
+	case b.Test.ErrorValues && b.Expected.Is(evidence.Null):
+		return sameTest && outline(b.Subject) == outline(a.Subject)
+	}
 	if !a.Test.Place.Holds(a.Place) { // a helper that takes over has ways of its own to compare
 		return sameTest && b.spelling() == a.spelling()
 	}

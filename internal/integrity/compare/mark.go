@@ -17,6 +17,9 @@ type MarkChange struct {
 	After  evidence.Mark
 	// Doubtful is true of a skip that may take nothing away: its condition replaces another, or a new twin of the test may run when it holds.
 	Doubtful bool
+
+	// oldPart is what Part was called on the baseline.
+	oldPart string
 }
 
 // compareMarks finds the skips, focuses, timeouts and retries that go further than they did.
@@ -40,7 +43,7 @@ func (c *testComparison) compareMarks() {
 			if mark.Condition != nil && c.likelyNew(p, reported[p.Before]) {
 				continue // it may have a condition of its own
 			}
-			reworded := c.conditionRenamed(p, mark) || followsProduction(mark, p.Before.Marks)
+			reworded := c.conditionRenamed(p, mark) || followsProduction(mark, p.Before.Marks, p.After.Marks)
 			if p.had(mark) || reworded || lists.spares(p, mark) || copiesChanged(p, mark, before, after) {
 				inherited[mark.Place] = true
 			} else {
@@ -81,7 +84,7 @@ func (p *Pair) had(mark evidence.Mark) bool {
 	switch {
 	case mark.Kind == evidence.Focus:
 		return lastMark(p.Before, evidence.Focus) != nil
-	case p.before.skipped:
+	case p.before.skipped, p.before.neverRan():
 		return true
 	case len(p.before.all) > 0 && !slices.ContainsFunc(p.before.all, func(f *Fact) bool { return !alwaysSkips(f.Skips) }):
 		return true

@@ -80,8 +80,9 @@ func madeVacuous(b, a *Fact) bool {
 	sameWords := b.spelling() == a.spelling()
 	if a.Subject.Constant() {
 		writtenOut := a.Place.Holds(a.Subject.At) || a.Subject.At.Source == nil && verb(b.Subject) != "" && strings.Contains(a.Place.Text(), verb(b.Subject))
-		// A value of the project's own type is compared by the project's code.
-		return !a.Subject.Has(evidence.Project) && (writtenOut || sameWords || b.Check() == a.Check())
+		// A value of the project's own type is compared by the project's code, and an empty list is there to be filled.
+		toBeFilled := a.Subject.Complete() && len(a.Subject.Args) == 0 && !writtenOut
+		return !a.Subject.Has(evidence.Project) && !toBeFilled && (writtenOut || sameWords || b.Check() == a.Check())
 	}
 	sameValue := b.Subject.Same(a.Subject) || b.Subject.Same(a.Subject.Arg(0)) || !b.Expected.Literal() && b.Expected.Same(a.Subject)
 	sameCode := a.Subject.Has(evidence.Project) && (sameWords || a.Subject.Mentions(b.Subject) || b.Subject.Mentions(a.Subject))
@@ -89,10 +90,13 @@ func madeVacuous(b, a *Fact) bool {
 }
 
 // twoCalls reports whether what reads as a comparison of a call with itself is one of two: it asks, as it did,
-// that they give the same object, or they are calls of two functions with one name.
+// that they give the same object, or they are calls of two functions with one name, or on two objects.
 func twoCalls(b, a *Fact) bool {
 	first, second := source(a.Subject).Arg(0), source(a.Expected).Arg(0)
 	if first != nil && second != nil && first.Origin != second.Origin {
+		return true
+	}
+	if first.Is(evidence.Member) && second.Is(evidence.Member) && first.Args[0].Tag != second.Args[0].Tag && !b.Expected.Literal() {
 		return true
 	}
 	return b.spelling() == a.spelling() && b.Rigour == evidence.Identity && outline(b.Subject) == outline(b.Expected)

@@ -20,12 +20,14 @@ func editedBehind(mark evidence.Mark, earlier []evidence.Mark) bool {
 	})
 }
 
-// followsProduction reports whether a conditional skip is written as it was, and all that it now asks about is the project's own code.
-func followsProduction(mark evidence.Mark, earlier []evidence.Mark) bool {
+// followsProduction reports whether a conditional skip asks only the project's own code, and is written as it was or replaces a probe for a module.
+func followsProduction(mark evidence.Mark, earlier, now []evidence.Mark) bool {
 	foreign := func(t *evidence.Term) bool {
 		return t.Is(evidence.Module) || t.Is(evidence.Symbol) && !t.Has(evidence.Project)
 	}
-	return mark.Condition.Has(evidence.Project) && count(mark.Condition, foreign) == 0 && editedBehind(mark, earlier)
+	probes := slices.DeleteFunc(slices.Clone(earlier), func(old evidence.Mark) bool { return old.Condition == nil || len(probed(old.Condition)) == 0 })
+	ownCode := mark.Condition.Has(evidence.Project) && count(mark.Condition, foreign) == 0
+	return ownCode && (editedBehind(mark, earlier) || traded(mark, probes, now))
 }
 
 // wording returns how a skip is written, less its reason. A bare call comes with the statement that leads to it.
@@ -74,6 +76,18 @@ func probed(condition *evidence.Term) (modules []*evidence.Term) {
 		}
 	}
 	return modules
+}
+
+// missingWithin reports whether the first condition says that a module is missing, and the second
+// that one inside it is, or that some imports fail.
+func missingWithin(strong, weak *evidence.Term) bool {
+	missing := func(t *evidence.Term) bool {
+		return t.IsOp("is") && t.Args[0].Is(evidence.Module) && t.Args[1].Is(evidence.Null)
+	}
+	if !missing(strong) {
+		return false
+	}
+	return missing(weak) && strings.HasPrefix(weak.Args[0].Text, strong.Args[0].Text+".") || weak.IsOp("throws") && weak.Args[0].IsOp("nothing")
 }
 
 // WithoutCarriedSkips drops the skips for a missing library in files that the baseline already left out under a condition on that library.

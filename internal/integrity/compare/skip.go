@@ -38,7 +38,7 @@ func (c *testComparison) newTests() *cover {
 // Had and has are all the marks that apply, before and after.
 func (c *testComparison) addMark(before, after *facts, change MarkChange, had, has []evidence.Mark) (added bool) {
 	if mark := change.After; mark.Condition != nil && mark.Kind != evidence.Focus {
-		if c.sharesDefinition(before, after) {
+		if c.sharesDefinition(before, after) || c.ownCondition(before, after, change) {
 			return false
 		}
 		takesOver := func(row *facts) bool { return change.Part == "" && carriesOn(row, before, after) }
@@ -46,7 +46,8 @@ func (c *testComparison) addMark(before, after *facts, change MarkChange, had, h
 			return false
 		}
 		splits := func(other *facts) bool { return otherHalf(other, before, mark.Condition) }
-		change.Doubtful = traded(mark, had, has) || editedBehind(mark, had) ||
+		otherPart := change.oldPart != "" && change.oldPart != change.Part
+		change.Doubtful = change.byData() || otherPart || traded(mark, had, has) || editedBehind(mark, had) ||
 			slices.ContainsFunc(c.newTests().conditional[after.test.File], splits)
 	}
 	// A test with another title and other content may be a new one, with a condition or a file of its own.

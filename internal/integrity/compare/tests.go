@@ -81,6 +81,8 @@ type testComparison struct {
 	survivors map[uint64]bool
 	// cover is built when a test is first found to have a new conditional skip.
 	cover *cover
+	// arrived holds, by their text, how many more skips there are than there were.
+	arrived map[string]int
 }
 
 // OfTests asks of each thing that the baseline established whether it still is.

@@ -104,6 +104,7 @@ func Evaluate(side *Side, unit *Unit, file *tree.File) (result Result, err error
 	m.suite.steps = m.test.Steps
 	if len(m.planned) == 0 && unit.Role == Support {
 		// A set-up file's hooks and doubles apply to tests elsewhere; this one stands for them.
+		m.dead = nil // a script that ends in a throw skips nothing
 		m.Test("", unit.Span(0, 0), nil, func() {})
 	}
 	if unit.Role == Tests && m.Count() > 0 {
