@@ -6,7 +6,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 )
 
-// few is how many assertions a change can add without being a rework of its tests.
+// few is the number of edited tests, or of new assertions, at which a change starts to be a rework of its tests.
 const few = 3
 
 // rework is what a change does to its tests as a whole.
@@ -16,10 +16,10 @@ type rework struct {
 	// and rewritten, by file, those that need stand-ins.
 	losing, adapted, retired, restated int
 	rewritten                          map[string]int
-	// broad is true if many tests lose something, or some do and more are adapted, or if it is busy and leaves
+	// broad is true if many tests lose something, or some do and more are adapted, or if it edits several tests and leaves
 	// production code alone, so that it has no breakage of its own to hide. It must give as much as it takes.
 	broad bool
-	// checks holds the new assertions that stand for nothing of the baseline, each with its row; inputs, the values that they are given.
+	// checks holds the new assertions on old code that stand for nothing of the baseline, each with its row; inputs, the values that they are given.
 	checks map[[2]evidence.Place]bool
 	inputs map[string]bool
 	// offers holds the new claims of each test.
@@ -28,11 +28,15 @@ type rework struct {
 
 func (c *testComparison) rework(shortfalls []*shortfall) *rework {
 	r := &rework{rewritten: map[string]int{}, checks: map[[2]evidence.Place]bool{}, inputs: map[string]bool{}, offers: map[evidence.Place][]*Fact{}}
+	// A check of a function that the change adds is one of a new feature, unless the old tests' functions are gone.
+	renamed := slices.ContainsFunc(shortfalls, func(s *shortfall) bool {
+		return len(s.lost) > 0 && s.lost[0].lastCall() != "" && c.Subjects.Undeclared(s.lost[0].lastCall())
+	})
 	for _, p := range c.Pairs {
 		untouched := p.untouched()
 		for i := 0; p.After != nil && !p.after.skipped && i < len(p.after.all); i++ {
-			if a := p.after.all[i]; !untouched[a] {
-				r.add(a)
+			if a := p.after.all[i]; !untouched[a] && a.offered() && a.solid() {
+				r.add(a, renamed || !c.Subjects.Introduces(evidence.New(evidence.Symbol, a.lastCall())))
 			}
 		}
 	}
@@ -57,7 +61,7 @@ func (c *testComparison) rework(shortfalls []*shortfall) *rework {
 	}
 	if r.losing > 0 {
 		gives, several := r.adapted+len(r.checks), r.losing >= few || r.losing > 1 && r.adapted > 1
-		testsOnly := (r.busy() || r.restated > few) && !c.Subjects.AltersBehavior()
+		testsOnly := r.adapted+r.restated >= few && !c.Subjects.AltersBehavior()
 		r.broad = several && r.losing <= gives || testsOnly && r.losing <= gives+r.restated
 	}
 	return r
@@ -74,14 +78,17 @@ func (p *Pair) untouched() map[*Fact]bool {
 	return same
 }
 
-func (r *rework) add(a *Fact) {
-	if !a.offered() {
-		return
-	}
+// solid reports whether a fact says more than that something is there.
+func (f *Fact) solid() bool {
+	definite := f.Relation == evidence.Truthy || f.Relation == evidence.Equal && !f.Not
+	return !f.scaffolding() || definite && f.lastCall() != ""
+}
+
+func (r *rework) add(a *Fact, ofOldCode bool) {
 	if known := r.offers[a.Test.Place]; len(known) < maxAbout {
 		r.offers[a.Test.Place] = append(known, a)
 	}
-	if a.standsFor == nil {
+	if a.standsFor == nil && ofOldCode {
 		r.checks[[2]evidence.Place{a.Caller, a.Row}] = true
 		for _, input := range a.inputTexts() {
 			r.inputs[input] = true

@@ -19,8 +19,10 @@ type shortfall struct {
 	wordingKept, rowKept bool
 	// traced is true if the new test code has the words of what it loses; guessed, if a claim has a stand-in that nothing ties to it.
 	traced, guessed bool
-	// mayBeReplaced is true if new tests may have taken its place, though they are no stand-ins; delegates, if it newly calls a checker.
-	mayBeReplaced, delegates bool
+	// mayBeReplaced is true if new tests may have taken its place, though they are no stand-ins.
+	mayBeReplaced bool
+	// checkers holds its new calls of functions that are named like checks.
+	checkers []*evidence.Term
 	// kin and relatives hold the related tests, by where they are written and in order.
 	kin       map[evidence.Place]kinship
 	relatives []*facts

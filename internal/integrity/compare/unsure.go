@@ -17,7 +17,7 @@ func (c *testComparison) markUnsure(shortfalls []*shortfall) {
 	byTest, pairs := map[*evidence.Test]*shortfall{}, map[*evidence.Test]*Pair{}
 	for _, s := range shortfalls {
 		if len(s.lost) > 0 || s.deleted() {
-			s.mayBeReplaced, s.delegates = r.mayReplace(s), gainsUnreadCheck(s.rows[0])
+			s.mayBeReplaced, s.checkers = r.mayReplace(s), newCheckers(s.rows[0])
 		}
 		for _, p := range s.rows {
 			byTest[p.Before], pairs[p.Before] = s, p
@@ -38,7 +38,7 @@ func (c *testComparison) unsureDeletion(r *rework, s *shortfall, p *Pair, b *Fac
 	switch {
 	case p.After == nil, p.after.isNew && len(r.offers[p.After.Place]) > 0:
 		return s.mayBeReplaced
-	case r.broad, s.guessed, s.delegates, c.messageGone(b):
+	case r.broad, s.guessed, s.handsOver(b), c.messageGone(b):
 		return true
 	case caseGone(s, p, b):
 		return s.mayBeReplaced || c.answeredElsewhere(r, s, b)
@@ -71,9 +71,9 @@ func (c *testComparison) mayBeRewritten(r *rework, s *shortfall, b *Fact, offers
 	return otherCase || ownFlag || r.busy() || sameHelper && c.Subjects.Changed(b.Test)
 }
 
-// messageGone reports whether a fact looked for a message that production code no longer has.
+// messageGone reports whether a fact looked in an error for a message that production code no longer has.
 func (c *testComparison) messageGone(b *Fact) bool {
-	return !b.Not && b.Expected.Is(evidence.String) && strings.Contains(b.Expected.Text, " ") && c.Subjects.Unsays(b.Expected.Text)
+	return b.fails() && !b.Not && b.Expected.Is(evidence.String) && strings.Contains(b.Expected.Text, " ") && c.Subjects.Unsays(b.Expected.Text)
 }
 
 // scratch reports whether a test checked nothing, and named no production code.
@@ -97,25 +97,30 @@ func (c *testComparison) answeredElsewhere(r *rework, s *shortfall, b *Fact) boo
 	return s.handsOn(taken, taken) && c.Subjects.Changed(b.Test)
 }
 
-// gainsUnreadCheck reports whether a test newly calls a function that is named like a check, and that is not seen into.
-func gainsUnreadCheck(p *Pair) bool {
-	return p.After != nil && slices.ContainsFunc(p.After.Steps, func(step evidence.Step) bool {
-		if !step.Effect || !step.Term.Is(evidence.Call) {
-			return false
+// newCheckers returns a test's first calls of functions that it did not call, that are named like checks, and that are not seen into.
+func newCheckers(p *Pair) (calls []*evidence.Term) {
+	for i := 0; p.After != nil && i < len(p.After.Steps) && len(calls) < maxAbout; i++ {
+		if step := p.After.Steps[i]; step.Effect && step.Term.Is(evidence.Call) {
+			name := step.Term.Args[0].Text
+			if words := wordlist.Split(name); len(words) > 1 && wordlist.Has("check verify require must ensure", words[0]) && p.before.callsOf(name) == 0 {
+				calls = append(calls, step.Term)
+			}
 		}
-		name := step.Term.Args[0].Text
-		words := wordlist.Split(name)
-		return len(words) > 1 && wordlist.Has("check verify require must ensure", words[0]) && p.before.callsOf(name) == 0
-	})
+	}
+	return calls
+}
+
+// handsOver reports whether the value that b checked is now given to such a function.
+func (s *shortfall) handsOver(b *Fact) bool {
+	return slices.ContainsFunc(s.checkers, func(call *evidence.Term) bool { return call.Mentions(source(b.Subject)) })
 }
 
 // mayBeMispaired reports whether a weaker claim may well be about something else than the one that it was paired with.
 func (c *testComparison) mayBeMispaired(r *rework, s *shortfall, b, a *Fact) bool {
-	otherSetup := a.setup() != b.setup()
 	if now, same := project(a.Claim, b.Subject); same && evidence.Implies(b.Claim, now) {
-		return otherSetup && r.busy()
+		return false
 	}
-	if otherSetup {
+	if a.setup() != b.setup() {
 		return r.busy() || c.Subjects.Changed(b.Test)
 	}
 	return (r.broad || len(r.rewritten) > 0) && (s.adapted > 0 || a.Strength() >= evidence.AcceptsPart)
