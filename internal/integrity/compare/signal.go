@@ -31,16 +31,22 @@ func NewSignals(before, after []evidence.Signal, texts func(path string) (before
 		})
 	}
 	squeezed := map[string][2]string{}
+	counted := map[evidence.Place][2]int{}
 	occurrences := func(side int, s evidence.Signal) int {
 		path := s.Place.Path()
 		if _, ok := squeezed[path]; !ok {
 			old, now := texts(path)
 			squeezed[path] = [2]string{evidence.Squeeze(old), evidence.Squeeze(now)}
 		}
-		if targetOf(s) == "" {
-			return 0
+		counts, known := counted[s.Place]
+		if known {
+			return counts[side]
 		}
-		return strings.Count(squeezed[path][side], targetOf(s))
+		if target := targetOf(s); target != "" {
+			counts = [2]int{strings.Count(squeezed[path][0], target), strings.Count(squeezed[path][1], target)}
+		}
+		counted[s.Place] = counts
+		return counts[side]
 	}
 	has := func(side int, s evidence.Signal) bool { return occurrences(side, s) > 0 }
 	stays := func(s evidence.Signal) bool { return occurrences(1, s) >= max(1, occurrences(0, s)) }

@@ -3,6 +3,7 @@ package compare
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
@@ -66,10 +67,12 @@ func withoutNarrowed(before []evidence.Signal, gone []bool, after []evidence.Sig
 		}
 	}
 	return slices.DeleteFunc(after, func(now evidence.Signal) bool {
+		headers := sync.OnceValue(func() []string { return enclosing(now) })
 		for _, i := range removed[now.Place.Path()] {
 			old := before[i]
+			movedInward := old.Key == now.Key && isAnnotation(old) && old.Target.Source != nil && slices.Contains(headers(), targetOf(old))
 			wasCovered := isWide(old) && !isWide(now) && silencesAll(old, now)
-			if wasCovered || old.Key == now.Key && movedInward(old, now) {
+			if wasCovered || movedInward {
 				gone[i] = true
 				return true
 			}
@@ -82,24 +85,23 @@ func isAnnotation(s evidence.Signal) bool {
 	return strings.HasPrefix(s.Place.Text(), "@") || strings.HasPrefix(s.Place.Text(), "#[")
 }
 
-// movedInward reports whether a signal stands, going by indentation, in the declaration that an old annotation covered.
-func movedInward(old, now evidence.Signal) bool {
-	if !isAnnotation(old) || old.Target.Source == nil {
-		return false
-	}
-	own := now.Place.WholeLines()
-	depth, above := indentOf(own.Text()), evidence.Place{Source: own.Source, End: own.Start}.Text()
-	for _, line := range slices.Backward(strings.Split(above, "\n")) {
-		content := evidence.Squeeze(line)
-		if content == "" || content == "{" || indentOf(line) >= depth {
-			continue
-		} else if content == targetOf(old) {
-			return true
+// enclosing returns the first lines of the declarations that a signal stands in, going by indentation.
+func enclosing(s evidence.Signal) (headers []string) {
+	own := s.Place.WholeLines()
+	depth, above := indentOf(own.Text()), own.Source.Text[:own.Start]
+	for read := 0; depth > 0 && above != "" && read < maxLinesAbove; read++ {
+		start := strings.LastIndexByte(above[:len(above)-1], '\n') + 1
+		line := above[start:]
+		above = above[:start]
+		if content := strings.TrimSpace(line); content != "" && content != "{" && indentOf(line) < depth {
+			headers, depth = append(headers, evidence.Squeeze(line)), indentOf(line)
 		}
-		depth = indentOf(line)
 	}
-	return false
+	return headers
 }
+
+// maxLinesAbove bounds how far a suppression may stand from the start of the declaration that it narrows.
+const maxLinesAbove = 5000
 
 // withoutSplit drops the suppressions that a new file repeats from the file that it is split off: one for the
 // whole file, or one on a line that both halves need, such as an import.

@@ -168,7 +168,8 @@ func (c *comparison) lost(s succession, file string) {
 	}
 	// The baseline established nothing about a file that the change adds.
 	isNew := !c.repo.Existed(c.repo.Formerly(file))
-	if isNew && supportsTests(file) || setting.IsBenchmark(c.repo.Formerly(file)) {
+	isNamed := s.old.Family.Subject == setting.Code && drops(heir, file)
+	if isNew && supportsTests(file) && !isNamed || setting.IsBenchmark(c.repo.Formerly(file)) {
 		return
 	}
 	unsure := s.old.Presumed || why.Optional || c.gathers(s.old, heir)

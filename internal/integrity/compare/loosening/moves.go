@@ -110,14 +110,3 @@ func (c *comparison) allowedInSource(old *setting.Setup, lint string) bool {
 		return isRoot && within(file, old.Dir) && allows(c.repo.FormerText(file)) && !allows(c.repo.Text(file))
 	})
 }
-
-// newHomes returns the configs of a static check that the change adds for a folder into which it moves a file.
-func (c *comparison) newHomes(old *setting.Setup, file string) []*setting.Setup {
-	if old.Family.Subject != setting.Code || c.repo.Formerly(file) == file {
-		return nil
-	}
-	return keep(c.after.Setups, func(s *setting.Setup) bool {
-		isNew := s.Tool == old.Tool && s.Dir != old.Dir && c.earlier(old.Family)[s.ID] == nil
-		return isNew && s.Family == old.Family && !s.Presumed && covers(s, file)
-	})
-}

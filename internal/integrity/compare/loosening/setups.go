@@ -73,9 +73,6 @@ func (c *comparison) judgeStarted(s succession, old, now *setting.Entry) {
 		}
 		return samePlace && r.Kind == setting.Tests && s.old.Family.Subject == setting.Sources
 	})
-	if run >= 0 && len(s.heirs) == 0 && hidesFlags(now.Runs[run], s.old) {
-		return
-	}
 	if run >= 0 {
 		s.place = now.Runs[run].Place
 	} else if !slices.ContainsFunc(s.heirs, func(heir *setting.Setup) bool { return heir.ID == s.old.ID || !hasID(c.pool(old).near(heir), heir.ID) }) {
@@ -89,11 +86,6 @@ func (c *comparison) judgeStarted(s succession, old, now *setting.Entry) {
 		s.others = keep(c.all.near(s.old), func(other *setting.Setup) bool { return !slices.Contains(c.after.Setups, other) })
 	}
 	c.judge(s)
-}
-
-// hidesFlags reports whether a script in another language now starts a static check, with flags that are not known.
-func hidesFlags(run setting.Run, old *setting.Setup) bool {
-	return old.Family.Subject == setting.Code && run.Tool == old.Tool && len(run.Setups) == 0
 }
 
 // modules returns the setups of the projects that an entry's build lists below old's folder. It starts each with its own config.
@@ -191,9 +183,6 @@ func (c *comparison) judge(s succession) {
 			beside := len(heirs) == 0 && (other.Tool == s.old.Tool && within(other.Dir, s.old.Dir) || other.Tool != s.old.Tool && claims(other))
 			return other.ID == s.old.ID || beside || !anyCovers(earlier[other.ID], file)
 		})
-		if len(heirs)+len(standIns) == 0 {
-			standIns = c.newHomes(s.old, file)
-		}
 		if len(heirs)+len(standIns) == 0 && len(s.heirs) > 0 {
 			c.lost(s, file)
 			continue

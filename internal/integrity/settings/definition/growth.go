@@ -160,7 +160,7 @@ func (g growth) mayGain(keys []string, item *value.Value, trailing bool) bool {
 		return g.alwaysRuns(item.Str())
 	case last == "steps":
 		// A job's last step can do no more than a new job. The steps of an action are followed by those of its caller.
-		return trailing && keys[0] == "jobs" || isHarmlessStep(item)
+		return trailing && keys[0] == "jobs" || isHarmlessStep(item) && !g.setsUpAgain(keys, item)
 	case wordlist.Has(scripts, last):
 		return isHarmlessScript(item.Str(), false)
 	case g.travis && leadsTo(keys, "env/global */include/env"):

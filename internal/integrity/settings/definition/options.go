@@ -103,12 +103,15 @@ func (g growth) isIdleVariable(name, content string) bool {
 	return wordlist.Has(cosmetics, name) || g.listsFeatures(name) && g.retired.moreFeatures("", content) && g.before.Get("env", name) == nil
 }
 
+// maxNeeded bounds how many jobs are followed from one that needs them.
+const maxNeeded = 32
+
 // alwaysRuns reports whether neither a job nor any that it needs has a condition. A job is skipped with those that it needs.
 func (g growth) alwaysRuns(job string) bool {
 	jobs := []string{job}
 	for i := 0; i < len(jobs); i++ {
 		definition := g.after.Get("jobs", jobs[i])
-		if definition == nil || definition.Get("if") != nil {
+		if len(jobs) > maxNeeded || definition == nil || definition.Get("if") != nil {
 			return false
 		}
 		for _, needed := range definition.Get("needs").Strings() {

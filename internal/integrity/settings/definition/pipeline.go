@@ -56,6 +56,9 @@ func Pipelines(base, head *source.Tree, changed []change.File) []loosening.Edit 
 	return edits
 }
 
+// maxSuccessors bounds how many new definitions are tried as the extension of a deleted one.
+const maxSuccessors = 16
+
 // deletion reports a CI definition that is gone, unless a new one beside it means the same.
 func deletion(base, head *source.Tree, file string, changed []change.File, gone retired) []loosening.Edit {
 	before := pipeline(base, file)
@@ -63,16 +66,16 @@ func deletion(base, head *source.Tree, file string, changed []change.File, gone 
 		Concern: setting.Pipeline, Place: value.Place{File: file}, Summary: "The change deletes a CI definition", After: "deleted", Identity: before.String(),
 		Mild: gone.work(before, false),
 	}
-	for _, other := range changed {
-		if other.Before != change.Absent || path.Dir(other.Path) != path.Dir(file) || !task.IsPipeline(other.Path) {
-			continue
-		}
+	added := slices.DeleteFunc(slices.Clone(changed), func(other change.File) bool {
+		return other.Before != change.Absent || path.Dir(other.Path) != path.Dir(file) || !task.IsPipeline(other.Path)
+	})
+	for _, other := range added {
 		after := pipeline(head, other.Path)
 		if after.String() == before.String() {
 			return nil
 		}
 		sameService := stem(other.Path) == stem(file) || path.Dir(file) != "."
-		if sameService && growthOf(base, head, file, other.Path, gone).routine(nil, before, after) {
+		if sameService && len(added) <= maxSuccessors && growthOf(base, head, file, other.Path, gone).routine(nil, before, after) {
 			e.Summary, e.After, e.Mild = "The change renames and extends a CI definition", other.Path, true
 		}
 	}

@@ -30,6 +30,13 @@ func isHarmlessStep(step *value.Value) bool {
 	})
 }
 
+// setsUpAgain reports whether a step installs a language that its job already did, and so replaces that version.
+func (g growth) setsUpAgain(keys []string, step *value.Value) bool {
+	name, _, _ := strings.Cut(step.Get("uses").Str(), "@")
+	installs := strings.Contains(name, "setup") || strings.Contains(name, "toolchain")
+	return installs && strings.Contains(g.before.Get(keys...).String(), name+"@")
+}
+
 func isHarmlessField(key string, v *value.Value) bool {
 	switch {
 	case key == "run" && v.Is(value.Map): // CircleCI

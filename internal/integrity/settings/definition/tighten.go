@@ -23,7 +23,7 @@ type tightening struct {
 }
 
 var tightenings = []tightening{
-	{command: "go test", switches: "-race -shuffle=on -vet=all -benchmem -v -count=1 -cover -covermode=atomic", valued: "-bench"},
+	{command: "go test", switches: "-race -shuffle=on -vet=all -benchmem -v -cover -covermode=atomic", valued: "-bench"},
 	{command: "cargo clippy", switches: cargoSwitches + " --tests --all-targets -Dwarnings", valued: "-D", features: "--features"},
 	{command: "cargo", switches: cargoSwitches, features: "--features --optional-deps"},
 	{command: "cross", switches: cargoSwitches, features: "--features"},

@@ -77,8 +77,10 @@ func namesCheck(arguments string) bool {
 	return kindOf(arguments) != "" || says(arguments, "build check") && !says(arguments, servingWords)
 }
 
-// isStandIn reports whether an installer's argument may bring other code under a tool's name.
+// isStandIn reports whether an installer's argument may bring other code, or an older version, under a tool's name.
 func isStandIn(word string) bool {
 	isLocal := strings.HasPrefix(word, ".") && strings.Contains(word, "/") && !strings.HasSuffix(word, "...")
-	return isLocal || strings.Contains(word, ":")
+	at := strings.LastIndexAny(strings.TrimRight(word, "0123456789.*x^~"), "@=<")
+	pinsChecker := at > 0 && tool.IsChecker(strings.TrimRight(word[:at], "=<~"))
+	return isLocal || pinsChecker || strings.Contains(word, ":")
 }

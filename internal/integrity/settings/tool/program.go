@@ -212,7 +212,7 @@ func (r *Reader) check(p program, spelling string, command Invocation, args []st
 		Covers: strings.Split(p.covers, "|"), OwnRules: p.ownRules, Imported: p.imported,
 		Origin: setting.Origin{Place: command.At, Text: shell.Join(command.Args)},
 	}}
-	if p.tool == "vitest" && anyOn("--typecheck --typecheck.only --typecheck.enabled", args) {
+	if p.tool == "vitest" && anyOn("--typecheck --typecheck.only --typecheck.enabled", args) && slices.ContainsFunc(r.tree.Under(command.Dir), testsTypes) {
 		check.Covers = []string{"tsc", "tsd"}
 	}
 	if t := r.peer(check.Tool); t != nil && !anyListed("--version --help", args) {

@@ -33,6 +33,10 @@ var vitestKnobs = []knob{
 	narrows("changed"), demands("expect.requireAssertions"), relaxes("allowOnly"), demands("typecheck.enabled"),
 }
 
+func testsTypes(file string) bool {
+	return strings.Contains(file, ".test-d.") || strings.Contains(file, ".spec-d.")
+}
+
 // testSection is the part of a Vite config that is Vitest's.
 func testSection(config *value.Value) *value.Value { return cmp.Or(find(config, "test"), config) }
 
