@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 func (c *testComparison) lose(kind LossKind, p *Pair, b, a *Fact, cause evidence.Cause) {
@@ -116,7 +117,8 @@ func (c *testComparison) otherAnswer(b *Fact, now evidence.Claim) bool {
 		return c.Subjects.Changed(b.Test) // a bound on a number says as much as a flag did
 	}
 	if b.Relation == evidence.Equal && now.Relation == evidence.Matches && !b.Not && !now.Not && b.Expected.Is(evidence.String) {
-		return evidence.Implies(b.Claim, now.Negated()) && len(now.Expected.Text) >= len(b.Expected.Text) && c.Subjects.Changed(b.Test)
+		spelledOut := len(strings.Join(slices.DeleteFunc(wordlist.Split(now.Expected.Text), func(word string) bool { return len(word) == 1 }), " "))
+		return evidence.Implies(b.Claim, now.Negated()) && spelledOut >= len(b.Expected.Text) && c.Subjects.Changed(b.Test)
 	}
 	texts := b.Expected.Is(evidence.String) && now.Expected.Is(evidence.String) && !b.Not && !now.Not
 	return texts && now.Strength() >= evidence.AcceptsPart && !strings.Contains(b.Expected.Text, now.Expected.Text) &&
@@ -187,7 +189,7 @@ func (c *testComparison) otherSubject(p *Pair, b, a *Fact) (kind LossKind, lost 
 		return 0, false
 	case b.Row.Source != nil: // the row is traded for another, unless its input follows the code
 		return Deleted, !c.Subjects.Changed(b.Test) || !slices.ContainsFunc(swaps, func(s swap) bool {
-			return !s.to.Primitive() && sameCheck || c.Subjects.Introduces(s.to) && (sameCheck || c.Subjects.Removed(s.from))
+			return (!s.to.Primitive() || s.rewords()) && sameCheck || c.Subjects.Introduces(s.to) && (sameCheck || c.Subjects.Removed(s.from))
 		})
 	}
 	return 0, false

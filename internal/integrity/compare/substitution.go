@@ -11,6 +11,13 @@ import (
 // swap is a literal that an edit replaces with another.
 type swap struct{ from, to *evidence.Term }
 
+// rewords reports whether a swap is of one sentence for another that starts the same.
+func (s swap) rewords() bool {
+	const opening = 3
+	from, to := strings.Fields(s.from.Text), strings.Fields(s.to.Text)
+	return min(len(from), len(to)) > opening && slices.Equal(from[:opening], to[:opening])
+}
+
 // maxSwapWork bounds the walk over two terms, whose shared parts could be met again and again.
 const maxSwapWork = 2000
 

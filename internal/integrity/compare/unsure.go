@@ -49,10 +49,11 @@ func (c *testComparison) unsureDeletion(r *rework, s *shortfall, p *Pair, b *Fac
 }
 
 // mayReplace reports whether new tests may have taken the place of one that is gone: they have
-// its words, or its neighbours are replaced, or it is one of several that give way to as many checks.
+// its words, or its neighbours are replaced, or it is one of several tests or rows that give way to as many checks.
 // That a change adds tests is not enough, as most do.
 func (r *rework) mayReplace(s *shortfall) bool {
-	wholesale := r.losing > 1 && len(r.checks) >= r.losing && r.busy()
+	newTable := s.missed >= few && len(r.checks) >= 2*s.missed && s.lost[0].Row.Source != nil
+	wholesale := newTable || r.losing > 1 && len(r.checks) >= r.losing && r.busy()
 	return r.broad || s.traced || s.guessed || len(r.checks) > 0 && (wholesale || r.rewritten[s.rows[0].Before.File] > 0)
 }
 
