@@ -61,7 +61,7 @@ func NewSignals(before, after []evidence.Signal, texts func(path string) (before
 	traded := func(old, now evidence.Signal) bool {
 		a, b := targetOf(old), targetOf(now)
 		// An annotation follows the code that needs it into a new declaration.
-		follows := isWide(old) || isAnnotation(old) && !has(0, now)
+		follows := isWide(old) || isAnnotation(old) && !has(0, now) && sharesBody(old, now)
 		elsewhere := !follows && !strings.Contains(a, b) && !strings.Contains(b, a)
 		return old.Target.Source != nil && elsewhere && stays(old) || isWide(now) && !isWide(old)
 	}

@@ -85,6 +85,28 @@ func isAnnotation(s evidence.Signal) bool {
 	return strings.HasPrefix(s.Place.Text(), "@") || strings.HasPrefix(s.Place.Text(), "#[")
 }
 
+// sharesBody reports whether the declarations under two annotations have a line in common, other than a short one.
+func sharesBody(old, now evidence.Signal) bool {
+	was := bodyOf(old)
+	return slices.ContainsFunc(bodyOf(now), func(line string) bool { return len(line) > len("return null;") && slices.Contains(was, line) })
+}
+
+// bodyOf returns the first lines of the declaration under an annotation, going by indentation.
+func bodyOf(s evidence.Signal) (lines []string) {
+	if s.Target.Source == nil {
+		return nil
+	}
+	depth := indentOf(s.Place.WholeLines().Text())
+	for line := range strings.Lines(s.Target.Source.Text[s.Target.End:]) {
+		code := evidence.Squeeze(line)
+		if len(lines) == maxAbout || indentOf(line) <= depth && strings.HasPrefix(code, "}") {
+			break
+		}
+		lines = append(lines, code)
+	}
+	return lines
+}
+
 // enclosing returns the first lines of the declarations that a signal stands in, going by indentation.
 func enclosing(s evidence.Signal) (headers []string) {
 	own := s.Place.WholeLines()

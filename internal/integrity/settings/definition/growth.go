@@ -82,7 +82,7 @@ func (g growth) stillNeeded(keys []string, before, after *value.Value) []*value.
 	gone := onlyIn(before.Elements(), after.Elements())
 	return slices.DeleteFunc(slices.Clone(before.Elements()), func(item *value.Value) bool {
 		if isLegs {
-			return len(after.Elements()) > 0 && g.retired.leg(item) && slices.Contains(gone, item)
+			return len(after.Elements()) > 0 && g.retired.leg(keys[len(keys)-1], item) && slices.Contains(gone, item)
 		}
 		return g.retired.work(item, wordlist.Has(scripts, keys[len(keys)-1])) && slices.Contains(gone, item)
 	})
@@ -95,9 +95,9 @@ func (g growth) routineText(keys []string, before, after string) bool {
 	case inGitHubMatrix(keys):
 		// A condition may still name the old one.
 		isOnly := len(g.before.Get(keys...).Elements()) == 1
-		return (sameRelease(before, after) || isOnly && rises(before, after)) && !strings.Contains(g.after.String(), "'"+before+"'")
+		return (sameRelease(before, after) || isOnly && g.retired.rises(before, after)) && !strings.Contains(g.after.String(), "'"+before+"'")
 	case namesVersion(keys):
-		return sameRelease(before, after) || rises(before, after)
+		return sameRelease(before, after) || g.retired.rises(before, after)
 	case last == "uses":
 		return g.laterRelease(before, after)
 	case wordlist.Has(scripts, last) && !slices.Contains(keys, "with"):
@@ -195,7 +195,7 @@ func (g growth) laterRelease(before, after string) bool {
 		}
 		return name == oldName && semver.Compare(version, oldVersion) >= 0
 	}
-	return name == oldName && (semver.IsValid(oldVersion) && semver.Compare(version, oldVersion) > 0 || rises(oldVersion, version))
+	return name == oldName && (semver.IsValid(oldVersion) && semver.Compare(version, oldVersion) > 0 || g.retired.rises(oldVersion, version))
 }
 
 func isCommit(ref string) bool { return len(ref) == 40 && strings.Trim(ref, "0123456789abcdef") == "" }

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"github.com/vanmarkic/agent-verifier/internal/change"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/task"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
@@ -22,6 +23,8 @@ type retired struct {
 	packages, features []string
 	// versions are the spans of a language's versions that the project stops supporting.
 	versions []span
+	// least holds the least version of each language that it still supports.
+	least []string
 }
 
 // span holds the versions from one up to, but not including, another.
@@ -39,13 +42,18 @@ var leastVersion = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func retiredBy(base, head *source.Tree, changed []change.File) (r retired) {
+	for file := range strings.FieldsSeq(packageFiles) {
+		if match := leastVersion().FindStringSubmatch(head.Text(file)); match != nil {
+			r.least = append(r.least, semver.MajorMinor(versionOf(match[1])))
+		}
+	}
 	for _, file := range changed {
 		dir := path.Dir(file.Path)
 		if !wordlist.Has(packageFiles, path.Base(file.Path)) || file.Before == change.Absent {
 			continue
 		}
 		if len(head.Under(dir)) == 0 {
-			if name := path.Base(dir); !wordlist.Has(commandWords, name) {
+			if name := path.Base(dir); !wordlist.Has(commandWords, name) && !setting.Aside(file.Path) {
 				r.packages = append(r.packages, name)
 			}
 			continue
@@ -84,15 +92,22 @@ func versionOf(text string) string {
 	return ""
 }
 
-// rises reports whether a version gives way to a later one.
-func rises(before, after string) bool {
-	return semver.IsValid(versionOf(before)) && semver.Compare(versionOf(after), versionOf(before)) > 0
+// rises reports whether a version gives way to a later one, and was not the least that the project supports.
+func (r retired) rises(before, after string) bool {
+	was := versionOf(before)
+	return semver.IsValid(was) && semver.Compare(versionOf(after), was) > 0 && !slices.Contains(r.least, semver.MajorMinor(was))
 }
 
-// leg reports whether a value of a matrix, or a value of one of its rows, is a version that is no longer supported.
-func (r retired) leg(v *value.Value) bool {
+// languageAxes lists the names of the axes whose values are versions of a language, without "-version".
+const languageAxes = "node node_js nodejs python py go java jdk rust toolchain version"
+
+// leg reports whether a value of an axis, or one in a row of a matrix, is a version that is no longer supported.
+func (r retired) leg(axis string, v *value.Value) bool {
 	if v.Is(value.Map) {
-		return slices.ContainsFunc(v.Entries(), func(field value.Field) bool { return r.leg(item(field.Value.Elements(), 0)) })
+		return slices.ContainsFunc(v.Entries(), func(field value.Field) bool { return r.leg(field.Key, item(field.Value.Elements(), 0)) })
+	}
+	if !wordlist.Has(languageAxes, strings.TrimSuffix(strings.ToLower(axis), "-version")) {
+		return false
 	}
 	version := semver.MajorMinor(versionOf(v.Str()))
 	return version != "" && slices.ContainsFunc(r.versions, func(s span) bool {
