@@ -130,6 +130,9 @@ func declaration(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 		})
 		return evidence.Void()
 	}
+	if _, known := readDeclarer(chain, c.Place); !known && body != nil && !m.Running() {
+		chain = asWritten(c, chain)
+	}
 	head := c.Place
 	if c.Node != nil {
 		head = m.At(c.Node.Kid(0))

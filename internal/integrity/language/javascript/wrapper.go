@@ -3,6 +3,7 @@ package javascript
 import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
 )
 
 // wrappers call the function that they are given, in some context of a framework, and return what it returns.
@@ -37,4 +38,20 @@ func wrapped(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 
 func pair(key string, value *term) *term {
 	return evidence.New(evidence.Pair, "", evidence.Str(key), value)
+}
+
+// asWritten returns a chain with the name that it is written with as its root, if that is a runner's name for a
+// test or a suite. A project may hand its tests an "it" that it has wrapped in a way that cannot be followed.
+func asWritten(c *eval.Call, chain []eval.Link) []eval.Link {
+	n, links := c.Node.Kid(0), 0
+	for ; n.Is(tree.Member) || n.Is(tree.Call); n = n.Kid(0) {
+		if n.Is(tree.Member) || n == c.Node.Kid(0) {
+			links++
+		}
+	}
+	if !n.Is(tree.Name) || !eval.Among(n.Text, "it test describe") || links >= len(chain) {
+		return chain
+	}
+	root := eval.Link{Name: n.Text, Term: evidence.Named(evidence.Symbol, n.Text, "", false), Called: links == 0}
+	return append([]eval.Link{root}, chain[len(chain)-links:]...)
 }
