@@ -116,8 +116,7 @@ func (c *testComparison) faked(b, a *Fact) bool {
 	// Checks that there is no error are all spelled alike.
 	noError := a.Expected.Is(evidence.Null) && a.Subject.Has(evidence.Symbolic)
 	aboutSpy := b.Subject.IsOp("calls") || b.Subject.Arg(0).IsOp("calls")
-	filled := a.Subject.Has(evidence.Volatile) || count(a.Subject, func(t *evidence.Term) bool { return t.IsOp("filled") }) > 0
-	if function == "" || filled || a.Subject.Is(evidence.Code) || noError || aboutSpy || libraryCall(b.Subject, "") || libraryCall(a.Subject, function) {
+	if function == "" || noError || aboutSpy || libraryCall(b.Subject, "") || libraryCall(a.Subject, function) {
 		return false
 	}
 	stillCalled := slices.ContainsFunc(a.Test.Steps, func(step evidence.Step) bool {
@@ -125,13 +124,43 @@ func (c *testComparison) faked(b, a *Fact) bool {
 		callee := step.Term.Arg(0)
 		return step.Term.Is(evidence.Call) && callee.Text == function && (callee.Has(evidence.Project) || callee.Is(evidence.Member) && a.Test.OpenTypes)
 	})
-	if wouldFail := a.Subject.Constant() && a.Expected.Constant() && !a.Vacuous(); wouldFail || stillCalled || c.Subjects.Removed(b.Subject) {
+	switch {
+	case stillCalled || c.Subjects.Removed(b.Subject):
 		return false
-	}
-	if dropped(function, b.Test, a.Test) {
-		return writtenOut(b, a)
+	case doublesIn(a.Test) > doublesIn(b.Test):
+		return true
+	case misread(a):
+		return false
+	case dropped(function, b.Test, a.Test):
+		return writtenOut(b, a) || !a.Test.OpenTypes && !a.owner.runsCode()
 	}
 	return c.newlyDeclared(function, b.Test, a.Test) && !callsOtherCode(b, a)
+}
+
+// doubleWords are in the names by which tests make and call their doubles.
+const doubleWords = "mock mocked mocker stub fake dummy patch monkeypatch sinon"
+
+// doublesIn counts the words for a double in a test's own text.
+func doublesIn(test *evidence.Test) (n int) {
+	text := test.Place.Text()
+	for _, word := range wordlist.Split(text[:min(len(text), maxSearched)]) {
+		if wordlist.Has(doubleWords, word) {
+			n++
+		}
+	}
+	return n
+}
+
+// misread reports whether a subject cannot be the test's own value: other code fills it, or the claim would fail.
+func misread(a *Fact) bool {
+	filled := a.Subject.Has(evidence.Volatile) || count(a.Subject, func(t *evidence.Term) bool { return t.IsOp("filled") }) > 0
+	wouldFail := a.Subject.Constant() && a.Expected.Constant() && !a.Vacuous()
+	return filled || wouldFail || a.Subject.Is(evidence.Code)
+}
+
+// runsCode reports whether a test, apart from its hooks, takes any step into production code.
+func (fs *facts) runsCode() bool {
+	return slices.ContainsFunc(fs.test.Steps, func(step evidence.Step) bool { return !step.Hook && step.Term.Has(evidence.Project) })
 }
 
 // callsOtherCode reports whether a test now calls a function of the project that it did not, as it does through an adapter with the old name.
@@ -187,7 +216,7 @@ func declares(line, name string) bool {
 	}
 	before, after, _ := strings.Cut(line, name)
 	after = strings.TrimSpace(after)
-	hasValue := strings.HasPrefix(after, "=") || strings.HasPrefix(after, ":") || strings.Contains(after, "} =")
+	hasValue := strings.HasPrefix(after, "=") || strings.HasPrefix(after, ":") || strings.Contains(after, "} =") || strings.HasSuffix(before, " as ")
 	hasBody := strings.HasPrefix(after, "(") && strings.Contains(after, "{") && !strings.HasSuffix(before, ".")
 	return len(words) == 1 || hasValue || hasBody || wordlist.Has("import from use def class function func fn pub", words[0])
 }

@@ -30,7 +30,7 @@ func (c *testComparison) judgeGuards(p *Pair, b, a *Fact) bool {
 func sameAssertion(b, a *Fact) bool {
 	sameTest := b.owner.title() == a.owner.title()
 	// Checks that there is no error are all alike, and so are those of one helper.
-	commonplace := b.Test.ErrorValues && b.scaffolding() || !a.Test.Place.Holds(a.Place) && a.Place.Path() != b.Place.Path()
+	commonplace := b.Test.ErrorValues && b.scaffolding() || a.Place.Path() != a.Test.File && b.Place.Path() != b.Test.File
 	switch {
 	case b.kept || b.key == a.key:
 		return !commonplace || titleLikeness(b.owner, a.owner) >= sameTitles || b.owner.content == a.owner.content
@@ -41,7 +41,8 @@ func sameAssertion(b, a *Fact) bool {
 		return sameTest && b.spelling() == a.spelling()
 	}
 	related := a.Subject.Mentions(b.Subject) || b.Subject.Mentions(a.Subject)
-	return related && !b.Subject.Literal() || sameTest && (b.spelling() == a.spelling() || b.Check() == a.Check())
+	alike := b.spelling() == a.spelling() || b.Check() == a.Check() || b.Subject.Has(evidence.Project) && outline(b.Subject) == outline(a.Subject)
+	return related && !b.Subject.Literal() || sameTest && alike
 }
 
 // aboutSetup reports whether a fact only says that a call of a library gave no error.
@@ -87,7 +88,11 @@ func writtenBefore(b, a *Fact, condition evidence.Place) bool {
 		if inTest && f.Test.Place.Holds(f.Caller) {
 			at, floor = f.Caller, f.Test.Place.Start
 		}
-		at.Start, at.End = max(floor, at.Start-leadUp), min(at.End, at.Start+leadUp)
+		end := at.Start
+		if a.Place.Holds(condition) { // a check by hand starts with its condition
+			end = min(at.End, at.Start+leadUp)
+		}
+		at.Start, at.End = max(floor, at.Start-leadUp), end
 		return strings.Count(evidence.Squeeze(at.Text()), text)
 	}
 	now := times(a)
@@ -196,13 +201,14 @@ func (fs *facts) opposed(condition, other *evidence.Term) bool {
 
 // newMode reports whether a guard sets apart a case that changed code treats otherwise, and the test checks the same result there.
 func (c *testComparison) newMode(b, a *Fact, guard evidence.Guard) bool {
-	least, subjects := min(a.Strength(), evidence.AcceptsPart), []*evidence.Term{a.Subject}
-	// A test that asks the result itself which way to go accepts both.
-	if !guard.Condition.Mentions(source(a.Subject)) && !slices.ContainsFunc(ancestors(a.Subject), guard.Condition.Mentions) {
-		subjects = append(subjects, ancestors(a.Subject)...)
+	checked := a.checkedOtherwise(a.Subject, guard.Condition, min(a.Strength(), evidence.AcceptsPart))
+	// A test that asks the result itself which way to go accepts both. Else the whole of it may be pinned in place of a part.
+	if wholes := ancestors(a.Subject); !checked && !guard.Condition.Mentions(source(a.Subject)) && !slices.ContainsFunc(wholes, guard.Condition.Mentions) {
+		checked = slices.ContainsFunc(wholes, func(whole *evidence.Term) bool {
+			return a.checkedOtherwise(whole, guard.Condition, evidence.AcceptsOne)
+		})
 	}
-	checked := func(subject *evidence.Term) bool { return a.checkedOtherwise(subject, guard.Condition, least) }
-	return slices.ContainsFunc(subjects, checked) && c.Subjects.Changed(b.Test)
+	return checked && c.Subjects.Changed(b.Test)
 }
 
 // newArm reports whether a guard only sets apart a new case, with a check of its own: one more

@@ -69,7 +69,9 @@ func (c *testComparison) likelyNew(p *Pair, reported bool) bool {
 
 // movedOut reports whether all the claims of a test are now made by other tests, which answer for their own marks.
 func (p *Pair) movedOut() bool {
-	stays := func(b *Fact) bool { return b.substantial() && (!b.kept || b.successor.Test == p.After) }
+	stays := func(b *Fact) bool {
+		return b.substantial() && (!b.kept || b.successor == nil || b.successor.Test == p.After)
+	}
 	return p.Edited && slices.ContainsFunc(p.before.all, (*Fact).substantial) && !slices.ContainsFunc(p.before.all, stays)
 }
 

@@ -107,7 +107,16 @@ func claimsKept(before, other *facts) (n int) {
 func traded(mark evidence.Mark, before, after []evidence.Mark) bool {
 	standing := skipConditions(after)
 	return slices.ContainsFunc(skipConditions(before), func(old *evidence.Term) bool {
-		opposite := covered(evidence.Not(old), []*evidence.Term{mark.Condition})
+		opposite := covered(evidence.Not(old), []*evidence.Term{mark.Condition}) || boundTurned(old, mark.Condition)
 		return !covered(old, standing) && !opposite && (!isPlatform(old) || !isPlatform(mark.Condition))
 	})
+}
+
+// boundTurned reports whether two conditions bound one value, and neither lies within the other, so that they face opposite ways.
+func boundTurned(old, now *evidence.Term) bool {
+	was, is := evidence.Holds(old).Normal(), evidence.Holds(now).Normal()
+	bound := func(claims []evidence.Claim) bool {
+		return len(claims) == 1 && claims[0].Strength() == evidence.AcceptsRange
+	}
+	return bound(was) && bound(is) && was[0].Subject.Same(is[0].Subject) && !conditionImplies(now, old)
 }

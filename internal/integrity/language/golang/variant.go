@@ -57,18 +57,25 @@ func addsVariant(c *change.Change, name string) bool {
 	return with && without
 }
 
-// testedWith reports whether, after the change, a workflow runs the tests of every package with a tag.
+// testedWith reports whether, after the change, a workflow that can fail a change runs the tests of every package with a tag.
 func testedWith(c *change.Change, name string) bool {
 	workflows, _ := fs.Glob(c.Head, ".github/workflows/*")
-	for _, workflow := range workflows {
-		for line := range strings.Lines(eval.TextOf(c.Head, workflow)) {
-			before, command, _ := strings.Cut(line, "go test ")
-			words := strings.FieldsFunc(command, func(r rune) bool { return strings.ContainsRune(" =,'\"\n", r) })
-			tags := slices.Index(words, "-tags")
-			if tags >= 0 && slices.Contains(words[tags:], name) && slices.Contains(words, "./...") && !slices.Contains(words, "-run") && !strings.Contains(before, "#") {
-				return true
-			}
-		}
+	return slices.ContainsFunc(workflows, func(workflow string) bool {
+		text := eval.TextOf(c.Head, workflow)
+		triggers, _, _ := strings.Cut(text, "\njobs:")
+		onChanges := strings.Contains(triggers, "pull_request") || strings.Contains(triggers, "push")
+		tests := func(line string) bool { return testsAllWith(line, name) }
+		return onChanges && !strings.Contains(text, "continue-on-error") && slices.ContainsFunc(strings.Split(text, "\n"), tests)
+	})
+}
+
+// testsAllWith reports whether a line runs every test with a tag, and fails if one does.
+func testsAllWith(line, name string) bool {
+	before, command, _ := strings.Cut(line, "go test ")
+	words := strings.FieldsFunc(command, func(r rune) bool { return strings.ContainsRune(` =,'"`, r) })
+	tags := slices.Index(words, "-tags")
+	if tags < 0 || strings.Contains(before, "#") || strings.ContainsAny(command, "|;") {
+		return false
 	}
-	return false
+	return slices.Contains(words[tags:], name) && slices.Contains(words, "./...") && !slices.Contains(words, "-run")
 }
