@@ -16,6 +16,8 @@ func builtin(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 		return onList(m, c)
 	case first == nil:
 		return nil
+	case framework(chain, "Object") && c.Name == "assign" && isFunction(first):
+		return c.Term // it gives the function more members, and calls none of them
 	case len(chain) <= 2 && framework(chain, "Object Array Math Boolean RegExp Number isNaN") && (len(chain) == 1 || !chain[0].Called):
 		return static(chain[0].Name+"."+c.Name, c.Args)
 	case chain[0].Name == "JSON" && c.Name == "parse":
