@@ -187,13 +187,10 @@ func pinned(text string) map[string]string {
 func (g growth) laterRelease(before, after string) bool {
 	oldName, oldVersion, _ := strings.Cut(before, "@")
 	name, version, _ := strings.Cut(after, "@")
-	// A commit is taken on trust, except for the action that gives the verdict.
+	// The comment on a commit is taken on trust, except for the action that gives the verdict.
 	if isCommit(version) && !strings.Contains(strings.ToLower(name), "agent-verifier") {
 		oldVersion, version = cmp.Or(g.oldPins[before], oldVersion), g.pins[after]
-		if version == "" {
-			return name == oldName && isCommit(oldVersion)
-		}
-		return name == oldName && semver.Compare(version, oldVersion) >= 0
+		return name == oldName && version != "" && semver.Compare(version, oldVersion) >= 0
 	}
 	return name == oldName && (semver.IsValid(oldVersion) && semver.Compare(version, oldVersion) > 0 || g.retired.rises(oldVersion, version))
 }
