@@ -18,6 +18,11 @@ func (s swap) rewords() bool {
 	return min(len(from), len(to)) > opening && slices.Equal(from[:opening], to[:opening])
 }
 
+// searches reports whether a subject is the result of looking for something in a text, so that its argument is an expectation.
+func searches(subject *evidence.Term) bool {
+	return subject.Is(evidence.Call) && wordlist.Has("indexOf index Index find count Count", subject.Args[0].Text)
+}
+
 // maxSwapWork bounds the walk over two terms, whose shared parts could be met again and again.
 const maxSwapWork = 2000
 

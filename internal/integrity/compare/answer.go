@@ -1,0 +1,77 @@
+package compare
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
+)
+
+// sameSubject judges a claim whose successor gives another answer to the same question.
+func (c *testComparison) sameSubject(p *Pair, b, a *Fact, now evidence.Claim) (kind LossKind, lost bool) {
+	sameSetup := a.setup() == b.setup()
+	switch {
+	case !sameSetup && (p.loose && !c.Subjects.Changed(b.Test) || anotherCase(b, a) && b.Check() != a.Check()):
+		return Deleted, true
+	case b.Expected.Literal() && !a.Not && selfReferring(a.Claim):
+		return Weakened, true
+	case weaker(b.Claim, now, sameSetup):
+		return Weakened, !c.fieldsRemoved(b.Claim, now) && !c.followsCode(b, now) && !c.otherAnswer(b, now) && !c.reworded(b, now)
+	case !sameSetup || echoesInput(p, b, a) || effects(b) != effects(a) || !contradicts(b.Claim, now) && !c.otherConstant(b.Claim, now):
+		return 0, false
+	}
+	return Rewritten, !c.Subjects.Changed(b.Test)
+}
+
+// followsCode reports whether a bound or a message takes the very value that the code under test newly has.
+func (c *testComparison) followsCode(b *Fact, now evidence.Claim) bool {
+	return b.Relation == now.Relation && b.Relation >= evidence.Contains && b.Relation <= evidence.AtLeast && now.Expected.Primitive() &&
+		c.Subjects.Introduces(evidence.New(evidence.Symbol, now.Expected.Text)) && c.Subjects.Changed(b.Test)
+}
+
+// otherAnswer reports whether changed code gives another answer, so that the new claim rejects what the old one demanded.
+func (c *testComparison) otherAnswer(b *Fact, now evidence.Claim) bool {
+	if b.Expected.Is(evidence.Bool) && now.Expected.Is(evidence.Number) && now.Strength() >= evidence.AcceptsRange {
+		return c.Subjects.Changed(b.Test) // a bound on a number says as much as a flag did
+	}
+	if b.Relation == evidence.Equal && now.Relation == evidence.Matches && !b.Not && !now.Not && b.Expected.Is(evidence.String) {
+		spelledOut := len(strings.Join(slices.DeleteFunc(wordlist.Split(now.Expected.Text), func(word string) bool { return len(word) == 1 }), " "))
+		return evidence.Implies(b.Claim, now.Negated()) && spelledOut >= len(b.Expected.Text) && c.Subjects.Changed(b.Test)
+	}
+	texts := b.Expected.Is(evidence.String) && now.Expected.Is(evidence.String) && !b.Not && !now.Not
+	return texts && now.Strength() >= evidence.AcceptsPart && !strings.Contains(b.Expected.Text, now.Expected.Text) &&
+		len(now.Expected.Text) >= len(b.Expected.Text) && c.Subjects.Changed(b.Test)
+}
+
+// reworded reports whether a message that is looked for loses only its full stop, or leaves changed code while most of it is still looked for.
+func (c *testComparison) reworded(b *Fact, now evidence.Claim) bool {
+	texts := b.Relation == evidence.Contains && now.Relation == evidence.Contains && b.Expected.Is(evidence.String) && now.Expected.Is(evidence.String)
+	if !texts || b.Not {
+		return false
+	}
+	return strings.TrimRight(b.Expected.Text, ".") == now.Expected.Text && strings.Contains(now.Expected.Text, " ") ||
+		2*len(now.Expected.Text) >= len(b.Expected.Text) && c.Subjects.Unsays(b.Expected.Text) && c.Subjects.Changed(b.Test)
+}
+
+// sequenceShrank reports whether a custom matcher is given a shorter run of values, for code that has changed.
+func (c *testComparison) sequenceShrank(b *Fact, now evidence.Claim) bool {
+	return b.Relation == evidence.Custom && now.Relation == evidence.Custom && b.Name == now.Name && len(now.Expected.Args) > 1 &&
+		len(now.Expected.Args) < len(b.Expected.Args) && c.Subjects.Changed(b.Test)
+}
+
+// selfReferring reports whether a claim takes its expected value, or part of it, from its own subject.
+func selfReferring(c evidence.Claim) bool {
+	from := source(c.Subject)
+	return c.Expected.Has(evidence.Symbolic) && (c.Expected.Mentions(c.Subject) || from.Is(evidence.Call) && len(from.Args) > 1 && from.Has(evidence.Project) && source(c.Expected).Same(from))
+}
+
+// fieldsRemoved reports whether a partial match only loses fields that production code has lost too.
+func (c *testComparison) fieldsRemoved(b, a evidence.Claim) bool {
+	if b.Relation != evidence.Partial || a.Relation != evidence.Partial {
+		return false
+	}
+	return slices.ContainsFunc(b.Expected.Args, func(pair *evidence.Term) bool {
+		return pair.Is(evidence.Pair) && a.Expected.Field(pair.Args[0].Text) == nil && c.Subjects.Removed(evidence.Select(b.Subject.Labelled(""), pair.Args[0].Text))
+	})
+}
