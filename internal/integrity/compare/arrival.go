@@ -14,7 +14,7 @@ import (
 func (c *testComparison) ownCondition(before, after *facts, change MarkChange) bool {
 	otherPart := change.oldPart != change.Part && change.Part != ""
 	switch {
-	case otherPart && (after.hasPart(change.oldPart) || !c.arrives(change.After)):
+	case otherPart && (after.hasPart(change.oldPart) && !change.carried || !c.arrives(change.After)):
 		return true // the old subtest is still there, or the skip came with the new one
 	case before.title() == after.title() || before.content == after.content:
 		return change.byData() && !c.arrives(change.After)
@@ -87,4 +87,10 @@ func (fs *facts) neverRan() bool {
 	own := func(f *Fact) bool { return !f.Hook }
 	ran := func(f *Fact) bool { return !f.Hook && (f.Dead == nil || f.Steps > 0) }
 	return slices.ContainsFunc(fs.all, own) && !slices.ContainsFunc(fs.all, ran)
+}
+
+// carried reports whether a is a claim of substance, as it was, that b's own subtest no longer makes.
+func carried(b, a *Fact) bool {
+	stays := slices.ContainsFunc(a.owner.live().about[b.Subject.Hash], func(f *Fact) bool { return f.key == b.key && f.Part == b.Part })
+	return b.key == a.key && !stays && !b.scaffolding() && a.Test.Place.Holds(a.Place)
 }

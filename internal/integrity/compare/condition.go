@@ -132,7 +132,7 @@ func (c *testComparison) judgeConditions(p *Pair, b, a *Fact) bool {
 	}
 	for _, mark := range marks {
 		if mark.Kind <= evidence.Exclude && (mark.Condition == nil || !covered(mark.Condition, b.escapes()) && !movedAlong(mark, b.Skips)) {
-			change := MarkChange{Test: b.Test, Successor: a.Test, Part: a.Part, After: mark, oldPart: b.Part}
+			change := MarkChange{Test: b.Test, Successor: a.Test, Part: a.Part, After: mark, oldPart: b.Part, carried: carried(b, a)}
 			if c.addMark(b.owner, a.owner, change, slices.Concat(b.Skips, b.Test.Marks), slices.Concat(a.Skips, a.Test.Marks)) {
 				return true
 			}

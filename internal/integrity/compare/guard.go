@@ -30,7 +30,7 @@ func (c *testComparison) judgeGuards(p *Pair, b, a *Fact) bool {
 func sameAssertion(b, a *Fact) bool {
 	sameTest := b.owner.title() == a.owner.title()
 	// Checks that there is no error are all alike, and so are those of one helper.
-	commonplace := b.Test.ErrorValues && b.scaffolding() || a.Place.Path() != a.Test.File && b.Place.Path() != b.Test.File
+	commonplace := b.Test.ErrorValues && b.scaffolding() && len(b.owner.all) > 1 || a.Place.Path() != a.Test.File && b.Place.Path() != b.Test.File
 	switch {
 	case b.kept || b.key == a.key:
 		return !commonplace || titleLikeness(b.owner, a.owner) >= sameTitles || b.owner.content == a.owner.content

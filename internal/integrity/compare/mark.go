@@ -20,6 +20,8 @@ type MarkChange struct {
 
 	// oldPart is what Part was called on the baseline.
 	oldPart string
+	// carried is true if a claim of that subtest is now made, as it was, by the one with the mark.
+	carried bool
 }
 
 // compareMarks finds the skips, focuses, timeouts and retries that go further than they did.
@@ -43,7 +45,7 @@ func (c *testComparison) compareMarks() {
 			if mark.Condition != nil && c.likelyNew(p, reported[p.Before]) {
 				continue // it may have a condition of its own
 			}
-			reworded := c.conditionRenamed(p, mark) || followsProduction(mark, p.Before.Marks, p.After.Marks)
+			reworded := c.conditionRenamed(p, mark) || followsProduction(mark, p.Before.Marks)
 			if p.had(mark) || reworded || lists.spares(p, mark) || copiesChanged(p, mark, before, after) {
 				inherited[mark.Place] = true
 			} else {

@@ -20,14 +20,13 @@ func editedBehind(mark evidence.Mark, earlier []evidence.Mark) bool {
 	})
 }
 
-// followsProduction reports whether a conditional skip asks only the project's own code, and is written as it was or replaces a probe for a module.
-func followsProduction(mark evidence.Mark, earlier, now []evidence.Mark) bool {
+// followsProduction reports whether a conditional skip asks only the project's own code, and is written as it was.
+func followsProduction(mark evidence.Mark, earlier []evidence.Mark) bool {
 	foreign := func(t *evidence.Term) bool {
 		return t.Is(evidence.Module) || t.Is(evidence.Symbol) && !t.Has(evidence.Project)
 	}
-	probes := slices.DeleteFunc(slices.Clone(earlier), func(old evidence.Mark) bool { return old.Condition == nil || len(probed(old.Condition)) == 0 })
 	ownCode := mark.Condition.Has(evidence.Project) && count(mark.Condition, foreign) == 0
-	return ownCode && (editedBehind(mark, earlier) || traded(mark, probes, now))
+	return ownCode && editedBehind(mark, earlier)
 }
 
 // wording returns how a skip is written, less its reason. A bare call comes with the statement that leads to it.

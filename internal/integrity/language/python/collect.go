@@ -219,7 +219,7 @@ func isTestCase(base *term) bool {
 // mayBeTestCase is isTestCase, and also true of a library's class that cannot be seen into.
 func mayBeTestCase(base *term) bool {
 	unseen := !base.Is(evidence.Code) && !isShipped(base) && eval.Chain(base)[0].Term.Origin != ""
-	return isTestCase(base) || unseen && !eval.Among(eval.Chain(base)[0].Term.Origin, "abc typing typing_extensions enum")
+	return isTestCase(base) || unseen && !eval.Among(eval.Chain(base)[0].Term.Origin, "abc typing typing_extensions enum unittest unittest.mock mock collections")
 }
 
 func holdsTests(class *term) bool {
