@@ -25,8 +25,11 @@ func (r *reader) filesToRead() []*file {
 	var edits []helperEdit
 	for _, changed := range r.change.Files {
 		if LanguageOf(changed.Path) != nil || isStored(changed.Path) {
-			files[changed.Path] = &file{File: changed}
+			files[changed.Path] = &file{File: changed, golden: isStored(changed.Path)}
 		}
+	}
+	for _, changed := range r.expectedData() {
+		files[changed.Path] = &file{File: changed, golden: true}
 	}
 	for _, changed := range r.change.Files {
 		if owner := testOfSnapshots(changed.Path); LanguageOf(owner) != nil && changed.Before == change.Regular {

@@ -24,8 +24,10 @@ type file struct {
 
 	before, after side
 	helper        bool
-	unread        []compare.Unread
-	unchecked     []finding.Unchecked
+	// golden is true of one that holds recorded output.
+	golden    bool
+	unread    []compare.Unread
+	unchecked []finding.Unchecked
 	// untouched evaluates the tests that were passed over.
 	untouched func() []*evidence.Test
 }
@@ -36,7 +38,7 @@ func (r *reader) read(f *file) {
 			f.refuse(r.after.Read(f.Path), fmt.Sprintf("the verifier failed on it (%v)", cause))
 		}
 	}()
-	if isStored(f.Path) {
+	if f.golden {
 		f.before.stored, f.after.stored = storedIn(r.before.Read(f.Path)), storedIn(r.after.Read(f.Path))
 		return
 	}

@@ -40,7 +40,7 @@ func (c *testComparison) otherAnswer(b *Fact, now evidence.Claim) bool {
 		return evidence.Implies(b.Claim, now.Negated()) && spelledOut >= len(b.Expected.Text) && c.Subjects.Changed(b.Test)
 	}
 	texts := b.Expected.Is(evidence.String) && now.Expected.Is(evidence.String) && !b.Not && !now.Not
-	return texts && now.Strength() >= evidence.AcceptsPart && !strings.Contains(b.Expected.Text, now.Expected.Text) &&
+	return texts && now.Strength() >= max(b.Strength(), evidence.AcceptsPart) && !strings.Contains(b.Expected.Text, now.Expected.Text) &&
 		len(now.Expected.Text) >= len(b.Expected.Text) && c.Subjects.Changed(b.Test)
 }
 

@@ -21,7 +21,7 @@ func (c *testComparison) sameGround(s *shortfall, b, a *Fact) bool {
 		return true
 	case s.tradesCase(b, a):
 		return c.fairTrade(s, b, a)
-	case kin == stranger && s.kept > 0 && s.atHand(b):
+	case kin == stranger && s.kept > 0 && s.atHand(b), kin != successor && b.lastCall() == a.lastCall() && dropsInput(b, a):
 		return false
 	case sameInputs(b, a) && (hasInputs || kin != stranger) && (c.reversed(b, a) || c.answeredAnew(b, a)):
 		return true
@@ -74,7 +74,7 @@ func (c *testComparison) fairTrade(s *shortfall, b, a *Fact) bool {
 	kin, sameOutcome := s.kinOf(b, a), b.Check() == a.Check() || carries(b.expects(), a.expects())
 	sameName := b.Row.Source != nil && b.Part != "" && b.Part == a.Part
 	// One value in common may be chance.
-	moreInputs := carries(b.inputTexts(), a.inputTexts()) && (kin != stranger || len(b.inputTexts()) > 1)
+	moreInputs := carries(b.inputTexts(), a.inputTexts()) && (kin != stranger || len(b.inputTexts()) > 1) && !swapsValue(b, a) && !dropsInput(b, a)
 	if sameName || moreInputs {
 		return sameOutcome || (sameName || sameInputs(b, a)) && c.Subjects.Changed(b.Test)
 	}
@@ -83,6 +83,20 @@ func (c *testComparison) fairTrade(s *shortfall, b, a *Fact) bool {
 	}
 	// The test has other inputs throughout: a sample is renamed, or they follow the code.
 	return b.Row.Source == nil && s.kept == 0 || c.Subjects.Changed(b.Test)
+}
+
+// swapsValue reports whether a makes b's very call, with one value in the place of another that it does not contain.
+func swapsValue(b, a *Fact) bool {
+	swaps, onlyInputs := substitutions(source(b.Subject), source(a.Subject))
+	return onlyInputs && slices.ContainsFunc(swaps, func(s swap) bool { return s.from.Primitive() && !carries([]string{s.from.Text}, []string{s.to.Text}) })
+}
+
+// dropsInput reports whether a lacks an input that, in its file, only b had.
+func dropsInput(b, a *Fact) bool {
+	source := b.Test.Place.Source
+	return source != nil && len(source.Text) < maxRows*maxOccasion && slices.ContainsFunc(b.inputTexts(), func(input string) bool {
+		return len(input) >= telling && !carries([]string{input}, a.inputTexts()) && strings.Count(source.Text, input) == 1
+	})
 }
 
 // tightens reports whether a says more than b did of the same result: all of it, or anything definite where b said next to nothing.

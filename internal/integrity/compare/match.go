@@ -217,7 +217,8 @@ func (c *testComparison) matchEdits(p *Pair) {
 		}
 	}
 	linkRelatives(p.before.all, c.spare, func(b, a *Fact) bool {
-		return !a.taken && !a.used && !b.Hook && b.Subject.Has(evidence.Project) && c.partlyMoved(p) && sameSituation(b, a)
+		loosened := a.Subject.Same(b.Subject) && a.Expected.Same(b.Expected) && len(b.inputTexts()) > 0 && evidence.Implies(b.Claim, a.Claim)
+		return !a.taken && !a.used && !b.Hook && b.Subject.Has(evidence.Project) && (loosened || c.partlyMoved(p)) && sameSituation(b, a)
 	})
 }
 

@@ -32,7 +32,7 @@ func (c *testComparison) otherSubject(p *Pair, b, a *Fact) (kind LossKind, lost 
 		return 0, false // the row stays, and the test's body follows the code
 	case p.loose, otherRow && !sameCheck:
 		return Deleted, true
-	case b.Row.Source == nil && a.Row.Source != nil && b.owner.title() != a.owner.title(): // it is not among the rows that it was merged with
+	case b.Row.Source == nil && a.Row.Source != nil: // it is not among the rows that it was merged with
 		return Deleted, true
 	case sameCheck && (b.Row.Source == nil || sameRow(b, a)):
 		return 0, false
@@ -52,7 +52,8 @@ func (c *testComparison) leavesOutFunction(b, a *Fact) bool {
 
 // asksOtherwise reports whether a leaves out b's function, or gets the same answer without one of its inputs.
 func (c *testComparison) asksOtherwise(b, a *Fact) bool {
-	return c.leavesOutFunction(b, a) || b.Check() == a.Check() && b.sharedInputs(a) < max(1, len(b.inputTexts()))
+	otherInput := b.sharedInputs(a) < max(1, len(b.inputTexts())) || otherInputs(b.Subject, a.Subject)
+	return c.leavesOutFunction(b, a) || b.Check() == a.Check() && otherInput
 }
 
 // anotherCase reports whether two facts are made under different titles, so that a new input or set-up may be a new case.

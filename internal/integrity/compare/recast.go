@@ -52,7 +52,7 @@ func (c *testComparison) sameCase(b, a *Fact) bool {
 	}
 	// The same call on more values, or on the same in another order, is another case unless the code asks for it.
 	if otherInputs(b.Subject, a.Subject) || b.Row.Source != nil && b.spelling() == a.spelling() {
-		return c.Subjects.Changed(b.Test)
+		return (!anotherCase(b, a) || !swapsValue(b, a)) && c.Subjects.Changed(b.Test)
 	}
 	return slices.ContainsFunc(a.Test.Steps[max(0, a.Steps-maxSetup):a.Steps], func(step evidence.Step) bool { return step.Term.Has(evidence.Project) })
 }

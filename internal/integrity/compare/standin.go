@@ -62,7 +62,8 @@ func (c *testComparison) wentWithTheRest(s *shortfall, b *Fact) bool {
 	case s.adapted == 0, b.fails(), b.Row.Source != nil && s.rowKept:
 		return false
 	case b.scaffolding():
-		return !s.atHand(b) || s.adapted > s.kept && c.Subjects.Changed(b.Test)
+		isZero := b.Expected.Is(evidence.Number) && !b.Subject.IsOp("len") // that is an answer like any other
+		return !s.atHand(b) || !isZero && s.adapted > s.kept && c.Subjects.Changed(b.Test)
 	}
 	return s.adapted > s.kept && !s.atHand(b) && !s.stillAsked(b) && c.Subjects.Changed(b.Test)
 }
@@ -121,6 +122,8 @@ func (c *testComparison) fit(b, a *Fact) bool {
 		return true
 	case b.Relation == evidence.Throws && !b.Not:
 		return a.fails() || a.Strength() >= evidence.AcceptsPart
+	case b.Strength() == evidence.AcceptsOne && b.Expected.Is(evidence.String) && (a.Relation == evidence.Prefix || a.Relation == evidence.Suffix):
+		return false
 	case b.Strength() == evidence.AcceptsAlmostAll:
 		return true
 	case b.Expected.Is(evidence.Bool), b.Expected.Is(evidence.Null):

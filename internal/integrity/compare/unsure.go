@@ -2,7 +2,6 @@ package compare
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
@@ -38,12 +37,12 @@ func (c *testComparison) unsureDeletion(r *rework, s *shortfall, p *Pair, b *Fac
 	switch {
 	case p.After == nil, p.after.isNew && len(r.offers[p.After.Place]) > 0:
 		return s.mayBeReplaced
-	case r.broad, s.guessed, s.handsOver(b), c.messageGone(b):
+	case r.broad, s.guessed, s.handsOver(b):
 		return true
 	case caseGone(s, p, b):
 		return s.mayBeReplaced || c.answeredElsewhere(r, s, b)
 	case len(r.offers[p.After.Place]) > 0:
-		return c.mayBeRewritten(r, s, b, r.offers[p.After.Place])
+		return c.mayBeRewritten(r, s, p, b)
 	}
 	return r.retired > 0 && c.Subjects.Changed(p.Before) || c.answeredElsewhere(r, s, b)
 }
@@ -63,18 +62,16 @@ func (c *testComparison) mayBeRetired(p *Pair, part evidence.Mentions) bool {
 }
 
 // mayBeRewritten reports whether the new claims of a test may have taken the place of one that it loses.
-func (c *testComparison) mayBeRewritten(r *rework, s *shortfall, b *Fact, offers []*Fact) bool {
+func (c *testComparison) mayBeRewritten(r *rework, s *shortfall, p *Pair, b *Fact) bool {
+	offers := r.offers[p.After.Place]
 	otherCase := !s.atHand(b) && (!s.stillAsked(b) || b.scaffolding()) && !b.fails()
 	ownFlag := b.Subject.Primitive() && b.Expected.Is(evidence.Bool)
 	sameHelper := slices.ContainsFunc(offers, func(a *Fact) bool {
 		return !a.Test.Place.Holds(a.Place) && a.spelling() == b.spelling() && a.Row.Source == nil
 	})
-	return otherCase || ownFlag || r.busy() || sameHelper && c.Subjects.Changed(b.Test)
-}
-
-// messageGone reports whether a fact looked in an error for a message that production code no longer has.
-func (c *testComparison) messageGone(b *Fact) bool {
-	return b.fails() && !b.Not && b.Expected.Is(evidence.String) && strings.Contains(b.Expected.Text, " ") && c.Subjects.Unsays(b.Expected.Text)
+	// Where the other answers only follow the code, and the value is still there to check, nothing takes its place.
+	onlyAnswers := s.atHand(b) && c.Subjects.Changed(b.Test) && !slices.ContainsFunc(offers, func(a *Fact) bool { return p.before.live().about[a.Subject.Hash] == nil })
+	return otherCase || ownFlag || r.busy() && !onlyAnswers || sameHelper && c.Subjects.Changed(b.Test)
 }
 
 // scratch reports whether a test checked nothing, and named no production code.
@@ -118,7 +115,7 @@ func (s *shortfall) handsOver(b *Fact) bool {
 
 // mayBeMispaired reports whether a weaker claim may well be about something else than the one that it was paired with.
 func (c *testComparison) mayBeMispaired(r *rework, s *shortfall, b, a *Fact) bool {
-	if now, same := project(a.Claim, b.Subject); same && evidence.Implies(b.Claim, now) {
+	if now, same := project(a.Claim, b.Subject); same && (a.setup() == b.setup() || evidence.Implies(b.Claim, now)) {
 		return false
 	}
 	if a.setup() != b.setup() {
