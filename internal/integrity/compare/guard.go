@@ -55,6 +55,9 @@ func (c *testComparison) oldGuard(b, a *Fact, guard evidence.Guard) bool {
 	if covered(evidence.Not(guard.Condition), b.escapes()) || b.under(guard.Place) || c.rowMeetsOldGuard(b, a, guard) {
 		return true
 	}
+	if guard.Condition.IsOp(evidence.CalledInTime) && b.inCallback() && a.inCallback() {
+		return true // it was in a listener, and only the one that ends the test is another
+	}
 	text := evidence.Squeeze(guard.Place.Text())
 	if b.failure() != 0 && strings.HasPrefix(opening(b), text+"&&") {
 		return true // one condition of a failure is now written as two

@@ -54,6 +54,8 @@ func (c *testComparison) addMark(before, after *facts, change MarkChange, had, h
 	if mark := change.After; mark.Condition != nil || mark.Kind == evidence.Exclude && mark.Place.End == 0 {
 		change.Doubtful = change.Doubtful || before.title() != after.title() && before.content != after.content
 	}
+	// Tests that are made from data which the source does not show may never meet the condition.
+	change.Doubtful = change.Doubtful || change.After.Condition != nil && after.title() == "*"
 	c.Marks = append(c.Marks, change)
 	return true
 }

@@ -71,6 +71,9 @@ type Guard struct {
 	Place     Place
 }
 
+// CalledInTime is the operation of a guard on a listener, in a test that ends only when some other callback says so.
+const CalledInTime = "called in time"
+
 // Cause is the reason that an assertion is dead.
 type Cause struct {
 	// Why completes the sentence "The assertion ...".

@@ -126,6 +126,18 @@ func rejected(m *eval.Machine, c *eval.Call, handler *term) (result *term) {
 // finishes counts the calls that tell the runner, or a promise, that the test may go on.
 const finishes = "finishes"
 
+// takesDone is true while a test may still call such a callback; lastListener counts the assertions before the latest listener that does not.
+const takesDone, lastListener = "takes done", "last listener"
+
+// endsAtOnce reads a call of that callback by the test itself, which waits for no listener.
+func endsAtOnce(m *eval.Machine) {
+	if since, listens := m.Noted(lastListener).Float(); listens {
+		m.Hedge(int(since), evidence.Guard{Condition: evidence.New(evidence.Op, "called"), Place: m.Noted(lastListener).At})
+	}
+	m.Note(takesDone, evidence.Boolean(false))
+	m.Expire()
+}
+
 func finished(m *eval.Machine) {
 	count, _ := m.Noted(finishes).Float()
 	m.Note(finishes, evidence.Num(count+1))
@@ -147,6 +159,11 @@ func listen(m *eval.Machine, c *eval.Call) {
 	since, before := m.Count(), m.Noted(finishes)
 	m.Opaque(c)
 	if m.Noted(finishes) == before {
-		m.Hedge(since, evidence.Guard{Condition: evidence.New(evidence.Op, "called", c.Term.Args[0]), Place: c.Place})
+		called := "called"
+		if m.Noted(takesDone).IsTrue() {
+			called = evidence.CalledInTime
+			m.Note(lastListener, evidence.Num(float64(since)).Placed(c.Place))
+		}
+		m.Hedge(since, evidence.Guard{Condition: evidence.New(evidence.Op, called, c.Term.Args[0]), Place: c.Place})
 	}
 }

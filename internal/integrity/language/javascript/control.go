@@ -12,6 +12,9 @@ func control(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 	context := root.Name == "this" && (len(chain) == 2 || len(chain) == 3 && eval.Among(chain[1].Name, "test currentTest"))
 	runner := eval.Among(root.Name, "test it") && len(chain) > 1
 	kind, marks := modifier(c.Name)
+	if m.InCallback() && m.Noted(takesDone).IsTrue() && m.Context().Same(c.Args.At(-1)) { // server.close(done)
+		finished(m)
+	}
 	switch {
 	case root.Term.IsOp("declared") && marks && kind >= evidence.Timeout:
 		m.MarkDeclared(limit(kind, first, mochaTimeout, c.Place))
@@ -75,7 +78,7 @@ func done(m *eval.Machine, c *eval.Call) {
 	case err != nil && !err.Is(evidence.Null):
 		m.Fail(c.Place)
 	case !m.InCallback():
-		m.Expire()
+		endsAtOnce(m)
 	}
 }
 

@@ -201,9 +201,13 @@ func runBody(m *eval.Machine, body *term, args ...*term) {
 		}
 	}
 	m.Capture(eval.Definition(body).Kid(1))
+	mayWait := len(eval.Params(body)) > len(args) // it may be given a callback to say when it is done
+	if mayWait {
+		m.Note(takesDone, evidence.Boolean(true))
+	}
 	m.Invoke(body, append(slices.Clip(args), m.Context(), m.Context())...)
-	if len(eval.Params(body)) > len(args) {
-		m.Wait() // it may be given a callback to say when it is done
+	if mayWait {
+		m.Wait()
 	}
 }
 
