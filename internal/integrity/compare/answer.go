@@ -11,6 +11,9 @@ import (
 // sameSubject judges a claim whose successor gives another answer to the same question.
 func (c *testComparison) sameSubject(p *Pair, b, a *Fact, now evidence.Claim) (kind LossKind, lost bool) {
 	sameSetup := a.setup() == b.setup()
+	if b.spelling() == a.spelling() && !b.Expected.Same(now.Expected) {
+		now.Rigour = b.Rigour // a loose comparison counts as exact for some values, and this one is written as it was
+	}
 	switch {
 	case !sameSetup && (p.loose && !c.Subjects.Changed(b.Test) || anotherCase(b, a) && b.Check() != a.Check()):
 		return Deleted, true
