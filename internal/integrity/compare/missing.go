@@ -24,7 +24,18 @@ func (c *testComparison) judgeMissing(p *Pair, b *Fact) {
 			return
 		}
 	}
+	if disarmed(p, b) {
+		c.lose(Neutralized, p, b, nil, evidence.Cause{Why: "is still written, and no longer checks anything"})
+		return
+	}
 	c.lose(Deleted, p, b, nil, evidence.Cause{})
+}
+
+// disarmed reports whether a test is written as it was and now makes no claim of its own, as when its assertion function is shadowed.
+func disarmed(p *Pair, b *Fact) bool {
+	own := func(f *Fact) bool { return !f.Hook }
+	return p.After != nil && p.Before.Place.Holds(b.Place) && b.Row.Source == nil && !slices.ContainsFunc(p.after.all, own) &&
+		p.Before.Place.Text() == p.After.Place.Text()
 }
 
 // bookkeeping reports whether a fact is a helper's check of a flag of its own.
