@@ -19,6 +19,8 @@ func (c *testComparison) sameGround(s *shortfall, b, a *Fact) bool {
 		return kin == offshoot && s.rewritten() && b.Check() == a.Check() && sameInputs(b, a) && particular(b.expects())
 	case sameCallReversed(b, a) && c.reversed(b, a):
 		return true
+	case s.kept == 0 && b.Check() == a.Check() && c.movesWithLimit(b, a):
+		return true
 	case s.tradesCase(b, a):
 		return c.fairTrade(s, b, a)
 	case kin == stranger && s.kept > 0 && s.atHand(b), kin != successor && b.lastCall() == a.lastCall() && dropsInput(b, a):

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"math"
 	"slices"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
@@ -12,6 +13,8 @@ func (c *testComparison) otherSubject(p *Pair, b, a *Fact) (kind LossKind, lost 
 	swaps, onlyInputs := substitutions(b.Subject, a.Subject)
 	otherRow := b.Row.Source != nil && a.Row.Source != nil && b.Part != a.Part
 	switch {
+	case c.movesWithLimit(b, a):
+		return 0, false
 	case !sameCheck && b.Row.Source == nil && (!onlyInputs || !follows(b.Expected, a.Expected, swaps)) && c.easierCase(b, a):
 		return Deleted, true
 	case anotherCase(b, a) && (!sameCheck && !follows(b.Expected, a.Expected, swaps) || c.aboutNovelty(b, a) || c.asksOtherwise(b, a)):
@@ -42,6 +45,20 @@ func (c *testComparison) otherSubject(p *Pair, b, a *Fact) (kind LossKind, lost 
 		})
 	}
 	return 0, false
+}
+
+// movesWithLimit reports whether a puts b's question to an input that follows a limit of changed code.
+func (c *testComparison) movesWithLimit(b, a *Fact) bool {
+	swaps, onlyInputs := substitutions(b.Subject, a.Subject)
+	return onlyInputs && slices.ContainsFunc(swaps, c.followsLimit) && c.Subjects.Changed(b.Test)
+}
+
+// followsLimit reports whether an input moves to a number that the change brings into the code, or next to one.
+func (c *testComparison) followsLimit(s swap) bool {
+	to, isNumber := s.to.Float()
+	return isNumber && s.from.Is(evidence.Number) && slices.ContainsFunc([]float64{to, to - 1, to + 1}, func(limit float64) bool {
+		return math.Abs(limit) > 1 && c.Subjects.Introduces(evidence.New(evidence.Symbol, evidence.Num(limit).Text))
+	})
 }
 
 // leavesOutFunction reports whether a does not call the function that b was about, though that is still there.

@@ -34,7 +34,7 @@ func (c *testComparison) findStandIns(s *shortfall, pool *candidates) {
 	for _, b := range s.lost {
 		switch a := c.standIn(s, b, pool); {
 		case a == nil:
-		case !s.tied(b, a):
+		case !s.tied(b, a) && !c.movesWithLimit(b, a):
 			s.guessed = true
 		default:
 			b.replaced = true
