@@ -29,7 +29,8 @@ const (
 	InOrder  // the elements of Expected, in that order
 )
 
-func (r Relation) orders() bool { return r >= Less && r <= AtLeast }
+// Orders reports whether a relation compares by size.
+func (r Relation) Orders() bool { return r >= Less && r <= AtLeast }
 
 // Strength orders claims by how little they accept.
 type Strength uint8
@@ -144,10 +145,10 @@ func (c Claim) Key() uint64 {
 
 // Mirrored returns the same claim with its sides exchanged, if it is a comparison, of which either may be written first.
 func (c Claim) Mirrored() (Claim, bool) {
-	if c.Expected == nil || c.Relation != Equal && !c.Relation.orders() {
+	if c.Expected == nil || c.Relation != Equal && !c.Relation.Orders() {
 		return c, false
 	}
-	if c.Relation.orders() {
+	if c.Relation.Orders() {
 		c.Relation = Less + (c.Relation-Less+2)%4
 	}
 	c.Subject, c.Expected = c.Expected, c.Subject

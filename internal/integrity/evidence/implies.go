@@ -223,7 +223,7 @@ func impliesBound(strong, weak Claim) bool {
 		}
 		return meets(Claim{Expected: Num(centre + strong.Tolerance)}, weak)
 	}
-	if !strong.Relation.orders() || (strong.Relation <= AtMost) != upper {
+	if !strong.Relation.Orders() || (strong.Relation <= AtMost) != upper {
 		return false
 	}
 	if strong.Expected.Same(weak.Expected) {

@@ -77,7 +77,7 @@ func startAlike(a, b *term) bool {
 func direct(c evidence.Claim) claims {
 	receiver, method, args := eval.Invocation(c.Subject)
 	equal, zero := c.Relation == evidence.Equal, c.Expected.Same(evidence.Num(0))
-	ordered := c.Relation >= evidence.Less && c.Relation <= evidence.AtLeast
+	ordered := c.Relation.Orders()
 	switch object, getter, _ := eval.Invocation(receiver); {
 	case equal && zero && c.Subject.IsOp("indexOf") && c.Subject.Args[1].Is(evidence.String):
 		c.Subject, c.Relation, c.Expected = c.Subject.Args[0], evidence.Prefix, c.Subject.Args[1]
