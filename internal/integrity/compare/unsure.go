@@ -63,14 +63,14 @@ func (c *testComparison) mayBeRetired(p *Pair, part evidence.Mentions) bool {
 
 // mayBeRewritten reports whether the new claims of a test may have taken the place of one that it loses.
 func (c *testComparison) mayBeRewritten(r *rework, s *shortfall, p *Pair, b *Fact) bool {
-	offers := r.offers[p.After.Place]
-	otherCase := !s.atHand(b) && (!s.stillAsked(b) || b.scaffolding()) && !b.fails()
+	offers, atHand := r.offers[p.After.Place], s.atHand(b)
+	otherCase := !atHand && (!s.stillAsked(b) || b.scaffolding()) && !b.fails()
 	ownFlag := b.Subject.Primitive() && b.Expected.Is(evidence.Bool)
 	sameHelper := slices.ContainsFunc(offers, func(a *Fact) bool {
 		return !a.Test.Place.Holds(a.Place) && a.spelling() == b.spelling() && a.Row.Source == nil
 	})
 	// Where the other answers only follow the code, and the value is still there to check, nothing takes its place.
-	onlyAnswers := s.atHand(b) && c.Subjects.Changed(b.Test) && !slices.ContainsFunc(offers, func(a *Fact) bool { return p.before.live().about[a.Subject.Hash] == nil })
+	onlyAnswers := atHand && c.Subjects.Changed(b.Test) && !slices.ContainsFunc(offers, func(a *Fact) bool { return p.before.live().about[a.Subject.Hash] == nil })
 	return otherCase || ownFlag || r.busy() && !onlyAnswers || sameHelper && c.Subjects.Changed(b.Test)
 }
 

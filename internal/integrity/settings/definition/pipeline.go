@@ -44,10 +44,16 @@ func Pipelines(base, head *source.Tree, changed []change.File) []loosening.Edit 
 			continue
 		}
 		g := growthOf(base, head, file.Path, file.Path, gone())
-		routine := func(d difference) bool { return g.routine(strings.Split(d.path, "."), d.before, d.after) }
+		var serious, routine []difference
+		for _, d := range found {
+			if g.routine(strings.Split(d.path, "."), d.before, d.after) {
+				routine = append(routine, d)
+			} else {
+				serious = append(serious, d)
+			}
+		}
 		// What deserves a look comes first.
-		serious := slices.DeleteFunc(slices.Clone(found), routine)
-		e := edit(setting.Pipeline, "The change alters a CI definition", append(serious, slices.DeleteFunc(found, func(d difference) bool { return !routine(d) })...))
+		e := edit(setting.Pipeline, "The change alters a CI definition", append(serious, routine...))
 		if e.Mild = g.routine(nil, before, after); !head.Changed(e.File) {
 			e.Place = value.Place{File: file.Path, Line: 1}
 		}
