@@ -3,7 +3,6 @@ package definition
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -11,6 +10,8 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/compare/loosening"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/expression"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/pipeline"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/shell"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/task"
@@ -29,69 +30,57 @@ func Pipelines(base, head *source.Tree, changed []change.File) []loosening.Edit 
 		changed = append(slices.DeleteFunc(changed, func(file change.File) bool { return slices.Contains(included, file.Path) }), change.File{Path: gitLab, Before: change.Regular})
 	}
 	var edits []loosening.Edit
-	gone := sync.OnceValue(func() retired { return retiredBy(base, head, changed) })
+	compared := sync.OnceValue(func() *pipeline.Comparison { return pipeline.Compare(base, head, changed) })
 	for _, file := range changed {
 		if file.Before == change.Absent || !task.IsPipeline(file.Path) {
 			continue
 		}
-		before, after := pipeline(base, file.Path), pipeline(head, file.Path)
-		if after == nil {
-			edits = append(edits, deletion(base, head, file.Path, changed, gone())...)
+		before, after := meaning(base, file.Path), meaning(head, file.Path)
+		if before.String() == after.String() || after == nil && isRenamed(head, file.Path, before, changed) {
 			continue
 		}
-		found := differences("", before, after, after.Place)
-		if len(found) == 0 {
-			continue
+		loss := &pipeline.Loss{What: "what it runs is not read"}
+		if file.Path != "Jenkinsfile" {
+			loss = compared().Loss(file.Path)
 		}
-		g := growthOf(base, head, file.Path, file.Path, gone())
-		var serious, routine []difference
-		for _, d := range found {
-			if g.routine(strings.Split(d.path, "."), d.before, d.after) {
-				routine = append(routine, d)
-			} else {
-				serious = append(serious, d)
-			}
+		e := loosening.Edit{Concern: setting.Pipeline, Place: value.Place{File: file.Path}, Summary: "The change deletes a CI definition", After: "deleted", Identity: before.String()}
+		if after != nil {
+			e = alteration(differences("", before, after, after.Place), loss)
 		}
-		// What deserves a look comes first.
-		e := edit(setting.Pipeline, "The change alters a CI definition", append(serious, routine...))
-		if e.Mild = g.routine(nil, before, after); !head.Changed(e.File) {
+		if !head.Changed(e.File) {
 			e.Place = value.Place{File: file.Path, Line: 1}
+		}
+		if e.Mild = loss == nil; loss != nil {
+			e.Summary += "; " + loss.What
 		}
 		edits = append(edits, e)
 	}
 	return edits
 }
 
-// maxSuccessors bounds how many new definitions are tried as the extension of a deleted one.
-const maxSuccessors = 16
-
-// deletion reports a CI definition that is gone, unless a new one beside it means the same.
-func deletion(base, head *source.Tree, file string, changed []change.File, gone retired) []loosening.Edit {
-	before := pipeline(base, file)
-	e := loosening.Edit{
-		Concern: setting.Pipeline, Place: value.Place{File: file}, Summary: "The change deletes a CI definition", After: "deleted", Identity: before.String(),
-		Mild: gone.work(before, false),
-	}
-	added := slices.DeleteFunc(slices.Clone(changed), func(other change.File) bool {
-		return other.Before != change.Absent || path.Dir(other.Path) != path.Dir(file) || !task.IsPipeline(other.Path)
-	})
-	for _, other := range added {
-		after := pipeline(head, other.Path)
-		if after.String() == before.String() {
-			return nil
-		}
-		sameService := stem(other.Path) == stem(file) || path.Dir(file) != "."
-		if sameService && len(added) <= maxSuccessors && growthOf(base, head, file, other.Path, gone).routine(nil, before, after) {
-			e.Summary, e.After, e.Mild = "The change renames and extends a CI definition", other.Path, true
+// alteration tells the differences of a definition, with those in a job that loses something first.
+func alteration(found []difference, loss *pipeline.Loss) loosening.Edit {
+	var first, rest []difference
+	for _, d := range found {
+		if loss != nil && slices.Contains(strings.Split(d.path, "."), loss.Job) {
+			first = append(first, d)
+		} else {
+			rest = append(rest, d)
 		}
 	}
-	return []loosening.Edit{e}
+	return edit(setting.Pipeline, "The change alters a CI definition", append(first, rest...))
 }
 
-func stem(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
+// isRenamed reports whether a new definition beside a deleted one means the same.
+func isRenamed(head *source.Tree, file string, before *value.Value, changed []change.File) bool {
+	return slices.ContainsFunc(changed, func(other change.File) bool {
+		isBeside := other.Before == change.Absent && path.Dir(other.Path) == path.Dir(file) && task.IsPipeline(other.Path)
+		return isBeside && meaning(head, other.Path).String() == before.String()
+	})
+}
 
-// pipeline returns a CI definition in one spelling of its meaning.
-func pipeline(tree *source.Tree, file string) *value.Value {
+// meaning returns a CI definition in one spelling of its meaning.
+func meaning(tree *source.Tree, file string) *value.Value {
 	if !tree.Has(file) {
 		return nil
 	}
@@ -107,6 +96,8 @@ func pipeline(tree *source.Tree, file string) *value.Value {
 }
 
 const (
+	// scripts lists the keys whose value is shell text, or a list of lines of it.
+	scripts = "run script before_script after_script command commands bash install before_install build_script test_script"
 	// unordered lists the keys whose value is a set, which may be written as one bare item.
 	unordered = "needs types os node node-version python python-version go go-version tags labels runs-on only except dependencies"
 	// ordered lists the keys whose value is a list that may be written as one bare item.
@@ -155,15 +146,13 @@ func normal(parent, key string, v *value.Value) *value.Value {
 	return scalar(key, v)
 }
 
-var expression = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{\{.*?\}\}`) })
-
 func scalar(key string, v *value.Value) *value.Value {
 	if v.Is(value.Unknown) {
 		return v
 	}
 	var expressions []string
-	content := expression().ReplaceAllStringFunc(v.Text, func(written string) string {
-		expressions = append(expressions, "${{ "+task.Condition(written)+" }}")
+	content := expression.Replace(v.Text, func(written string) string {
+		expressions = append(expressions, "${{ "+expression.Bare(written)+" }}")
 		return placeholder
 	})
 	if wordlist.Has(scripts, key) {
@@ -177,7 +166,7 @@ func scalar(key string, v *value.Value) *value.Value {
 		content = strings.Replace(content, placeholder, written, 1)
 	}
 	if key == "if" {
-		content = task.Condition(content)
+		content = expression.Bare(content)
 	}
 	return value.OfString(strings.TrimSpace(content), v.Place)
 }

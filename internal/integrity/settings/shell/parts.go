@@ -17,7 +17,7 @@ type Part struct {
 	Alters bool
 	// Counts is set if its failure is sure to fail the script.
 	Counts bool
-	// Chained is set if && joins it to another part.
+	// Chained is set if && joins it to the part before.
 	Chained bool
 }
 
@@ -32,9 +32,10 @@ func Parts(text string, errexit bool) []Part {
 		chain := links(statement)
 		for j, link := range chain {
 			part := partOf(text, link)
+			errexit = errexit || len(chain) == 1 && len(part.Words) > 1 && part.Words[0] == "set" && setOptions(part.Words[1:], state{}).errexit
 			// errexit overlooks a failure on the left of &&, and so may one inside a compound command.
 			stops := errexit && j == len(chain)-1 && !link.Negated && !strings.Contains(part.Text, "&&")
-			part.Counts, part.Chained = stops || i == len(file.Stmts)-1, len(chain) > 1
+			part.Counts, part.Chained = stops || i == len(file.Stmts)-1, j > 0
 			parts = append(parts, part)
 		}
 	}
@@ -57,6 +58,9 @@ func partOf(text string, statement *syntax.Stmt) Part {
 	part := Part{Text: strings.TrimSuffix(written(text, statement), ";")}
 	if call, ok := statement.Cmd.(*syntax.CallExpr); ok && isBare(statement) {
 		part.Words = append(eachWritten(text, call.Assigns), eachWritten(text, call.Args)...)
+	}
+	if clause, ok := statement.Cmd.(*syntax.DeclClause); ok && clause.Variant.Value == "export" && isBare(statement) {
+		part.Words = append([]string{"export"}, eachWritten(text, clause.Args)...)
 	}
 	syntax.Walk(statement, func(node syntax.Node) bool {
 		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 {

@@ -107,8 +107,11 @@ func Canonical(text string) string {
 }
 
 // Fields splits a line of arguments as the shell would.
-func Fields(line string) []string {
-	commands, err := Commands(Script{Text: "x " + strings.ReplaceAll(line, "\n", " ")})
+func Fields(line string) []string { return FieldsIn(nil, line) }
+
+// FieldsIn is Fields where some variables are known.
+func FieldsIn(env map[string]string, line string) []string {
+	commands, err := Commands(Script{Text: "x " + strings.ReplaceAll(line, "\n", " "), Env: env})
 	if err != nil || len(commands) == 0 {
 		return strings.Fields(line)
 	}

@@ -33,6 +33,9 @@ type follower struct {
 	// workspaces holds the manifests of each JavaScript workspace's packages, once they are needed.
 	workspaces map[string][]string
 	commands   int
+	// shallow is set if the scripts of tasks are only listed, and not followed.
+	shallow bool
+	scripts []Script
 }
 
 // trail is how a command came to be run.
@@ -164,7 +167,11 @@ func (f *follower) step(b *book, s step, args []string, t trail) *setting.Run {
 		content += " " + shell.Join(args)
 	}
 	script := shell.Script{Text: content, Args: args, Errexit: s.errexit || t.errexit, Pipefail: s.pipefail}
-	t.errexit = false
+	if t.errexit = false; f.shallow {
+		script.Env = t.env
+		f.scripts = append(f.scripts, Script{Script: script, Dir: t.dir, Hindered: len(t.muted)+len(t.guarded) > 0})
+		return nil
+	}
 	return f.script(script, places, t)
 }
 

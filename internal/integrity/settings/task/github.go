@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/expression"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
@@ -17,7 +18,8 @@ import (
 
 func isYAML(file string) bool { return wordlist.Has(".yml .yaml", path.Ext(file)) }
 
-func isWorkflow(file string) bool {
+// IsWorkflow reports whether a file is a workflow or an action of GitHub, or of a service that has its format.
+func IsWorkflow(file string) bool {
 	return isYAML(file) && (wordlist.Has(".github/workflows .gitea/workflows .forgejo/workflows", path.Dir(file)) ||
 		strings.HasPrefix(file, ".github/") && strings.HasPrefix(path.Base(file), "action."))
 }
@@ -35,6 +37,7 @@ var actions = []struct{ name, command string }{
 	{"actions-rs/clippy-check", "cargo clippy {{args}}"},
 	{"gradle/gradle-build-action", "gradle {{arguments}}"},
 	{"cypress-io/github-action", "cypress run"},
+	{"actions-rs/audit-check", "cargo audit"},
 	{"nick-fields/retry", "{{command}}"},
 	{"coactions/setup-xvfb", "{{run}}"},
 	{"vanmarkic/agent-verifier", "agent-verify {{profile}}"},
@@ -61,10 +64,10 @@ func readWorkflow(tree *source.Tree, b *book, _ map[string]string) {
 		t := b.add(&task{name: field.Key, label: fmt.Sprintf("the CI job %q", field.Key), ci: guardsChanges(root.Get("on")), hidden: true, Origin: setting.Origin{Place: field.Place}})
 		b.variables = append(b.variables, job.Get("env").Entries()...)
 		scope := workflowScope{
-			tree: tree, env: variablesOf(variablesOf(nil, root.Get("env")), job.Get("env")), muted: workflowMuting(job), guarded: workflowGuard(job, event, legsOf(nil)),
+			tree: tree, env: variablesOf(variablesOf(nil, root.Get("env")), job.Get("env")), muted: workflowMuting(job), guarded: workflowGuard(job, event, expression.Legs(nil)),
 			defaults: value.Merge(root.At("defaults.run"), job.At("defaults.run"), false), matrix: job.At("strategy.matrix"), event: event,
 		}
-		scope.legs = legsOf(scope.matrix)
+		scope.legs = expression.Legs(scope.matrix)
 		if uses := job.Get("uses"); uses != nil {
 			t.steps = scope.uses(job, 0)
 		}
@@ -95,14 +98,9 @@ func gatingEvent(on *value.Value) string {
 	return ""
 }
 
-// Condition strips the optional ${{ }} from a workflow's condition.
-func Condition(written string) string {
-	return strings.Join(strings.Fields(strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(written), "${{"), "}}")), " ")
-}
-
 func workflowMuting(v *value.Value) *setting.Origin {
-	condition := Condition(v.Get("if").Str())
-	if tolerated := v.Get("continue-on-error"); Condition(tolerated.Str()) == "true" {
+	condition := expression.Bare(v.Get("if").Str())
+	if tolerated := v.Get("continue-on-error"); expression.Bare(tolerated.Str()) == "true" {
 		return originOf("continue-on-error", tolerated)
 	} else if wordlist.Has("false 0", condition) || !strings.Contains(condition, "||") && (strings.HasPrefix(condition, "false &&") || strings.HasSuffix(condition, "&& false")) {
 		return originOf("if", v.Get("if"))
@@ -114,12 +112,16 @@ func workflowMuting(v *value.Value) *setting.Origin {
 
 // workflowGuard finds a condition under which a job or step is skipped, or may fail unnoticed.
 // One that still runs on the event, in some combination of its job's matrix, has none.
-func workflowGuard(v *value.Value, event string, legs []map[string]string) *setting.Origin {
+func workflowGuard(v *value.Value, event string, legs []*value.Value) *setting.Origin {
 	if tolerated := v.Get("continue-on-error"); strings.Contains(tolerated.Str(), "${{") && !strings.Contains(tolerated.Str(), "matrix.") {
 		return originOf("continue-on-error", tolerated)
 	}
-	condition := Condition(v.Get("if").Str())
-	if condition == "" || wordlist.Has("true always() success() !cancelled()", condition) || holdsOnSomeLeg(condition, event, legs) {
+	condition := expression.Bare(v.Get("if").Str())
+	holdsOn := func(leg *value.Value) bool {
+		holds, _ := expression.Of(event, leg).Holds(condition)
+		return holds
+	}
+	if condition == "" || holdsOn(nil) || slices.ContainsFunc(legs, holdsOn) {
 		return nil
 	}
 	return &setting.Origin{Place: v.Get("if").Place, Text: "if: " + condition}
@@ -131,7 +133,7 @@ type workflowScope struct {
 	env              map[string]string
 	muted, guarded   *setting.Origin
 	defaults, matrix *value.Value
-	legs             []map[string]string
+	legs             []*value.Value
 	event            string
 }
 

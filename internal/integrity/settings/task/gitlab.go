@@ -13,13 +13,14 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
-func isGitLab(file string) bool {
+// IsGitLab reports whether a file is part of a GitLab pipeline, by its name.
+func IsGitLab(file string) bool {
 	return isYAML(file) && (strings.Contains(path.Base(file), ".gitlab-ci.") || strings.HasPrefix(file, ".gitlab/ci"))
 }
 
 // IsPipeline reports whether a file is a CI definition.
 func IsPipeline(file string) bool {
-	return isWorkflow(file) || isGitLab(file) || isOtherCI(file) || file == "Jenkinsfile"
+	return IsWorkflow(file) || IsGitLab(file) || isOtherCI(file) || file == "Jenkinsfile"
 }
 
 // GitLabIncludes lists the files of the repository that a GitLab pipeline includes, itself first.

@@ -63,14 +63,19 @@ func readOtherCI(tree *source.Tree, b *book, _ map[string]string) {
 	}
 	root := tree.Value(b.file)
 	visit(root, nil)
-	if language := root.Get("language"); len(t.steps) == 0 && language != nil {
-		for _, usual := range travisScripts {
-			if wordlist.Has(usual.languages, language.Text) && tree.Has(usual.file) {
-				run(value.OfString(usual.command, language.Place), nil)
-				break
-			}
+	if usual := TravisScript(tree, root.Get("language")); len(t.steps) == 0 && usual != nil {
+		run(usual, nil)
+	}
+}
+
+// TravisScript returns what Travis runs for a language when it is given no script, or nil.
+func TravisScript(tree *source.Tree, language *value.Value) *value.Value {
+	for _, usual := range travisScripts {
+		if wordlist.Has(usual.languages, language.Str()) && tree.Has(usual.file) {
+			return value.OfString(usual.command, language.Place)
 		}
 	}
+	return nil
 }
 
 // tolerances lists the settings that keep a step or job from running, or from failing the pipeline.

@@ -101,8 +101,8 @@ var formats = []format{
 	{names: ".pre-commit-config.yaml", read: readPreCommit},
 	{names: "lefthook.yml lefthook.yaml .lefthook.yml .lefthook.yaml", read: readLefthook},
 	{matches: isCargoConfig, read: readCargoAliases},
-	{matches: isWorkflow, read: readWorkflow},
-	{matches: isGitLab, read: readGitLab},
+	{matches: IsWorkflow, read: readWorkflow},
+	{matches: IsGitLab, read: readGitLab},
 	{matches: isOtherCI, read: readOtherCI},
 	{matches: isShellScript, read: readShellScript},
 }

@@ -142,6 +142,12 @@ func IsCheck(words []string) bool {
 	return p.kind != "" && !p.inertWith(args) && !slices.Contains(args, "--fix")
 }
 
+// KindOf returns what a command checks, or "".
+func KindOf(words []string) setting.Kind {
+	p, _, _ := identify(words)
+	return p.kind
+}
+
 func identify(words []string) (p program, spelling string, args []string) {
 	for _, p := range programs {
 		if !strings.Contains(p.command, words[0]) {

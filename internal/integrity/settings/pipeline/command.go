@@ -1,0 +1,178 @@
+package pipeline
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
+)
+
+const (
+	// plainLaunchers start a command as it would start by itself.
+	plainLaunchers = "python -m|python3 -m|uv run|uv run --locked|uv run --frozen|poetry run|npx|pnpm exec"
+	// featureFlags list Cargo features to turn on.
+	featureFlags = "--features --optional-deps"
+	// noise lists the flags that only change what a command prints.
+	noise = "--verbose --quiet --color=yes --color=always --batch-mode --no-transfer-progress -ntp --console=plain --no-daemon --stacktrace"
+)
+
+// spellings returns a command in one spelling of its meaning: as several commands if it asks for several tasks.
+func spellings(words []string) (commands [][]string) {
+	for launcher := range strings.SplitSeq(plainLaunchers, "|") {
+		prefix := strings.Fields(launcher)
+		if len(words) > len(prefix) && slices.Equal(words[:len(prefix)], prefix) && !strings.HasPrefix(words[len(prefix)], "-") {
+			words = words[len(prefix):]
+		}
+	}
+	t := tighteningOf(words)
+	var plain []string
+	for i := 0; i < len(words); i++ {
+		flag, content, attached := strings.Cut(words[i], "=")
+		switch {
+		case i > 0 && wordlist.Has(featureFlags, flag):
+			if !attached && i+1 < len(words) {
+				i++
+				content = words[i]
+			}
+			// A variable that is not set names none.
+			if names := slices.DeleteFunc(featureNames(content), isUnsetVariable); len(names) > 0 {
+				plain = append(plain, flag+"="+strings.Join(names, ","))
+			}
+		case i == 0 || !wordlist.Has(noise+" "+t.noise, words[i]) || t.mayTakeValue(words[i-1]):
+			plain = append(plain, words[i])
+		}
+	}
+	at := slices.Index(plain, "-e") + 1
+	if plain[0] != "tox" || at == 0 || at == len(plain) || strings.Contains(plain[at], "{") {
+		return [][]string{plain}
+	}
+	for name := range strings.SplitSeq(plain[at], ",") {
+		commands = append(commands, slices.Concat(plain[:at], []string{name}, plain[at+1:]))
+	}
+	return commands
+}
+
+func featureNames(list string) []string { return strings.Fields(strings.ReplaceAll(list, ",", " ")) }
+
+func isUnsetVariable(word string) bool { return word[0] == '$' && strings.Contains(word, "FEATURES") }
+
+// tightening lists the flags with which a command checks no less.
+type tightening struct {
+	command, switches, noise string
+	// valued lists those that take the next word.
+	valued string
+	// floors lists those whose number, after "=", may rise; narrowing, those that may go.
+	floors, narrowing string
+}
+
+var tightenings = []tightening{
+	{command: "go test", switches: "-race -shuffle=on -vet=all -benchmem -cover -covermode=atomic -count=1", noise: "-v", valued: "-bench", narrowing: "-short"},
+	{command: "go", noise: "-v"},
+	{command: "cargo clippy", switches: cargoSwitches + " --tests --all-targets -Dwarnings", noise: "-v", valued: "-D"},
+	{command: "cargo", switches: cargoSwitches, noise: "-v"},
+	{command: "cross", switches: cargoSwitches, noise: "-v"},
+	{command: "pytest", switches: "--strict-markers --strict-config -Werror --cov-branch", noise: "-v -vv -q -ra", floors: "--cov-fail-under"},
+	{command: "coverage report", noise: "-m --show-missing", floors: "--fail-under"},
+	{command: "mypy", switches: "--strict"},
+	{command: "eslint", switches: "--max-warnings=0 --report-unused-disable-directives"},
+	{command: "mvn", noise: "-B -V -e -q --show-version --errors", narrowing: "-DskipTests -Denforcer.fail=false"},
+	{command: "./mvnw", noise: "-B -V -e -q --show-version --errors", narrowing: "-DskipTests -Denforcer.fail=false"},
+	{command: "tox", noise: "-v -vv run"},
+}
+
+const cargoSwitches = "--all --workspace --all-features --locked --no-fail-fast"
+
+func tighteningOf(words []string) tightening {
+	line := strings.Join(words[:min(len(words), 2)], " ") + " "
+	if at := slices.IndexFunc(tightenings, func(t tightening) bool { return strings.HasPrefix(line, t.command+" ") }); at >= 0 {
+		return tightenings[at]
+	}
+	return tightening{}
+}
+
+// mayTakeValue reports whether a flag that is put after a word might be read as its value.
+func (t tightening) mayTakeValue(word string) bool {
+	isFlag := strings.HasPrefix(word, "-") && word != "--" && !strings.Contains(word, "=")
+	return isFlag && !wordlist.Has(t.switches+" "+t.noise+" "+noise+" "+t.narrowing+" --no-default-features --release --lib", word)
+}
+
+// does reports whether a step does all that an old one did, whatever their setups.
+func (c *Comparison) does(now, old step) bool {
+	if now.text == old.text {
+		return true
+	} else if now.words == nil || old.words == nil || now.words[0] != old.words[0] {
+		// A failure that was overlooked may come to count.
+		return now.text+" || true" == old.text
+	}
+	t, previous := tighteningOf(old.words), ""
+	before := slices.DeleteFunc(slices.Clone(old.words), func(word string) bool {
+		return wordlist.Has(t.narrowing, word) && !slices.Contains(now.words, word)
+	})
+	// A run with no features at all shows that they are optional.
+	isBare := slices.Contains(before, "--no-default-features") && !strings.Contains(old.text, "--features")
+	for after := now.words; len(after) > 0; after = after[1:] {
+		flag, content, _ := strings.Cut(after[0], "=")
+		switch word := after[0]; {
+		case len(before) > 0 && c.upholds(t, before[0], word):
+			before, previous = before[1:], word
+		case t.mayTakeValue(previous):
+			return false
+		case isBare && wordlist.Has(featureFlags+" --all-features", flag):
+			return false
+		case wordlist.Has(t.switches, word), wordlist.Has(featureFlags, flag) && plainNames().MatchString(content):
+		case wordlist.Has(t.valued, word) && len(after) > 1 && plainNames().MatchString(after[1]):
+			after = after[1:]
+		default:
+			return false
+		}
+	}
+	return len(before) == 0
+}
+
+// upholds reports whether a word asks for all that the old one in its place did.
+func (c *Comparison) upholds(t tightening, old, now string) bool {
+	flag, was, _ := strings.Cut(old, "=")
+	is, sameFlag := strings.CutPrefix(now, flag+"=")
+	switch {
+	case old == now:
+		return true
+	case sameFlag && wordlist.Has(t.floors, flag):
+		before, errBefore := strconv.ParseFloat(was, 64)
+		after, errAfter := strconv.ParseFloat(is, 64)
+		return errBefore == nil && errAfter == nil && after >= before
+	case wordlist.Has(featureFlags, flag):
+		return now == "--all-features" || sameFlag && c.moreFeatures(was, is)
+	case sameFlag:
+		return c.moved(was, is)
+	}
+	return c.moved(old, now)
+}
+
+var plainNames = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[\w.][\w./-]*(?:[ ,]+\w[\w./-]*)* *)?$`) })
+
+// moreFeatures reports whether a list of names keeps all that it had, and that the project still has.
+func (c *Comparison) moreFeatures(before, after string) bool {
+	return plainNames().MatchString(after) && holdsAll(append(featureNames(after), c.retired.features...), featureNames(before))
+}
+
+// moved reports whether two words name a folder or a manifest that goes, and one that comes.
+func (c *Comparison) moved(old, now string) bool {
+	if isException(old) != isException(now) {
+		return false
+	}
+	folder := func(word string) string {
+		if word = path.Clean(strings.TrimLeft(word, "!:")); wordlist.Has(packageFiles, path.Base(word)) {
+			return path.Dir(word)
+		}
+		return word
+	}
+	onlyIn := func(tree, other *source.Tree, dir string) bool {
+		return len(tree.Under(dir)) > 0 && len(other.Under(dir)) == 0
+	}
+	return onlyIn(c.base.tree, c.head.tree, folder(old)) && onlyIn(c.head.tree, c.base.tree, folder(now))
+}

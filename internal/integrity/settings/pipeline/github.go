@@ -1,0 +1,285 @@
+package pipeline
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/expression"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/task"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
+)
+
+// workflow reads a workflow or an action of GitHub.
+func (r *reader) workflow(file string, root *value.Value) (runs []run) {
+	r.notePins(file)
+	if action := root.Get("runs"); action != nil {
+		j := job{reader: r, context: expression.Of("", nil)}
+		j.setup = j.option("inputs", defaultsOf(root.Get("inputs")), j.fill).option("runs", without(action, "steps"), j.fill)
+		j.add(action.Get("steps"))
+		// Whatever calls it may check something next.
+		return []run{{file: file, trigger: trigger{event: "workflow_call", caller: file}, steps: append(j.steps, opaque("the steps of its caller", j.setup))}}
+	}
+	for _, on := range triggers(file, root.Get("on")) {
+		for _, field := range root.Get("jobs").Entries() {
+			legs := expression.Legs(field.Value.At("strategy.matrix"))
+			if legs == nil {
+				legs = []*value.Value{nil}
+			}
+			for _, leg := range legs {
+				j := job{reader: r, root: root, definition: field.Value, context: expression.Of(on.event, leg)}
+				if !r.spent(j.setup) && j.start(leg, on) {
+					runs = append(runs, run{file: file, job: field.Key, trigger: on, steps: j.all()})
+				}
+			}
+		}
+	}
+	return runs
+}
+
+func triggers(file string, on *value.Value) (all []trigger) {
+	events := on.Strings()
+	for _, field := range on.Entries() {
+		events = append(events, field.Key)
+	}
+	for _, event := range events {
+		switch {
+		case event == "workflow_call":
+			all = append(all, trigger{event, on.Get(event), file})
+		case event != "" && (event != "workflow_dispatch" || len(events) == 1):
+			all = append(all, trigger{event, on.Get(event), ""})
+		}
+	}
+	return all
+}
+
+func without(v *value.Value, keys string) *value.Value {
+	return &value.Value{Kind: value.Map, Fields: slices.DeleteFunc(v.Entries(), func(f value.Field) bool { return wordlist.Has(keys, f.Key) })}
+}
+
+// defaultsOf returns the default of each input that has one.
+func defaultsOf(inputs *value.Value) *value.Value {
+	defaults := &value.Value{Kind: value.Map}
+	for _, input := range inputs.Entries() {
+		if v := input.Value.Get("default"); v != nil {
+			defaults.Fields = append(defaults.Fields, value.Field{Key: input.Key, Value: v})
+		}
+	}
+	return defaults
+}
+
+// job is a job of a workflow while its steps are read.
+type job struct {
+	*reader
+	root, definition *value.Value
+	context          expression.Context
+	// setup is what the next step starts from.
+	setup
+	steps []step
+}
+
+func (j *job) fill(text string) string { return j.context.Fill(text) }
+
+// know adds the values of a Map to the context, under a prefix such as "env.".
+func (j *job) know(prefix string, values *value.Value) {
+	outer := j.context
+	j.context = func(name string) *value.Value {
+		if key, has := strings.CutPrefix(name, prefix); has && values.Get(key) != nil {
+			return value.OfString(outer.Fill(values.Get(key).Str()), value.Place{})
+		}
+		return outer(name)
+	}
+}
+
+// readJobKeys lists the keys of a job that are read apart, or that decide nothing.
+const readJobKeys = "name steps strategy if needs env defaults runs-on continue-on-error timeout-minutes concurrency permissions uses with"
+
+// start works out the setup of a job, and reports whether it may run.
+func (j *job) start(leg *value.Value, on trigger) bool {
+	env := value.Merge(j.root.Get("env"), j.definition.Get("env"), false)
+	j.setup = j.on(j.fill(flat(item(j.definition.Get("runs-on"))))).variables(env, j.fill).with("checkout", "none")
+	j.know("env.", env)
+	if os := j.options["os"]; wordlist.Has("linux macos windows", os) {
+		j.know("runner.", &value.Value{Kind: value.Map, Fields: []value.Field{{Key: "os", Value: value.OfString(strings.NewReplacer("linux", "Linux", "macos", "macOS", "windows", "Windows").Replace(os), value.Place{})}}})
+	}
+	for _, field := range without(j.definition, readJobKeys).Entries() {
+		j.setup = j.option(field.Key, field.Value, j.fill)
+	}
+	if on.caller != "" {
+		j.setup = j.option("inputs", defaultsOf(on.filters.Get("inputs")), j.fill)
+	}
+	if rights := writes(cmp.Or(j.definition.Get("permissions"), j.root.Get("permissions"))); rights != "" {
+		j.setup = j.with("permissions", rights)
+	}
+	j.leg(leg)
+	if wordlist.ContainsAny(j.definition.Get("if").Str(), "always()", "cancelled()", "failure()") {
+		j.setup = j.with("always", "set")
+	}
+	conditions, runs := j.conditions(j.definition)
+	// A job is skipped with those that it needs.
+	for _, needed := range j.needs() {
+		more, starts := j.conditions(without(j.root.Get("jobs", needed), "continue-on-error"))
+		if j.options["always"] == "" {
+			conditions, runs = append(conditions, more...), runs && starts
+		}
+	}
+	j.setup = j.given(conditions...)
+	return runs
+}
+
+// item returns the only item of a list, or else the value itself.
+func item(v *value.Value) *value.Value {
+	if items := v.Elements(); len(items) == 1 {
+		return items[0]
+	}
+	return v
+}
+
+// writes lists the permissions that are more than reading.
+func writes(permissions *value.Value) string {
+	var rights []string
+	for _, right := range permissions.Entries() {
+		if right.Value.Str() == "write" {
+			rights = append(rights, right.Key)
+		}
+	}
+	slices.Sort(rights)
+	return strings.Join(rights, " ") + strings.TrimPrefix(permissions.Str(), "read-all")
+}
+
+// leg notes the values of a matrix that would otherwise leave no trace: those of an axis that no expression reads.
+func (j *job) leg(leg *value.Value) {
+	matrix := j.definition.At("strategy.matrix")
+	if leg == nil {
+		j.setup = j.with("matrix", flat(matrix))
+		return
+	}
+	written := j.written(j.definition)
+	for _, axis := range expression.Axes(matrix) {
+		isKey := slices.ContainsFunc(matrix.Get("include").Elements(), func(row *value.Value) bool { return row.Get(axis.Key) != nil }) && wordlist.Has("name build", axis.Key)
+		switch content := flat(leg.Get(axis.Key)); {
+		case isKey || strings.Contains(written, "matrix."+axis.Key):
+		case language(axis.Key) != "":
+			j.setup = j.at(language(axis.Key), content)
+		default:
+			j.setup = j.with("matrix."+axis.Key, content)
+		}
+	}
+}
+
+// written returns the text of a job, but for its name.
+func (r *reader) written(job *value.Value) string {
+	if _, known := r.texts[job]; !known {
+		r.texts[job] = without(job, "name").String()
+	}
+	return r.texts[job]
+}
+
+// needs lists the jobs that a job waits for, directly or not.
+func (j *job) needs() []string {
+	jobs := j.definition.Get("needs").Strings()
+	for i := 0; i < len(jobs) && !j.spent(j.setup); i++ {
+		for _, needed := range j.root.Get("jobs", jobs[i], "needs").Strings() {
+			if j.work += len(jobs); !slices.Contains(jobs, needed) {
+				jobs = append(jobs, needed)
+			}
+		}
+	}
+	return jobs
+}
+
+// conditions returns those of a job or step that only running could settle, and whether it may run at all.
+func (j *job) conditions(v *value.Value) (conditions []string, runs bool) {
+	runs = true
+	if written := v.Get("if"); written != nil {
+		holds, open := j.context.Holds(written.Str())
+		if runs = holds || open != ""; open != "" {
+			conditions = append(conditions, open)
+		}
+	}
+	if tolerated := j.fill(v.Get("continue-on-error").Str()); tolerated == "true" {
+		conditions = append(conditions, mayFail)
+	} else if tolerated != "" && tolerated != "false" {
+		conditions = append(conditions, mayFail+" if "+tolerated)
+	}
+	return conditions, runs
+}
+
+// all returns the steps of a job that has started.
+func (j *job) all() []step {
+	if j.definition.Get("uses") != nil {
+		j.action(j.definition, j.setup)
+	}
+	j.add(j.definition.Get("steps"))
+	// A job that sums up others answers for each of them.
+	if !slices.ContainsFunc(j.steps, step.isKnownCheck) {
+		for _, needed := range j.needs() {
+			j.steps = append(j.steps, step{Role: task.Role{Checks: true}, text: waitsFor + needed, setup: j.setup})
+		}
+	}
+	return j.steps
+}
+
+const waitsFor = "the wait for the job "
+
+// readStepKeys lists the keys of a step that are read apart, or that decide nothing.
+const readStepKeys = "name id if run uses with env shell working-directory continue-on-error timeout-minutes"
+
+// add reads a list of steps.
+func (j *job) add(list *value.Value) {
+	outer := j.context
+	for _, written := range list.Elements() {
+		j.context = outer
+		j.know("env.", written.Get("env"))
+		conditions, runs := j.conditions(written)
+		if !runs || j.spent(j.setup) {
+			continue
+		}
+		own, first := j.variables(written.Get("env"), outer.Fill).given(conditions...), len(j.steps)
+		for _, field := range without(written, readStepKeys).Entries() {
+			j.steps = append(j.steps, opaque(field.Key+": "+j.fill(flat(field.Value)), own))
+		}
+		if written.Get("run") != nil {
+			j.script(written, own)
+		} else if written.Get("uses") != nil {
+			j.action(written, own)
+		}
+		for i := first; i < len(j.steps); i++ {
+			j.steps[i].when = strings.Join(conditions, " ")
+		}
+	}
+}
+
+func (j *job) script(written *value.Value, own setup) {
+	option := func(key string) string {
+		return j.fill(cmp.Or(written.Get(key), j.definition.Get("defaults", "run", key), j.root.Get("defaults", "run", key)).Str())
+	}
+	program := option("shell")
+	s := session{reader: j.reader, setup: own.in(cmp.Or(option("working-directory"), "."))}
+	// PowerShell, the default on Windows, looks only at the last command.
+	s.errexit = wordlist.Has("bash sh", program) || program == "" && !strings.Contains(j.options["os"], "windows")
+	if program == "bash" {
+		s.setup = s.with("pipefail", "on")
+	} else if program != "" && program != "sh" {
+		s.setup = s.with("shell", program)
+	}
+	s.run(j.fill(written.Get("run").Str()))
+	j.steps = append(j.steps, s.steps...)
+	j.keep(own, s.setup)
+}
+
+// keep carries over to later steps what one has installed, with the conditions under which it did.
+func (j *job) keep(before, after setup) {
+	under := strings.Join(after.conditions[min(len(j.setup.conditions), len(after.conditions)):], " ")
+	for key, content := range after.options {
+		if before.options[key] != content && (strings.HasPrefix(key, "install") || strings.HasPrefix(key, "checkout")) {
+			j.setup = j.with(key, content+under)
+		}
+	}
+	for name, version := range after.versions {
+		if before.versions[name] != version && !strings.HasPrefix(name, "env.") {
+			j.setup = j.at(name+under, version)
+		}
+	}
+}
