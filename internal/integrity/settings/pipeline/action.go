@@ -50,6 +50,15 @@ func (j *job) action(written *value.Value, own setup) {
 	uses, inputs := j.fill(written.Get("uses").Str()), written.Get("with")
 	name, ref, _ := strings.Cut(strings.ToLower(uses), "@")
 	switch {
+	case j.local(uses).At("runs.steps") != nil && j.depth < maxCalls:
+		j.composite(j.local(uses), inputs, own)
+	case name == "actions-rs/cargo" && inputs.Get("use-cross") == nil:
+		if toolchain := inputs.Get("toolchain"); toolchain != nil {
+			own = own.at("rust", j.fill(toolchain.Str()))
+		}
+		j.runs("cargo "+inputs.Get("command").Str()+" "+strings.ReplaceAll(inputs.Get("args").Str(), "\n", " "), session{setup: own})
+	case name == "pre-commit/action":
+		j.runs("pre-commit run "+cmp.Or(inputs.Get("extra_args").Str(), "--all-files"), session{setup: own})
 	case name == "actions/checkout" && inputs.Get("path") == nil:
 		after := own.with("checkout", "done")
 		for _, input := range without(inputs, "persist-credentials fetch-depth fetch-tags token show-progress").Entries() {
@@ -64,6 +73,23 @@ func (j *job) action(written *value.Value, own setup) {
 	}
 }
 
+// local returns the definition of an action of the repository, or nil.
+func (j *job) local(uses string) *value.Value {
+	if !strings.HasPrefix(uses, "./") {
+		return nil
+	}
+	return j.tree.Value(j.tree.First(uses, "action.yml", "action.yaml"))
+}
+
+// composite reads the steps of a local action in its place. They do not take the job's defaults.
+func (j *job) composite(action, inputs *value.Value, own setup) {
+	inner := job{reader: j.reader, context: j.context, setup: own, depth: j.depth + 1}
+	inner.know("inputs.", value.Merge(defaultsOf(action.Get("inputs")), inputs, false))
+	inner.add(action.At("runs.steps"))
+	j.steps = append(j.steps, inner.steps...)
+	j.keep(own, inner.setup)
+}
+
 // isTracked reports whether a list of paths has files of the repository, which a cache would then replace.
 func (j *job) isTracked(paths *value.Value) bool {
 	return slices.ContainsFunc(strings.Fields(paths.Str()), func(written string) bool {
@@ -73,7 +99,9 @@ func (j *job) isTracked(paths *value.Value) bool {
 }
 
 func (j *job) setsUp(name, ref string, inputs *value.Value, s setup) setup {
-	if name == "dtolnay/rust-toolchain" {
+	if own := language(strings.TrimPrefix(name, "actions/setup-")); own != "" {
+		s = s.at(own, "")
+	} else if name == "dtolnay/rust-toolchain" {
 		s = s.at("rust", ref)
 	}
 	for _, input := range inputs.Entries() {
@@ -104,8 +132,9 @@ func (j *job) use(name string, written *value.Value, s setup) step {
 	used := opaque(strings.Join(append([]string{name}, inputs...), " "), s)
 	if command := shell.Fields(task.ActionCommand(written)); len(command) > 0 {
 		used.Role = j.role(command)
-		used.Checks, used.Tampers = true, used.Tampers || len(shell.Parts(task.ActionCommand(written), true)) != 1
+		used.Tampers = used.Tampers || len(shell.Parts(task.ActionCommand(written), true)) != 1
 	}
 	used.Tampers = used.Tampers && !isAmong(scanners, name)
+	used.Checks = name != "actions/download-artifact"
 	return used
 }

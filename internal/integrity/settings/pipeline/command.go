@@ -18,7 +18,8 @@ const (
 	// featureFlags list Cargo features to turn on.
 	featureFlags = "--features --optional-deps"
 	// noise lists the flags that only change what a command prints.
-	noise = "--verbose --quiet --color=yes --color=always --batch-mode --no-transfer-progress -ntp --console=plain --no-daemon --stacktrace"
+	noise = "--verbose --quiet --color=yes --color=always --batch-mode --no-transfer-progress -ntp --console=plain --no-daemon --stacktrace" +
+		" --show-diff-on-failure"
 )
 
 // spellings returns a command in one spelling of its meaning: as several commands if it asks for several tasks.
@@ -142,15 +143,19 @@ func (c *Comparison) upholds(t tightening, old, now string) bool {
 	case old == now:
 		return true
 	case sameFlag && wordlist.Has(t.floors, flag):
-		before, errBefore := strconv.ParseFloat(was, 64)
-		after, errAfter := strconv.ParseFloat(is, 64)
-		return errBefore == nil && errAfter == nil && after >= before
+		return isAtLeast(is, was)
 	case wordlist.Has(featureFlags, flag):
 		return now == "--all-features" || sameFlag && c.moreFeatures(was, is)
 	case sameFlag:
 		return c.moved(was, is)
 	}
 	return c.moved(old, now)
+}
+
+func isAtLeast(number, floor string) bool {
+	a, errA := strconv.ParseFloat(number, 64)
+	b, errB := strconv.ParseFloat(floor, 64)
+	return errA == nil && errB == nil && a >= b
 }
 
 var plainNames = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[\w.][\w./-]*(?:[ ,]+\w[\w./-]*)* *)?$`) })

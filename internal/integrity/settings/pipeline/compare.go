@@ -91,6 +91,10 @@ func (c *Comparison) Loss(file string) *Loss {
 	if gained := gainedPower(c.base.tree.Value(file), c.head.tree.Value(file)); gained != "" {
 		return &Loss{What: "it gains " + gained}
 	}
+	// A caller of a local action that is gone either fails, or is edited too.
+	if !c.head.tree.Has(file) && c.base.tree.Value(file).At("runs.steps") != nil {
+		return nil
+	}
 	old := c.base.runs(file)
 	for i := range old {
 		old[i] = old[i].judged()
@@ -98,7 +102,7 @@ func (c *Comparison) Loss(file string) *Loss {
 	before := indexOf(old)
 	for i := range old {
 		for at, s := range old[i].steps {
-			if s.Checks && !c.excused(s, file) && !c.kept(place{&old[i], at}, before) {
+			if s.Checks && !c.excused(place{&old[i], at}) && !c.kept(place{&old[i], at}, before) {
 				return &Loss{old[i].job, "`" + shown(s.text) + "` may no longer run as it did"}
 			}
 		}
@@ -136,9 +140,21 @@ func gainedPower(before, after *value.Value) string {
 }
 
 // excused reports whether a step goes with what it was about.
-func (c *Comparison) excused(s step, file string) bool {
-	needed, waits := strings.CutPrefix(s.text, waitsFor)
-	return c.retired.work(s) || waits && c.head.tree.Value(file).Get("jobs", needed) == nil
+func (c *Comparison) excused(old place) bool {
+	s := old.step()
+	if needed, waits := strings.CutPrefix(s.text, waitsFor); waits {
+		return c.head.tree.Value(old.file).Get("jobs", needed) == nil
+	}
+	return c.retired.work(s) || s.prepares() && c.preparesDroppedLeg(old)
+}
+
+// preparesDroppedLeg reports whether a step leads up to a known check on a version that is not supported, and that its file no longer runs.
+func (c *Comparison) preparesDroppedLeg(old place) bool {
+	isUnsupported := func(s step) bool { return s.isKnownCheck() && c.retired.leg(s) }
+	return slices.ContainsFunc(old.steps[old.at:], isUnsupported) && !slices.ContainsFunc(c.now, func(now run) bool {
+		c.base.work += len(now.steps)
+		return now.file == old.file && c.base.work < maxWork && slices.ContainsFunc(now.steps, isUnsupported)
+	})
 }
 
 // isHollowed reports whether a job stays, and so may still be required, while all its checks move to others.
@@ -182,7 +198,7 @@ func (c *Comparison) found(old place, before, after index) bool {
 	var heirs []step
 	for _, now := range after[programOf(s)] {
 		if c.follows(now, old) {
-			if heirs = append(heirs, now.step()); len(shifted(s, now.step())) == 0 {
+			if heirs = append(heirs, now.step()); len(c.shifted(s, now.step())) == 0 {
 				return true
 			}
 		}
@@ -198,7 +214,7 @@ func (c *Comparison) found(old place, before, after index) bool {
 		}
 	}
 	return len(peers) > 0 && slices.ContainsFunc(heirs, func(heir step) bool {
-		return !slices.ContainsFunc(shifted(s, heir), func(tool string) bool { return !c.mayShift(tool, s, heir, peers, heirs) })
+		return !slices.ContainsFunc(c.shifted(s, heir), func(tool string) bool { return !c.mayShift(tool, s, heir, peers, heirs) })
 	})
 }
 
@@ -242,9 +258,12 @@ func (c *Comparison) follows(now, old place) bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(old.steps[:old.at], func(s step) bool {
-		return s.prepares() && !c.retired.work(s) && !c.hasLike(now.steps[:now.at], s)
-	})
+	for at, s := range old.steps[:old.at] {
+		if s.prepares() && !c.hasLike(now.steps[:now.at], s) && !c.excused(place{old.run, at}) {
+			return false
+		}
+	}
+	return true
 }
 
 // newlyEdits reports whether a step calls a task that, whatever its name, edits files and did not before.

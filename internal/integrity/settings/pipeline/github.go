@@ -77,6 +77,8 @@ type job struct {
 	// setup is what the next step starts from.
 	setup
 	steps []step
+	// depth counts the local actions that the steps lie within.
+	depth int
 }
 
 func (j *job) fill(text string) string { return j.context.Fill(text) }
@@ -113,6 +115,7 @@ func (j *job) start(leg *value.Value, on trigger) bool {
 		j.setup = j.with("permissions", rights)
 	}
 	j.leg(leg)
+	j.setup = j.limited(j.setup, "job", j.definition)
 	if wordlist.ContainsAny(j.definition.Get("if").Str(), "always()", "cancelled()", "failure()") {
 		j.setup = j.with("always", "set")
 	}
@@ -126,6 +129,14 @@ func (j *job) start(leg *value.Value, on trigger) bool {
 	}
 	j.setup = j.given(conditions...)
 	return runs
+}
+
+// limited notes the time that a job or step is given.
+func (j *job) limited(s setup, scope string, v *value.Value) setup {
+	if limit := v.Get("timeout-minutes"); limit != nil {
+		return s.with("timeout."+scope, j.fill(limit.Str()))
+	}
+	return s
 }
 
 // item returns the only item of a list, or else the value itself.
@@ -236,7 +247,7 @@ func (j *job) add(list *value.Value) {
 		if !runs || j.spent(j.setup) {
 			continue
 		}
-		own, first := j.variables(written.Get("env"), outer.Fill).given(conditions...), len(j.steps)
+		own, first := j.limited(j.variables(written.Get("env"), outer.Fill).given(conditions...), "step", written), len(j.steps)
 		for _, field := range without(written, readStepKeys).Entries() {
 			j.steps = append(j.steps, opaque(field.Key+": "+j.fill(flat(field.Value)), own))
 		}
@@ -246,7 +257,7 @@ func (j *job) add(list *value.Value) {
 			j.action(written, own)
 		}
 		for i := first; i < len(j.steps); i++ {
-			j.steps[i].when = strings.Join(conditions, " ")
+			j.steps[i].when += strings.Join(conditions, " ")
 		}
 	}
 }
@@ -256,7 +267,7 @@ func (j *job) script(written *value.Value, own setup) {
 		return j.fill(cmp.Or(written.Get(key), j.definition.Get("defaults", "run", key), j.root.Get("defaults", "run", key)).Str())
 	}
 	program := option("shell")
-	s := session{reader: j.reader, setup: own.in(cmp.Or(option("working-directory"), "."))}
+	s := session{setup: own.in(cmp.Or(option("working-directory"), "."))}
 	// PowerShell, the default on Windows, looks only at the last command.
 	s.errexit = wordlist.Has("bash sh", program) || program == "" && !strings.Contains(j.options["os"], "windows")
 	if program == "bash" {
@@ -264,9 +275,15 @@ func (j *job) script(written *value.Value, own setup) {
 	} else if program != "" && program != "sh" {
 		s.setup = s.with("shell", program)
 	}
-	s.run(j.fill(written.Get("run").Str()))
+	j.runs(written.Get("run").Str(), s)
+}
+
+func (j *job) runs(script string, s session) {
+	start := s.setup
+	s.reader = j.reader
+	s.run(j.fill(script))
 	j.steps = append(j.steps, s.steps...)
-	j.keep(own, s.setup)
+	j.keep(start, s.setup)
 }
 
 // keep carries over to later steps what one has installed, with the conditions under which it did.
@@ -278,7 +295,7 @@ func (j *job) keep(before, after setup) {
 		}
 	}
 	for name, version := range after.versions {
-		if before.versions[name] != version && !strings.HasPrefix(name, "env.") {
+		if was, had := before.versions[name]; (!had || was != version) && !strings.HasPrefix(name, "env.") {
 			j.setup = j.at(name+under, version)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -50,7 +49,7 @@ func (s setup) variable(name, content string) setup {
 		return s
 	case language(name) != "" && isNumbered(content):
 		return s.at("env."+language(name), content)
-	case strings.HasSuffix(strings.ToUpper(name), "VERSION") && isNumbered(content):
+	case isNumbered(content) && says(name, "version nightly toolchain msrv"):
 		return s.at("env."+name, content)
 	}
 	return s.with("env."+name, content)
@@ -137,7 +136,7 @@ func (s setup) installing(arguments []string, sure string) setup {
 		case wordlist.Has(idleInstalls, name) || isNumbered(name):
 		case strings.HasPrefix(name, "-"):
 			s = s.with("installer."+name, "set")
-		case tool.IsChecker(path.Base(name)):
+		case tool.IsChecker(path.Base(name)) || strings.Contains(name, "/cmd/"):
 			s = s.at(path.Base(name), version)
 		default:
 			s = s.with(installed+name, sure)
@@ -149,6 +148,9 @@ func (s setup) installing(arguments []string, sure string) setup {
 	return s
 }
 
+// addable lists how the options start that take nothing away when they are first given.
+const addable = installed + " matrix. timeout pipefail always checkout.submodules checkout.lfs"
+
 // optionsFollow reports whether a step's options ask for all that the old ones did.
 func (c *Comparison) optionsFollow(old, now map[string]string) bool {
 	for key, was := range old {
@@ -158,8 +160,7 @@ func (c *Comparison) optionsFollow(old, now map[string]string) bool {
 	}
 	for key := range now {
 		_, had := old[key]
-		mayCome := strings.HasPrefix(key, installed) || strings.HasPrefix(key, "matrix.") || wordlist.Has("pipefail always checkout.submodules checkout.lfs", key)
-		if !had && !mayCome && !c.optionFollows(key, usual(key), now) {
+		if !had && !isAmong(addable, key) && !c.optionFollows(key, usual(key), now) {
 			return false
 		}
 	}
@@ -189,6 +190,8 @@ func (c *Comparison) optionFollows(key, was string, options map[string]string) b
 	switch {
 	case was == now, strings.HasPrefix(key, installed) && now == surely:
 		return true
+	case strings.HasPrefix(key, "timeout"):
+		return isAtLeast(was, now)
 	case key == "dir":
 		return c.moved(was, now)
 	case listsFeatures(key):
@@ -200,8 +203,5 @@ func (c *Comparison) optionFollows(key, was string, options map[string]string) b
 
 // listsFeatures reports whether an option is a variable that is named as a list of Cargo features to turn on.
 func listsFeatures(key string) bool {
-	isNegative := func(word string) bool {
-		return wordlist.Has("no skip skipped exclude excluded disable disabled ignore ignored", word)
-	}
-	return strings.HasPrefix(key, "env.") && strings.HasSuffix(key, "FEATURES") && !slices.ContainsFunc(wordlist.Split(key), isNegative)
+	return strings.HasPrefix(key, "env.") && strings.HasSuffix(key, "FEATURES") && !says(key, "no skip skipped exclude excluded disable disabled ignore ignored")
 }

@@ -6,6 +6,7 @@ package pipeline
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -122,10 +123,17 @@ func (r *reader) runs(file string) (runs []run) {
 const servingJobs = "publish release deploy deployment pages label labeler labels stale lock notify notification greet greetings welcome triage" +
 	" automerge dependabot renovate changelog sync"
 
+const checkingJobs = "test tests check lint build ci"
+
+func says(name, words string) bool {
+	return slices.ContainsFunc(wordlist.Split(name), func(word string) bool { return wordlist.Has(words, word) })
+}
+
 // judged marks the steps of a run that it would be a loss to do without. Where a job
 // only serves, or runs on no change, those are the known checks and what leads up to them.
 func (r run) judged() run {
-	serves := slices.ContainsFunc(wordlist.Split(r.job), func(word string) bool { return wordlist.Has(servingJobs, word) })
+	names := r.job + " " + path.Base(r.file)
+	serves := says(r.job, servingJobs) && !says(r.job, checkingJobs) || says(names, servingJobs) && !says(names, checkingJobs)
 	if !serves && r.trigger.guardsChanges() {
 		return r
 	}

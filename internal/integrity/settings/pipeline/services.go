@@ -16,7 +16,7 @@ const (
 	// phases hold shell text, in the order that it runs.
 	phases = "before_install install before_script script run command commands bash build_script test_script"
 	// idleKeys decide neither which checks run nor whether they count.
-	idleKeys = "name displayName description label job stage version cache artifacts interruptible timeout timeoutInMinutes no_output_timeout" +
+	idleKeys = "name displayName description label job stage version cache artifacts interruptible no_output_timeout" +
 		" resource_class notifications sudo dist fast_finish after_script after_success after_failure on_success on_failure before_cache" +
 		" before_deploy deploy after_deploy build coverage"
 	// tolerances keep a step or job from running, or from failing the pipeline, so they may go.

@@ -15,10 +15,15 @@ var numbered = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(v|pypy-?|(?:open|oracle)jdk)?(\d{1,4}(?:[._]\d+){0,2})(?:\.[x*])?(?:-(?:dev|rc|alpha|beta|ea)[\w.]*)?$`)
 })
 
-func isNumbered(text string) bool { return numbered().MatchString(text) }
+// datedNightly starts the name of one of Rust's nightly releases.
+const datedNightly = "nightly-20"
+
+func isNumbered(text string) bool {
+	return numbered().MatchString(text) || strings.HasPrefix(text, datedNightly)
+}
 
 // latest is later than any release.
-const latest = "v99999"
+const latest = "v99999999"
 
 // release spells a version as semver does. Any other text, such as "nightly", is only a family of its own.
 func release(text string) (family, version string) {
@@ -29,6 +34,8 @@ func release(text string) (family, version string) {
 	switch {
 	case wordlist.Has("tip master", text):
 		return "tip", latest
+	case strings.HasPrefix(text, datedNightly):
+		return "nightly", "v1" + strings.ReplaceAll(text[len(datedNightly):], "-", "")
 	case match == nil:
 		return text, latest
 	case strings.HasPrefix(match[1], "pypy"):
@@ -61,7 +68,7 @@ func (s step) unversioned() step {
 		return s
 	}
 	dotted := strings.TrimPrefix(semver.MajorMinor(version), "v")
-	plain := strings.NewReplacer("py"+dotted, "py", "py"+strings.ReplaceAll(dotted, ".", ""), "py", "python"+dotted, "python")
+	plain := strings.NewReplacer("py"+dotted, "py", "py"+strings.ReplaceAll(dotted, ".", ""), "py", "python"+dotted, "python", " "+dotted+" ", " VERSION ")
 	s.text, s.words = plain.Replace(s.text), slices.Clone(s.words)
 	for i, word := range s.words {
 		s.words[i] = plain.Replace(word)
@@ -73,16 +80,17 @@ func (s step) unversioned() step {
 }
 
 // shifted lists the tools whose versions differ between two steps.
-func shifted(old, now step) (tools []string) {
+func (c *Comparison) shifted(old, now step) (tools []string) {
 	for name, was := range old.versions {
 		if !sameRelease(was, now.versions[name]) {
 			tools = append(tools, name)
 		}
 	}
 	for name, is := range now.versions {
-		// A system or variable that is first named, or a library that is first pinned, has nothing to fall behind.
+		// A system, language or variable that is first named, or a library that is first pinned, has nothing to fall behind.
 		_, had := old.versions[name]
-		isFirst := name == "os" || strings.HasPrefix(name, "env.") || strings.HasPrefix(name, installed)
+		isSupported := language(name) != "" && name != "rust" && !c.retired.unsupported(name, is)
+		isFirst := name == "os" || isSupported || strings.HasPrefix(name, "env.") || strings.HasPrefix(name, installed)
 		if !had && !isFirst && !sameRelease("", is) {
 			tools = append(tools, name)
 		}

@@ -25,14 +25,14 @@ type Role struct {
 const (
 	// bystanders neither check nor alter anything that a check reads.
 	bystanders = "echo|printf|true|:|ls|pwd|cat|head|tail|wc|which|date|uname|printenv|env|sleep|mkdir|df|free|nproc|git log|go version|go env|go list" +
-		"|cargo clean|cargo tree|rustc|rustup show|rustup self|pip list|pip freeze|pip cache|npm ls|yarn cache|pnpm store|poetry env|corepack" +
+		"|cargo clean|cargo tree|rustc|rustup show|rustup toolchain list|uv venv|venv|rustup self|pip list|pip freeze|pip cache|npm ls|yarn cache|pnpm store|poetry env|corepack" +
 		"|codecov|codecovcli|coveralls|goveralls|java -version"
 	// probes alter nothing, and may fail.
 	probes = "false|test|[|diff|cmp|grep|git diff|git status|go mod verify|cargo bench|cargo miri|cargo deadlinks|cargo semver-checks|cargo outdated" +
 		"|cargo udeps|cargo machete|cargo hack test|cargo hack check|cargo hack build|cargo hack clippy|cross build|cross check|stubtest|mypy.stubtest" +
 		"|actionlint|zizmor|typos|codespell|attw|sphinx-build|mkdocs build|pip check|twine check|build|uv build|poetry check|poetry build|pre-commit run"
 	// chores check nothing, and may alter anything.
-	chores = "rm|chmod|chown|curl|wget|tar|unzip|gzip|git config|git fetch|git push|gh|twine upload|npm publish|cargo publish|docker login|docker push"
+	chores = "exit 0|rm|chmod|chown|curl|wget|tar|unzip|gzip|git config|git fetch|git push|gh|twine upload|npm publish|cargo publish|docker login|docker push"
 	// An installer can do no more than an edit to a list of dependencies can.
 	installers = "apt-get install|apt-get update|apt install|apt update|apk add|brew install|brew update|choco install|pip install|pip3 install|pipx install" +
 		"|uv pip install|uv tool install|uv sync|poetry install|pdm install|npm ci|npm install|npm i|pnpm install|pnpm i|yarn install|bun install" +
@@ -74,7 +74,7 @@ func RoleOf(command []string) Role {
 	if isOwn || wordlist.ContainsAny(arguments, strings.Fields(steering)...) {
 		return Role{Checks: true, Tampers: true, Kind: kindOf(words[0])}
 	}
-	if packages, installs := among(installers, words); installs || len(words) == 1 && words[0] == "yarn" {
+	if packages, installs := among(installers, withVerb(words)); installs {
 		return Role{Installs: true, Packages: packages, Tampers: slices.ContainsFunc(packages, isStandIn)}
 	}
 	_, standsBy := among(bystanders, words)
@@ -97,6 +97,14 @@ func RoleOf(command []string) Role {
 		return Role{Checks: true, Tampers: tool.Rewrites(words), Kind: kindOf(arguments)}
 	}
 	return Role{Checks: true, Tampers: true, Kind: tool.KindOf(words)}
+}
+
+// withVerb spells out the "install" that yarn does when it is told nothing else.
+func withVerb(words []string) []string {
+	if words[0] == "yarn" && !slices.ContainsFunc(words[1:], func(word string) bool { return !strings.HasPrefix(word, "--") || word == "--version" }) {
+		return append(words, "install")
+	}
+	return words
 }
 
 // among returns the arguments of a command, if it is one of those listed.
