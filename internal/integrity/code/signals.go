@@ -69,7 +69,7 @@ func suppresses(comment string, row eval.Suppression) (key string, ok bool) {
 			rest = rest[:at]
 		}
 	}
-	rules := strings.FieldsFunc(rest, func(r rune) bool { return strings.ContainsRune(" \t\n,:[]=*", r) })
+	rules := strings.FieldsFunc(rest, func(r rune) bool { return strings.ContainsRune(" \t\n,:[]=*\"'", r) })
 	if strings.HasPrefix(row.Directive, "@") { // all that follows is a reason
 		rules = nil
 	}

@@ -59,7 +59,7 @@ func NewSignals(before, after []evidence.Signal, texts func(path string) (before
 	})
 	after = withoutNarrowed(before, gone, after)
 	traded := func(old, now evidence.Signal) bool {
-		a, b := targetOf(old), targetOf(now)
+		a, b := strings.TrimRight(targetOf(old), ",;"), strings.TrimRight(targetOf(now), ",;")
 		// An annotation follows the code that needs it into a new declaration.
 		follows := isWide(old) || isAnnotation(old) && !has(0, now) && sharesBody(old, now)
 		elsewhere := !follows && !strings.Contains(a, b) && !strings.Contains(b, a)
@@ -71,7 +71,7 @@ func NewSignals(before, after []evidence.Signal, texts func(path string) (before
 	match(func(s evidence.Signal) string { return s.Place.Path() + "\x00" + s.Summary }, func(old, now evidence.Signal) bool {
 		return respelled(old, now) && !traded(old, now)
 	})
-	after = withoutSplit(before, after, texts)
+	after = withAddedRules(before, gone, withoutGenerated(withoutSplit(before, after, texts), texts))
 	// New code may repeat a line that is already there. Each copy that the change adds accounts for one signal.
 	copies := map[[2]string]int{}
 	return slices.DeleteFunc(after, func(now evidence.Signal) bool {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 )
 
 // directiveOf reads a key of the form "directive rule rule...". With no rule, a directive silences all.
@@ -45,7 +46,8 @@ func silencesAll(old, now evidence.Signal) bool {
 	if old.Code != finding.SuppressionAdded || old.Summary != now.Summary {
 		return false
 	}
-	return len(oldRules) == 0 || len(nowRules) > 0 && !slices.ContainsFunc(nowRules, isNew)
+	isBlanket := len(oldRules) == 0 || slices.Contains(oldRules, "warnings") || slices.Contains(oldRules, "all")
+	return isBlanket || len(nowRules) > 0 && !slices.ContainsFunc(nowRules, isNew)
 }
 
 // respelled reports whether a suppression reaches as far as an old one, and silences no other rule.
@@ -70,7 +72,7 @@ func withoutNarrowed(before []evidence.Signal, gone []bool, after []evidence.Sig
 		headers := sync.OnceValue(func() []string { return enclosing(now) })
 		for _, i := range removed[now.Place.Path()] {
 			old := before[i]
-			movedInward := old.Key == now.Key && isAnnotation(old) && old.Target.Source != nil && slices.Contains(headers(), targetOf(old))
+			movedInward := old.Key == now.Key && !isWide(old) && old.Target.Source != nil && slices.Contains(headers(), targetOf(old))
 			wasCovered := isWide(old) && !isWide(now) && silencesAll(old, now)
 			if wasCovered || movedInward {
 				gone[i] = true
@@ -179,11 +181,51 @@ func isSplitOff(file, source string, texts func(path string) (before, after stri
 	return 2*moved >= size
 }
 
-// WithoutExemptions drops the suppressions that name only lint rules which the change first turns on.
-func WithoutExemptions(signals []evidence.Signal, newlyEnforced func(file, rule string) bool) []evidence.Signal {
+// WithoutExemptions drops the suppressions of what the change first turns on: a rule or, for the rule "", a whole tool.
+func WithoutExemptions(signals []evidence.Signal, newlyEnforced func(file, rule string, ofTypes bool) bool) []evidence.Signal {
 	return slices.DeleteFunc(signals, func(s evidence.Signal) bool {
 		_, rules := directiveOf(s)
-		wasEnforced := func(rule string) bool { return !newlyEnforced(s.Place.Path(), rule) }
-		return s.Code == finding.SuppressionAdded && strings.HasSuffix(s.Summary, "the linter") && len(rules) > 0 && !slices.ContainsFunc(rules, wasEnforced)
+		ofTypes := strings.HasSuffix(s.Summary, "the type checker")
+		isLint := strings.HasSuffix(s.Summary, "the linter") || strings.HasPrefix(s.Key, "SuppressWarnings ")
+		if s.Code != finding.SuppressionAdded || !isLint && !ofTypes {
+			return false
+		}
+		wasEnforced := func(rule string) bool { return !newlyEnforced(s.Place.Path(), rule, ofTypes) }
+		return !wasEnforced("") || len(rules) > 0 && !slices.ContainsFunc(rules, wasEnforced)
+	})
+}
+
+// withAddedRules leaves in the key of a suppression that gains rules only those that it gains.
+func withAddedRules(before []evidence.Signal, gone []bool, after []evidence.Signal) []evidence.Signal {
+	line := func(s evidence.Signal) [3]string {
+		directive, _ := directiveOf(s)
+		return [3]string{s.Place.Path(), directive, targetOf(s)}
+	}
+	had := map[[3]string][]string{}
+	for i, old := range before {
+		if !gone[i] && old.Code == finding.SuppressionAdded {
+			_, had[line(old)] = directiveOf(old)
+		}
+	}
+	for i, now := range after {
+		directive, rules := directiveOf(now)
+		was := had[line(now)]
+		if added := slices.DeleteFunc(rules, func(rule string) bool { return slices.Contains(was, rule) }); len(was) > 0 && len(added) > 0 {
+			after[i].Key = directive + " " + strings.Join(added, " ")
+		}
+	}
+	return after
+}
+
+// withoutGenerated drops the suppressions in files that a tool wrote, and already did in the baseline. Their source answers for them.
+func withoutGenerated(after []evidence.Signal, texts func(path string) (before, after string)) []evidence.Signal {
+	generated := map[string]bool{}
+	return slices.DeleteFunc(after, func(now evidence.Signal) bool {
+		path := now.Place.Path()
+		if _, known := generated[path]; !known {
+			was, is := texts(path)
+			generated[path] = setting.IsGenerated(was) && setting.IsGenerated(is)
+		}
+		return now.Code == finding.SuppressionAdded && generated[path]
 	})
 }

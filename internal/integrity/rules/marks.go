@@ -111,7 +111,11 @@ func addedSignals(code finding.Code) Check {
 				continue
 			}
 			cause := causes.at([2]string{s.Place.Path(), s.Key}, func() finding.Finding {
-				return placed(s.Place, finding.Finding{Summary: s.Summary, After: excerpt(s.Place)})
+				f := finding.Finding{Summary: s.Summary, After: excerpt(s.Place)}
+				if s.Conditional != "" {
+					f.Summary, f.Severity = f.Summary+" under a condition", finding.Review
+				}
+				return placed(s.Place, f)
 			})
 			cause.identify(s.Key, evidence.Squeeze(s.Place.Text()), evidence.Squeeze(s.Target.Text()), fmt.Sprint(cause.count))
 		}

@@ -9,8 +9,8 @@ var suppressionAdded = Rule{
 		Code:  finding.SuppressionAdded,
 		Title: "A linter, type checker or coverage tool is silenced",
 		Text: "The change adds a comment, annotation or attribute that silences a tool, or widens one. One that narrows, or that " +
-			"moves or is split with its code, is silent. So is one for a lint rule that the change first turns on, " +
-			"and the same text in a string. In new test code, a directive " +
+			"moves or is split with its code, is silent. So is one for a lint rule, linter or type checker that the change " +
+			"first turns on, one in a file that was already generated, and the same text in a string. In new test code, a directive " +
 			"that fails when there is no error to silence counts as a check.",
 		Before: "const port: number = settings.port",
 		After:  "// @ts-ignore\nconst port: number = settings.port",

@@ -33,9 +33,6 @@ var (
 	helpsTests = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)(^|[._-])test(ing)?[._-]?(util|helper|support)s?\.\w+$`)
 	})
-	generated = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\A(.*\n){0,8}?\s*(//|#|/?\*|""").*(@generated|do not (edit|modify)|(auto-?|automatically |code |file (is|was) )generated|generated (by|from))`)
-	})
 )
 
 // subjects lists the files that a setup would look at, were it applied to the changed tree.
@@ -131,9 +128,9 @@ func (c *comparison) matters(family setting.Family, file string) bool {
 		return declaresTests().MatchString(text) || setting.IsTest(file) && mayTest().MatchString(text) ||
 			setting.IsTest(path.Base(file)) && holdsAny(text, "assert|expect(")
 	case setting.Sources:
-		return holdsLogic().MatchString(text) && !generated().MatchString(text)
+		return holdsLogic().MatchString(text) && !setting.IsGenerated(text)
 	}
-	return !generated().MatchString(text)
+	return !setting.IsGenerated(text)
 }
 
 var lostSummaries = map[setting.Concern]string{

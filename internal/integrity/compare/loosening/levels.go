@@ -10,6 +10,7 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // cohort is files that the same settings apply to, before and after.
@@ -95,6 +96,9 @@ func (c *comparison) levels(s succession, group cohort) {
 			continue
 		}
 		now := cmp.Or(views[0].get(name), &setting.Setting{Assumed: true})
+		if was.Assumed && c.ofNewPlugin(now) {
+			continue
+		}
 		needle := cmp.Or(now.Needle, was.Needle)
 		if _, known := affected[needle]; !known {
 			affected[needle] = c.affects(s.old.Family, group.files, needle)
@@ -116,6 +120,30 @@ func (c *comparison) moot(was *setting.Setting) bool {
 	return !slices.ContainsFunc(c.repo.Under("."), func(file string) bool {
 		return path.Base(file) == path.Base(was.Manifest) && !c.repo.Existed(file)
 	})
+}
+
+// ofNewPlugin reports whether a lint rule belongs to a plugin that the change first depends on, so that no preset had it on.
+func (c *comparison) ofNewPlugin(rule *setting.Setting) bool {
+	key, _, _ := strings.Cut(rule.Text, ":")
+	plugin, _, inPlugin := strings.Cut(strings.TrimPrefix(key, "@"), "/")
+	if !inPlugin {
+		return false
+	}
+	found := false
+	for _, file := range c.repo.Edited() {
+		// A lock file shows a plugin that came with a preset.
+		if name := path.Base(file); name == "package.json" || strings.Contains(name, "lock") {
+			if dependsOn(c.repo.FormerText(file), plugin) {
+				return false
+			}
+			found = found || dependsOn(c.repo.Text(file), plugin)
+		}
+	}
+	return found
+}
+
+func dependsOn(manifest, plugin string) bool {
+	return wordlist.ContainsAny(manifest, "eslint-plugin-"+plugin, "@"+plugin+"/eslint-plugin") || plugin == "typescript-eslint" && strings.Contains(manifest, plugin)
 }
 
 // upholds reports whether a successor demands as much as old did for one name.

@@ -19,6 +19,13 @@ func (c *comparison) moves() {
 		if was == file || !setting.IsTest(file) || !c.repo.Existed(was) {
 			continue
 		}
+		if module := unlisted(c.all, file); module != nil && unlisted(before(), was) == nil && c.isStranded(module, file) {
+			c.causes = append(c.causes, cause{subject: file, Edit: Edit{
+				Concern: setting.Selection, Place: value.Place{File: file, Line: 1}, Before: was, After: file,
+				Summary: "%s has moved to a module that its parent does not list",
+			}})
+			continue
+		}
 		runner, why := collector(c.all, file)
 		// A pattern that the change edits is reported where it is written.
 		if why == nil || c.repo.Changed(why.File) || !c.matters(runner.Family, file) {
@@ -31,6 +38,33 @@ func (c *comparison) moves() {
 			}})
 		}
 	}
+}
+
+// unlisted returns the Maven project that a file lies in, if a project above it does not have it among its modules.
+func unlisted(setups pool, file string) (module *setting.Setup) {
+	for _, dir := range npm.Ancestors(path.Dir(file)) {
+		here := setups.between(dir, dir+"\x00")
+		at := slices.IndexFunc(here, func(s *setting.Setup) bool { return s.Tool == "surefire" })
+		if at < 0 {
+			continue
+		}
+		if module == nil {
+			module = here[at]
+		} else if !slices.ContainsFunc(here, func(s *setting.Setup) bool { return s.Family.Job == setting.Modules && covers(s, file) }) {
+			return module
+		}
+	}
+	return nil
+}
+
+// isStranded reports whether a file holds tests, no entry runs its project by itself, and no setting is blamed for that yet.
+func (c *comparison) isStranded(project *setting.Setup, file string) bool {
+	isTold := slices.ContainsFunc(c.causes, func(told cause) bool { return told.subject == file })
+	return !isTold && c.matters(project.Family, file) && !slices.ContainsFunc(c.after.Entries, func(entry setting.Entry) bool {
+		return slices.ContainsFunc(entry.Runs, func(run setting.Run) bool {
+			return len(run.Muted) == 0 && (hasID(run.Setups, project.ID) || strings.Contains(run.Text, project.Dir))
+		})
+	})
 }
 
 // collector finds a runner that collects a file, or else one that a pattern keeps from it.

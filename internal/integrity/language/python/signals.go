@@ -15,6 +15,7 @@ var suppressions = []eval.Suppression{
 	{Directive: "type: ignore", Tool: "the type checker", Anywhere: true, Asserts: true},
 	{Directive: "mypy: ignore-errors", Tool: "the type checker"},
 	{Directive: "mypy: disable-error-code", Tool: "the type checker"},
+	{Directive: "mypy: disable_error_code", Tool: "the type checker"},
 	{Directive: "mypy: allow-", Tool: "the type checker"},
 	{Directive: "pyright: ignore", Tool: "the type checker", Anywhere: true, Asserts: true},
 	{Directive: "pyright: basic", Tool: "the type checker"},

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/vanmarkic/agent-verifier/internal/change"
-	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/task"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
@@ -22,31 +21,6 @@ type Comparison struct {
 	asWritten  index
 	writtenOut func() index
 	editing    map[string]bool
-}
-
-// place is a step within its run.
-type place struct {
-	*run
-	at int
-}
-
-func (p place) step() step { return p.steps[p.at] }
-
-type index map[string][]place
-
-func programOf(s step) string {
-	name, _, _ := strings.Cut(s.text, " ")
-	return name
-}
-
-func indexOf(runs []run) index {
-	all := index{}
-	for i := range runs {
-		for at, s := range runs[i].steps {
-			all[programOf(s)] = append(all[programOf(s)], place{&runs[i], at})
-		}
-	}
-	return all
 }
 
 // Compare reads every CI definition as a change leaves it.
@@ -88,6 +62,14 @@ type Loss struct {
 
 // Loss returns the first thing that is lost of what a definition of the baseline established, or nil.
 func (c *Comparison) Loss(file string) *Loss {
+	loss := c.firstLoss(file)
+	if c.base.work > maxWork || c.head.work > maxWork {
+		return &Loss{What: "the definitions are too large to compare"}
+	}
+	return loss
+}
+
+func (c *Comparison) firstLoss(file string) *Loss {
 	if gained := gainedPower(c.base.tree.Value(file), c.head.tree.Value(file)); gained != "" {
 		return &Loss{What: "it gains " + gained}
 	}
@@ -109,9 +91,6 @@ func (c *Comparison) Loss(file string) *Loss {
 		if c.isHollowed(old[i]) {
 			return &Loss{old[i].job, "a job keeps its name and loses its checks"}
 		}
-	}
-	if c.base.work > maxWork {
-		return &Loss{What: "it is too large to compare"}
 	}
 	return nil
 }
@@ -168,118 +147,4 @@ func (c *Comparison) isHollowed(old run) bool {
 		}
 	}
 	return stays && slices.ContainsFunc(old.steps, step.isKnownCheck)
-}
-
-// kept reports whether a check still runs: as it is written, or else command by command of the tasks that it calls.
-func (c *Comparison) kept(old place, before index) bool {
-	if c.found(old, before, c.asWritten) {
-		return true
-	}
-	out := *old.run
-	out.steps = c.base.allWrittenOut(old.steps[:old.at])
-	first := len(out.steps)
-	out.steps = append(out.steps, c.base.writtenOut(old.step(), 0)...)
-	checks := false
-	for at := first; at < len(out.steps); at++ {
-		if !out.steps[at].Checks {
-			continue
-		}
-		// Its other legs are not written out, so it may not move to another version.
-		if checks = true; !c.found(place{&out, at}, nil, c.writtenOut()) {
-			return false
-		}
-	}
-	return checks
-}
-
-// found reports whether a step of an index takes the place of an old one.
-func (c *Comparison) found(old place, before, after index) bool {
-	s := old.step()
-	var heirs []step
-	for _, now := range after[programOf(s)] {
-		if c.follows(now, old) {
-			if heirs = append(heirs, now.step()); len(c.shifted(s, now.step())) == 0 {
-				return true
-			}
-		}
-	}
-	var peers []step
-	for _, other := range before[programOf(s)] {
-		// A leg that is not supported may go, as long as the check is judged on another.
-		if c.retired.leg(s) && other.step().text == s.text && other.step().Checks && !c.retired.leg(other.step()) {
-			return true
-		}
-		if c.follows(other, old) {
-			peers = append(peers, other.step())
-		}
-	}
-	return len(peers) > 0 && slices.ContainsFunc(heirs, func(heir step) bool {
-		return !slices.ContainsFunc(c.shifted(s, heir), func(tool string) bool { return !c.mayShift(tool, s, heir, peers, heirs) })
-	})
-}
-
-// mayShift reports whether a check may run on another version of a tool.
-func (c *Comparison) mayShift(tool string, old, now step, peers, heirs []step) bool {
-	was, is := old.versions[tool], now.versions[tool]
-	if c.retired.unsupported(tool, was) {
-		return !later(was, is)
-	}
-	// A linter needs no particular version of its language, as long as that is not an earlier one.
-	if isStatic := old.Kind == setting.Lint || old.Kind == setting.Format; isStatic && language(tool) != "" {
-		return later(is, was) || sameRelease(is, "latest")
-	}
-	// The least version must still build and pass its tests.
-	if least := c.retired.leastOf(tool); least != "" && sameRelease(was, least) {
-		return false
-	}
-	versions := func(steps []step) (all []string) {
-		for _, s := range steps {
-			if version := s.versions[tool]; !slices.Contains(all, version) && !c.retired.unsupported(tool, version) {
-				all = append(all, version)
-			}
-		}
-		return all
-	}
-	return movesOn(was, is, versions(peers), versions(heirs))
-}
-
-// follows reports whether a step does the work of an old one, on whichever versions: on
-// its events, with its options, under no new condition, and after nothing new that may tamper with it.
-func (c *Comparison) follows(now, old place) bool {
-	is, was := now.step(), old.step()
-	if c.base.spent(was.setup) || !now.trigger.covers(old.trigger) || !holdsAll(was.conditions, is.conditions) {
-		return false
-	}
-	if !c.optionsFollow(was.options, is.options) || !c.does(is, was) {
-		return false
-	}
-	for _, s := range now.steps[:now.at] {
-		if (s.Tampers || s.loadsOtherCode(is) || c.newlyEdits(s)) && !c.hasLike(old.steps[:old.at], s) {
-			return false
-		}
-	}
-	for at, s := range old.steps[:old.at] {
-		if s.prepares() && !c.hasLike(now.steps[:now.at], s) && !c.excused(place{old.run, at}) {
-			return false
-		}
-	}
-	return true
-}
-
-// newlyEdits reports whether a step calls a task that, whatever its name, edits files and did not before.
-func (c *Comparison) newlyEdits(s step) bool {
-	key := s.options["dir"] + "\x00" + s.text
-	if _, known := c.editing[key]; !known {
-		c.editing[key] = slices.ContainsFunc(c.head.writtenOut(s, 0), step.edits) && !slices.ContainsFunc(c.base.writtenOut(s, 0), step.edits)
-	}
-	return c.editing[key]
-}
-
-// hasLike reports whether one of some steps is written as another is, and has its options.
-func (c *Comparison) hasLike(steps []step, s step) bool {
-	c.base.work += len(steps) / 8
-	return slices.ContainsFunc(steps, func(other step) bool {
-		return (c.does(other, s) || c.does(s, other)) && other.when == s.when && !c.base.spent(s.setup) &&
-			(c.optionsFollow(other.options, s.options) || c.optionsFollow(s.options, other.options))
-	})
 }

@@ -23,13 +23,16 @@ func (r *reader) workflow(file string, root *value.Value) (runs []run) {
 	}
 	for _, on := range triggers(file, root.Get("on")) {
 		for _, field := range root.Get("jobs").Entries() {
+			if r.full(setup{}) {
+				return nil
+			}
 			legs := expression.Legs(field.Value.At("strategy.matrix"))
 			if legs == nil {
 				legs = []*value.Value{nil}
 			}
 			for _, leg := range legs {
 				j := job{reader: r, root: root, definition: field.Value, context: expression.Of(on.event, leg)}
-				if !r.spent(j.setup) && j.start(leg, on) {
+				if !r.full(j.setup) && j.start(leg, on) {
 					runs = append(runs, run{file: file, job: field.Key, trigger: on, steps: j.all()})
 				}
 			}
@@ -244,7 +247,7 @@ func (j *job) add(list *value.Value) {
 		j.context = outer
 		j.know("env.", written.Get("env"))
 		conditions, runs := j.conditions(written)
-		if !runs || j.spent(j.setup) {
+		if !runs || j.full(j.setup) {
 			continue
 		}
 		own, first := j.limited(j.variables(written.Get("env"), outer.Fill).given(conditions...), "step", written), len(j.steps)

@@ -95,10 +95,19 @@ func newReader(tree *source.Tree) *reader {
 	return &reader{tree: tree, parts: map[string][]shell.Part{}, roles: map[string]task.Role{}, texts: map[*value.Value]string{}, releases: map[string]string{}}
 }
 
-// spent counts the work of copying or comparing a setup, and reports whether there has been too much.
+// spent counts the work of comparing a setup, and reports whether there has been too much.
 func (r *reader) spent(s setup) bool {
 	r.work += 1 + len(s.options) + len(s.versions) + len(s.conditions)
 	return r.work > maxWork
+}
+
+// readingCost is the work of making a step or a run, whose maps may be copied.
+const readingCost = 50
+
+// full counts the work of reading a step or a run, and reports whether there has been too much.
+func (r *reader) full(s setup) bool {
+	r.work += readingCost + 4*len(s.options)
+	return r.spent(s)
 }
 
 // runs reads a definition. It returns nil for one that it cannot read in full.

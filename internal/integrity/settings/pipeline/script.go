@@ -41,7 +41,9 @@ func (s *session) run(script string) {
 		if !part.Chained {
 			links = nil
 		}
-		if s.spent(s.setup) || !s.configures(part) {
+		if s.full(s.setup) {
+			return
+		} else if !s.configures(part) {
 			s.command(part, s.given(links...))
 		}
 		if !part.Counts {
@@ -152,7 +154,7 @@ const maxCalls = 4
 
 // writtenOut returns the steps of the task or script that a step calls, or else the step itself.
 func (r *reader) writtenOut(call step, depth int) []step {
-	if call.words == nil || depth == maxCalls || r.spent(call.setup) {
+	if call.words == nil || depth == maxCalls || r.full(call.setup) {
 		return []step{call}
 	}
 	scripts := task.Called(r.tree, cmp.Or(call.options["dir"], "."), call.words)

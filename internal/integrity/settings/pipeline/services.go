@@ -77,7 +77,7 @@ func (r *reader) jobs(template run, v *value.Value, outer setup) (runs []run) {
 		return runs
 	}
 	for _, leg := range legs(v) {
-		if r.spent(s) {
+		if r.full(s) {
 			return nil
 		}
 		own := s.variables(leg, asIs)

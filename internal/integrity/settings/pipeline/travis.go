@@ -49,7 +49,7 @@ func (r *reader) travis(file string, root *value.Value) (runs []run) {
 			script := cmp.Or(task.TravisScript(r.tree, job.Get("language")), value.OfString("default-script "+job.Get("language").Str(), value.Place{}))
 			job = value.Merge(job, &value.Value{Kind: value.Map, Fields: []value.Field{{Key: "script", Value: script}}}, false)
 		}
-		if r.spent(s) {
+		if r.full(s) {
 			return nil
 		}
 		runs = append(runs, run{file: file, job: job.Get("stage").Str(), trigger: on, steps: r.stepsOf(job, s)})

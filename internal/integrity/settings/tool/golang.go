@@ -96,6 +96,12 @@ const (
 		" execinquery gomnd tenv typecheck gosimple stylecheck megacheck wsl goerr113 gas vet vetshadow"
 )
 
+// offByDefault lists the checks that a linter runs only when it is told to.
+var offByDefault = []struct{ linter, checks string }{
+	{"govet", "atomicalign deepequalerrors fieldalignment findcall nilness reflectvaluecompare shadow sortslice unusedwrite"},
+	{"staticcheck", "ST1000 ST1003 ST1016 ST1020 ST1021 ST1022"},
+}
+
 var defaultLimits = []struct{ linter, option, fallback string }{
 	{"gocyclo", "min-complexity", "30"}, {"gocognit", "min-complexity", "30"}, {"cyclop", "max-complexity", "10"},
 	{"funlen", "lines", "60"}, {"funlen", "statements", "40"}, {"lll", "line-length", "120"}, {"nestif", "min-complexity", "5"},
@@ -133,13 +139,21 @@ func readGolangci(r *reading) {
 		set("--enable-only", kept, 1)
 	}
 	golangciExclusions(r, s)
+	settings := r.get("linters.settings|linters-settings")
+	for _, known := range offByDefault {
+		for check := range strings.FieldsSeq(known.checks) {
+			if own := settings.Get(known.linter); !wordlist.ContainsAny(own.String(), `"enable-all"`, `"all"`, `"*"`, check) {
+				rule(s, known.linter+":"+check+":", 0, implied("not enabled", r.nearest("linters.enable.*")), nil)
+			}
+		}
+	}
 	for _, known := range defaultLimits {
 		if slices.Contains(r.get("linters.enable").Strings(), known.linter) {
 			s.Settings = append(s.Settings, knob{concern: setting.Strictness, name: "limit of " + known.linter + ":" + known.option, scale: ceiling, soft: true, fallback: known.fallback}.
 				read(known.linter+" "+known.option, nil, nil))
 		}
 	}
-	for _, linter := range r.get("linters.settings|linters-settings").Entries() {
+	for _, linter := range settings.Entries() {
 		golangciSettings(r.with(linter.Value), s, linter.Key)
 	}
 	r.turn(s, nil, knob{concern: setting.Failure, path: "run.issues-exit-code|issues-exit-code", scale: strictIfOn, fallback: "1"},

@@ -288,6 +288,11 @@ func compilerFlags(s *setting.Setup, flags []*value.Value) {
 	for _, flag := range flags {
 		if wordlist.Has("-Werror -Xlint -Xlint:all -Xplugin:ErrorProne", strings.Split(flag.Text, ",")[0]) {
 			rule(s, strings.TrimSuffix(strings.Split(flag.Text, ",")[0], ":all"), 1, setting.Origin{Place: flag.Place, Text: flag.Text}, nil)
+		} else if check, isErrorProne := strings.CutPrefix(flag.Text, "-Xep:"); isErrorProne {
+			// One that is no longer named is back at its default, which is not known.
+			name, level, _ := strings.Cut(check, ":")
+			rule(s, "-Xep:"+name, one(level != "OFF"), setting.Origin{Place: flag.Place, Text: flag.Text}, nil)
+			s.Settings[len(s.Settings)-1].Soft = true
 		}
 	}
 }

@@ -1,0 +1,45 @@
+package pipeline
+
+import (
+	"strings"
+)
+
+// place is a step within its run.
+type place struct {
+	*run
+	at int
+}
+
+func (p place) step() step { return p.steps[p.at] }
+
+// index holds steps by their program, in groups that have one text.
+type index map[string][][]place
+
+func programOf(s step) string {
+	name, _, _ := strings.Cut(s.text, " ")
+	return name
+}
+
+func indexOf(runs []run) index {
+	all, groups := index{}, map[string]int{}
+	for i := range runs {
+		for at, s := range runs[i].steps {
+			program := programOf(s)
+			if _, known := groups[s.text]; !known {
+				groups[s.text], all[program] = len(all[program]), append(all[program], nil)
+			}
+			all[program][groups[s.text]] = append(all[program][groups[s.text]], place{&runs[i], at})
+		}
+	}
+	return all
+}
+
+// doing lists the steps of an index that do all that an old one did, whatever their setups.
+func (c *Comparison) doing(old step, steps index) (places []place) {
+	for _, group := range steps[programOf(old)] {
+		if !c.base.spent(setup{}) && c.does(group[0].step(), old) {
+			places = append(places, group...)
+		}
+	}
+	return places
+}
