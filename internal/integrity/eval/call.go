@@ -130,7 +130,13 @@ func (m *Machine) apply(callee *Term, args Args, c *Call) *Term {
 	}
 	switch ref := callee.Ref.(type) {
 	case *closure:
-		if result := m.enter(ref, args); result != nil {
+		var result *Term
+		if enter := func() { result = m.enter(ref, args) }; m.underOwnDecorator(callee) {
+			m.Fails(enter)
+		} else {
+			enter()
+		}
+		if result != nil {
 			return result
 		}
 	case *class:
@@ -192,12 +198,16 @@ func (m *Machine) standIns(function, caller *Term) []*Term {
 
 // Callback runs a function as unknown code would: perhaps later, perhaps often. A throw in it fails nothing.
 func (m *Machine) Callback(function *Term, args ...*Term) (result *Term) {
-	stops := m.stops
-	m.callbacks++
-	m.doubtful(func() { result = m.Invoke(function, args...) })
-	m.callbacks--
-	m.stops = stops
+	m.Fails(func() { result = m.Invoke(function, args...) })
 	return result
+}
+
+// underOwnDecorator reports whether a test calls a helper through a decorator from production code, which may call it any number of times.
+func (m *Machine) underOwnDecorator(helper *Term) bool {
+	if !m.language.Wrappers || !m.InFunction() || len(Definition(helper).Kid(2).Items()) == 0 {
+		return false
+	}
+	return slices.ContainsFunc(m.Decorators(helper), func(decorator *Term) bool { return decorator.Has(evidence.Project) })
 }
 
 // InCallback reports whether unknown code is what calls the current function.

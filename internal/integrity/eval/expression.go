@@ -16,8 +16,8 @@ func (m *Machine) Eval(n *tree.Node) *Term {
 	switch n.Kind {
 	case tree.Name:
 		value := m.variable(n.Text)
-		if c := closureOf(value); c != nil {
-			c.idle = false
+		if m.countUse(value, 1); value == m.context {
+			m.nameContext()
 		}
 		return value
 	case tree.String:
@@ -199,8 +199,12 @@ func (m *Machine) index(object, key *Term, n *tree.Node) *Term {
 }
 
 func (m *Machine) assign(n *tree.Node) *Term {
+	since, target := len(m.closures), n.Kid(0)
 	value := m.settled(n.Kid(1))
-	m.bind(n.Kid(0), value, func(name string, value *Term) {
+	if target.Is(tree.Name) && (target.Text == "_" || m.language.LocalAssignment && !m.Local(target.Text)) {
+		m.keep(n.Kid(1), value, since)
+	}
+	m.bind(target, value, func(name string, value *Term) {
 		if !m.assignGlobal(name, value, n) {
 			m.Set(name, labelled(name, value))
 		}

@@ -98,7 +98,9 @@ func (m *Machine) statements(block *tree.Node) *Term {
 		}
 		floating := len(m.floating)
 		value = m.Eval(n)
-		if n.Kind < tree.Block && !n.Is(tree.Func) {
+		if n.Is(tree.Func) {
+			m.keep(n, value, len(m.closures))
+		} else if n.Kind < tree.Block {
 			m.discard(value, n, floating)
 		}
 	}
@@ -110,6 +112,7 @@ func (m *Machine) discard(value *Term, n *tree.Node, floating int) {
 		steps[len(steps)-1].Effect = true
 	}
 	m.abandon(floating, m.At(n))
+	m.LeaveUnused(n)
 	if m.language.Discard != nil {
 		m.language.Discard(m, value, m.At(n))
 	}

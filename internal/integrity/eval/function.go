@@ -11,8 +11,9 @@ type closure struct {
 	scope *scope
 	// earlier is another function of the same name, which a different number of arguments selects.
 	earlier *closure
-	// idle is true from its declaration until something names it.
-	idle, called bool
+	// kept is true of one that is written straight into a variable; uses counts what names that variable.
+	kept, called bool
+	uses         int
 }
 
 // frame is a call of a closure.
@@ -226,7 +227,7 @@ func (m *Machine) runUncalled() {
 		ran[c.node] = true
 		function := &Term{Kind: evidence.Code, Ref: c}
 		run := func() { m.Callback(function, m.standIns(function, evidence.Void())...) }
-		if c.idle {
+		if c.idle() {
 			m.unreachable(evidence.Cause{Why: "is in a function that nothing calls", Place: c.scope.unit.At(c.node)}, run)
 		} else {
 			run()

@@ -115,6 +115,8 @@ type Language struct {
 	Constructor string
 	// TypedConditions is true where a condition must be a boolean, so that "holds" means "equals true".
 	TypedConditions bool
+	// Wrappers is true where a decorator takes the place of the function that it is written on.
+	Wrappers bool
 	// ErrorValues is true where a helper reports a failure by what it returns, so that the condition of each return matters.
 	ErrorValues bool
 	// NullFailures is true where such a failure equals null. Elsewhere an error is anything but null.

@@ -61,6 +61,8 @@ type run struct {
 	// escaped holds the literals that unknown code may have changed; a table row is false.
 	escaped  map[*Term]bool
 	closures []*closure
+	// holders holds the functions in each List or Map that a variable keeps, by its Hash.
+	holders map[uint64][]*closure
 	// classes holds those with a base that the test defines.
 	classes  []*Term
 	captured map[string]bool
@@ -75,6 +77,7 @@ type run struct {
 	// last is the latest call that could have thrown.
 	last *Term
 	timing
+	ending
 }
 
 // Result is the evidence in one file.

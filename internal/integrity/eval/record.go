@@ -36,6 +36,9 @@ func (m *Machine) assert(at evidence.Place, guards []guard, claims []evidence.Cl
 			a.Claims = append(a.Claims, m.normal(claim)...)
 		}
 	}
+	if len(a.Claims) == 1 {
+		m.onlyLooksAt(a.Claims[0])
+	}
 	// "if err != nil { assert.NoError(err) }" demands as much as the assertion alone.
 	if last := len(guards) - 1; m.language.ErrorValues && last >= 0 && len(a.Claims) == 1 && guards[last].until == thisBranch {
 		if opposite := m.normal(evidence.Holds(evidence.Not(guards[last].Condition))); len(opposite) == 1 && opposite[0].Key() == a.Claims[0].Key() {
@@ -65,9 +68,7 @@ func (m *Machine) repeats(a evidence.Assertion) bool {
 // Fail records a call that fails the test. Under a condition it claims the
 // opposite; at the end of a try block it claims that the block throws.
 func (m *Machine) Fail(at evidence.Place) {
-	if m.dead == nil {
-		m.stops++
-	}
+	m.Report()
 	last := len(m.guards) - 1
 	switch a := m.attempt; {
 	case a != nil && a.guards == len(m.guards) && a.callbacks == m.callbacks && m.dead == nil:
@@ -79,6 +80,13 @@ func (m *Machine) Fail(at evidence.Place) {
 		m.assert(withCondition(g.Place, at), m.guards[:last], []evidence.Claim{evidence.Holds(evidence.Not(g.Condition))})
 	case m.callbacks > 0:
 		m.Assert(at, evidence.Claim{Subject: evidence.New(evidence.Op, "callback"), Relation: evidence.Custom, Name: "is never called"})
+	}
+}
+
+// Report records that the current branch hands an error to code that fails the test, so that it hides nothing.
+func (m *Machine) Report() {
+	if m.dead == nil {
+		m.stops++
 	}
 }
 
@@ -118,7 +126,7 @@ func (m *Machine) Unchecked(at evidence.Place, subject *Term, why string) {
 	m.Kill(since, evidence.Cause{Why: why, Place: at})
 }
 
-// Fails reports whether running do can fail the test, or throws.
+// Fails runs code as unknown code would, and reports whether it can fail the test, or throws.
 func (m *Machine) Fails(do func()) bool {
 	stops := m.stops
 	m.callbacks++

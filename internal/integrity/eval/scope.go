@@ -217,8 +217,11 @@ func labelled(name string, value *Term) *Term {
 }
 
 func (m *Machine) declareNow(n *tree.Node) {
-	pattern := n.Kid(0)
+	since, pattern := len(m.closures), n.Kid(0)
 	value := m.settled(n.Kid(1))
+	if pattern.Is(tree.Name) {
+		m.keep(n.Kid(1), value, since)
+	}
 	if pattern.Is(tree.Spread) && pattern.Kid(0) == nil {
 		m.scope.wild = append(m.scope.wild, value)
 		return
@@ -232,9 +235,6 @@ func (m *Machine) declareNow(n *tree.Node) {
 		}
 		if earlier := m.scope.names[name]; earlier != nil && n.Has(tree.Hoisted) {
 			overload(value, earlier.value)
-		}
-		if c := closureOf(value); c != nil && n.Kid(1).Is(tree.Func) && m.scope.object == nil {
-			c.idle = true
 		}
 		m.Define(name, labelled(name, value))
 	})

@@ -3,7 +3,6 @@ package eval
 import (
 	"errors"
 	"io/fs"
-	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/syntax"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // Side is the files before or after a change, each read and lowered at most
@@ -160,7 +160,7 @@ func (u *Unit) At(n *tree.Node) evidence.Place {
 func (u *Unit) Spells(name string) bool {
 	u.spelled.Do(func() {
 		u.words = map[string]bool{}
-		for word := range Words(u.Text) {
+		for word := range wordlist.Names(u.Text) {
 			u.words[word] = true
 		}
 	})
@@ -189,13 +189,6 @@ func LeadingName(text string) string {
 	return text
 }
 
-// Words yields each run of characters that could be a name.
-func Words(text string) iter.Seq[string] {
-	return strings.FieldsFuncSeq(text, func(r rune) bool {
-		return r != '_' && r != '$' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
-	})
-}
-
 func remembered[K comparable, V any](memory *sync.Map, key K, find func() V) V {
 	value, ok := memory.Load(key)
 	if !ok {
@@ -212,10 +205,10 @@ func (s *Side) ownUnit(language *Language, module *Term) *Unit {
 	return s.Unit(language, module.Origin)
 }
 
-// CountWords counts how often each of the Words occurs.
+// CountWords counts how often each name occurs.
 func CountWords(text string) map[string]int {
 	counts := map[string]int{}
-	for word := range Words(text) {
+	for word := range wordlist.Names(text) {
 		counts[word]++
 	}
 	return counts

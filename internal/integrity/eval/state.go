@@ -89,6 +89,9 @@ func (m *Machine) Register(key string, value *Term) {
 // Registered returns what Register kept, or nil.
 func (m *Machine) Registered(key string) *Term { return m.registered[key] }
 
+// Takes records the parameters of the test that runs, which the runner fills by name.
+func (m *Machine) Takes(parameters []string) { m.test.Parameters = parameters }
+
 // AsHook runs set-up code that a test asks for itself, such as a fixture.
 func (m *Machine) AsHook(body func()) {
 	outer := m.hook

@@ -40,8 +40,7 @@ func (t *plannedTest) switchesOff(other *plannedTest) bool {
 	if t.under == nil || other.under == nil || t.suite != other.suite || t.title != other.title {
 		return false
 	}
-	opposite := t.under.Same(evidence.Not(other.under)) || other.under.Same(evidence.Not(t.under))
-	return opposite && slices.ContainsFunc(t.marks, func(mark evidence.Mark) bool { return mark.Kind == evidence.Skip && mark.Condition == nil })
+	return t.under.Denies(other.under) && slices.ContainsFunc(t.marks, func(mark evidence.Mark) bool { return mark.Kind == evidence.Skip && mark.Condition == nil })
 }
 
 // part is the subtest or table row that runs.
@@ -167,9 +166,7 @@ func (m *Machine) runTest(planned *plannedTest) *evidence.Test {
 	for _, s := range suites {
 		m.runDeferred(true, s.after...)
 	}
-	for i := 0; m.counted && i < len(test.Assertions); i++ {
-		test.Assertions[i].Guards = nil
-	}
+	m.dropSureGuards()
 	return test
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // attempt is a try block that is running.
@@ -50,8 +51,8 @@ func (m *Machine) throw(n *tree.Node) {
 		}
 	case !m.givesUp(thrown):
 		m.Fail(m.At(n))
-	case m.dead == nil:
-		m.stops++
+	default:
+		m.Report()
 	}
 	m.jump(n, thisFunction, "comes after a throw")
 }
@@ -213,5 +214,5 @@ func (m *Machine) collects(n, handler *tree.Node) bool {
 		return false
 	}
 	after := m.scope.unit.Text[handler.End:]
-	return slices.Contains(slices.Collect(Words(after[:min(len(after), soon)])), into.Text)
+	return wordlist.Spells(after[:min(len(after), soon)], into.Text)
 }

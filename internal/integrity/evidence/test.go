@@ -13,6 +13,8 @@ type Test struct {
 	// Titles holds the suites, outermost first, and then the test. An unknown part of a title is "*".
 	Titles []string
 	Place  Place
+	// Parameters names those that the runner fills by name, as it does with fixtures.
+	Parameters []string
 	// Marks holds those of the suites first.
 	Marks      []Mark
 	Assertions []Assertion
@@ -70,6 +72,9 @@ type Guard struct {
 	Condition *Term
 	Place     Place
 }
+
+// Called is the operation of a guard on a listener, which may never be called.
+const Called = "called"
 
 // CalledInTime is the operation of a guard on a listener, in a test that ends only when some other callback says so.
 const CalledInTime = "called in time"

@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
@@ -40,10 +39,8 @@ func (m *mentions) uses(name string) bool {
 	}
 	called := slices.ContainsFunc(m.Calls, func(call *evidence.Term) bool { return call.Args[0].Text == name })
 	used := called || slices.Contains(m.Checked, name)
-	return telling(name) && used || len(wordlist.Split(name)) > 1 && slices.Contains(strings.FieldsFunc(m.Text, endsName), name)
+	return telling(name) && used || len(wordlist.Split(name)) > 1 && wordlist.Spells(m.Text, name)
 }
-
-func endsName(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 // dropsForm reports whether a function stays, and loses the overload or the optional parameter that a test calls it with.
 func (e *edit) dropsForm(m *mentions) bool {

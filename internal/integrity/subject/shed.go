@@ -3,9 +3,9 @@ package subject
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // Sizes are in nodes of the syntax tree, of which a short statement has about ten.
@@ -77,7 +77,7 @@ func (p *Production) Thins(test *evidence.Test, part evidence.Mentions) bool {
 // loses reports whether an edit takes away a field or a definition that a part of a test checks.
 func (e *edit) loses(part evidence.Mentions) bool {
 	return slices.ContainsFunc(part.Checked, func(name string) bool {
-		return e.before.words[name] > 0 && e.after.words[name] == 0 && !slices.Contains(strings.FieldsFunc(part.Remains, endsName), name)
+		return e.before.words[name] > 0 && e.after.words[name] == 0 && !wordlist.Spells(part.Remains, name)
 	})
 }
 

@@ -3,6 +3,7 @@
 package wordlist
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -41,4 +42,21 @@ func Split(text string) []string {
 		spaced.WriteRune(unicode.ToLower(r))
 	}
 	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// Names yields each run of characters that could be a name.
+func Names(text string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(text, func(r rune) bool {
+		return r != '_' && r != '$' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
+}
+
+// Spells reports whether a name is among the Names of a text.
+func Spells(text, name string) bool {
+	for other := range Names(text) {
+		if other == name {
+			return true
+		}
+	}
+	return false
 }

@@ -160,12 +160,24 @@ func method(m *eval.Machine, c *eval.Call) *term {
 	case c.Name == "IsNil" && calleeName(c.Receiver) == "reflect.ValueOf" && len(c.Receiver.Args) == 2:
 		return equals(c.Receiver.Args[1], evidence.Nil())
 	case c.Receiver == nil || len(c.Args) != 1:
+	case c.Name == "send" && isCheckedError(m, c.Args[0]):
+		m.Report()
 	case c.Receiver.Is(evidence.Regex) && among(c.Name, "MatchString Match"):
 		return evidence.Operation("matches", c.Args[0], c.Receiver)
 	case c.Name == "Equal" && !isObject(c.Receiver) && c.Node != nil:
 		return equals(eval.Orient(m, c.Receiver, c.Args[0], c.Node.Kid(0).Kid(0), c.Node.Kid(1)))
 	}
 	return nil
+}
+
+// isCheckedError reports whether a value is, or wraps, one that the innermost condition has found not to be nil.
+func isCheckedError(m *eval.Machine, value *term) bool {
+	condition, _ := m.Reached()
+	for condition.IsOp("&&") {
+		condition = condition.Args[1]
+	}
+	isNil := condition.Arg(0)
+	return condition.IsOp("!") && isNil.IsOp("==") && isNil.Args[1].Is(evidence.Null) && value.Mentions(isNil.Args[0])
 }
 
 // orient returns two arguments of a comparison as its subject and its expected value. In doubt it keeps the order given.

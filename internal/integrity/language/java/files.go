@@ -8,6 +8,7 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // Extensions lists the endings of source files.
@@ -103,7 +104,7 @@ func collected(fsys fs.FS, file string) bool {
 // excludedTag reports whether the build leaves out the tests that have a tag or a category.
 func excludedTag(build, tag string) bool {
 	for line := range strings.Lines(build) {
-		words := slices.Collect(eval.Words(line))
+		words := slices.Collect(wordlist.Names(line))
 		if slices.ContainsFunc(words, func(word string) bool {
 			return eval.Among(word, "excludedGroups excludeTags excludeCategories excludeGroups")
 		}) && strings.Contains(line, tag) {
@@ -270,7 +271,7 @@ func declaresStatic(text, name string) bool {
 // declared lists the classes of a file, which is all that its neighbours see by name.
 func declared(text string) (names []string) {
 	previous := ""
-	for word := range eval.Words(text) {
+	for word := range wordlist.Names(text) {
 		if capitalised(word) && eval.Among(previous, "class interface enum record") {
 			names = append(names, word)
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/syntax"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // The names that lowering puts in place of syntax. No program can spell them.
@@ -205,7 +206,7 @@ func (f *file) choice(n syntax.Node) *tree.Node {
 }
 
 func imported(n syntax.Node) *tree.Node {
-	parts := slices.Collect(eval.Words(n.Child(0).Text()))
+	parts := slices.Collect(wordlist.Names(n.Child(0).Text()))
 	if len(parts) == 0 {
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/syntax"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 func (f *file) field(n syntax.Node, role string) *tree.Node { return f.expression(n.Field(role)) }
@@ -137,7 +138,7 @@ func (f *file) access(n syntax.Node) *tree.Node {
 	first, _, _ := strings.Cut(n.Text(), ".")
 	switch {
 	case capitalised(member.Text()) && eval.Among(first, topPackages) && !strings.Contains(n.Text(), "("):
-		return qualified(n, slices.Collect(eval.Words(n.Text())))
+		return qualified(n, slices.Collect(wordlist.Names(n.Text())))
 	case member.Kind() == "this":
 		return name(n, "this")
 	case object.Kind() == "this":

@@ -6,6 +6,7 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // annotations are Pairs of a name and a Map of elements.
@@ -32,7 +33,7 @@ func (c *collector) annotations(of *term) annotations {
 func (c *collector) declaration(annotation *term) *term {
 	written, _, _ := strings.Cut(annotation.At.Text(), "(")
 	var class *term
-	for word := range eval.Words(written) {
+	for word := range wordlist.Names(written) {
 		if class != nil {
 			class = c.m.Select(class, word)
 		} else if capitalised(word) {

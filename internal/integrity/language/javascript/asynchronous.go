@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
@@ -132,7 +133,7 @@ const takesDone, lastListener = "takes done", "last listener"
 // endsAtOnce reads a call of that callback by the test itself, which waits for no listener.
 func endsAtOnce(m *eval.Machine) {
 	if since, listens := m.Noted(lastListener).Float(); listens {
-		m.Hedge(int(since), evidence.Guard{Condition: evidence.New(evidence.Op, "called"), Place: m.Noted(lastListener).At})
+		m.Hedge(int(since), evidence.Guard{Condition: evidence.New(evidence.Op, evidence.Called), Place: m.Noted(lastListener).At})
 	}
 	m.Note(takesDone, evidence.Boolean(false))
 	m.Expire()
@@ -150,7 +151,7 @@ func listens(c *eval.Call) bool {
 		return true
 	}
 	rest, on := strings.CutPrefix(c.Name, "on")
-	return (isFunction(callback) || callback.Field("next") != nil) && c.Receiver != nil &&
+	return (slices.ContainsFunc(c.Args, isFunction) || callback.Field("next") != nil) && c.Receiver != nil &&
 		(on && strings.ToLower(rest) != rest || eval.Among(c.Name, "on once subscribe addEventListener addListener"))
 }
 
@@ -159,7 +160,7 @@ func listen(m *eval.Machine, c *eval.Call) {
 	since, before := m.Count(), m.Noted(finishes)
 	m.Opaque(c)
 	if m.Noted(finishes) == before {
-		called := "called"
+		called := evidence.Called
 		if m.Noted(takesDone).IsTrue() {
 			called = evidence.CalledInTime
 			m.Note(lastListener, evidence.Num(float64(since)).Placed(c.Place))

@@ -71,6 +71,7 @@ func skipCondition(m *eval.Machine, first *term) *term {
 // done reads a call of the callback that ends a test.
 func done(m *eval.Machine, c *eval.Call) {
 	finished(m)
+	m.EndsByCallback()
 	condition, _ := m.Reached()
 	switch err := c.Args.At(0); {
 	case err.IsOp("argument0") && condition == nil: // it hands on what a callback is given, which may be no error

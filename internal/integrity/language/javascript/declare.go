@@ -92,7 +92,11 @@ func readDeclarer(chain []eval.Link, at evidence.Place) (d declarer, ok bool) {
 
 func onlyIf(condition *term, marks []evidence.Mark) []evidence.Mark {
 	for i := range marks {
-		marks[i].Condition = condition
+		if inner := marks[i].Condition; inner != nil {
+			marks[i].Condition = evidence.Operation("&&", condition, inner)
+		} else {
+			marks[i].Condition = condition
+		}
 	}
 	return marks
 }

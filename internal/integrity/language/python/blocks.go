@@ -4,8 +4,8 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // blocks finds each test function, with its decorators, whose name occurs once in the file.
@@ -13,7 +13,7 @@ func blocks(text string) []tree.Span {
 	var found []tree.Span
 	inClass := false
 	uses := map[string]int{}
-	for word := range eval.Words(text) {
+	for word := range wordlist.Names(text) {
 		if strings.HasPrefix(word, "test") {
 			uses[word]++
 		}

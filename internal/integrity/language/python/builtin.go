@@ -57,6 +57,10 @@ func builtin(m *eval.Machine, c *eval.Call, function string) *term {
 		} else if len(c.Args) == 2 && second != nil {
 			return eval.Counting(m, first, second)
 		}
+	case "callable":
+		if eval.IsFunction(first) {
+			return first // it is as true as the function, and no call of it
+		}
 	case "len", "abs":
 		return evidence.Operation(function, first)
 	case "bool":

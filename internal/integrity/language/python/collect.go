@@ -8,6 +8,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // collector finds the tests of one file, as pytest and unittest do.
@@ -112,12 +113,15 @@ func (c *collector) member(g *group, n *tree.Node, bound *term) {
 		if c.checksAlone(n) && !strings.Contains(value.At.Text(), "autouse") {
 			c.test(g, n.Text, value, append(marks, excluded(evidence.Place{}, value)))
 		}
-	case isGenerator(n) || !strings.HasPrefix(n.Text, "test") && !c.options().matches("python_functions", n.Text):
+	case isGenerator(n) && !decorated(n, generatorDrivers), !strings.HasPrefix(n.Text, "test") && !c.options().matches("python_functions", n.Text):
 		c.test(g, n.Text, value, append(marks, excluded(evidence.Place{}, value)))
 	default:
 		c.test(g, n.Text, value, marks)
 	}
 }
+
+// generatorDrivers are the decorators, of Tornado, Twisted and asyncio, that run a generator to its end.
+const generatorDrivers = "gen_test coroutine inlineCallbacks"
 
 // excluded marks a test that the runner passes over, at the cause or else at its own first line.
 func excluded(cause evidence.Place, definition *term) evidence.Mark {
@@ -194,7 +198,7 @@ func (c *collector) class(outer *group, class *term, marks []evidence.Mark) {
 // extended reports whether the file names a class as the base of another.
 func (c *collector) extended(class string) bool {
 	for line := range strings.Lines(c.m.File().Text) {
-		if _, bases, _ := strings.Cut(line, "("); strings.HasPrefix(strings.TrimSpace(line), "class ") && slices.Contains(slices.Collect(eval.Words(bases)), class) {
+		if _, bases, _ := strings.Cut(line, "("); strings.HasPrefix(strings.TrimSpace(line), "class ") && wordlist.Spells(bases, class) {
 			return true
 		}
 	}

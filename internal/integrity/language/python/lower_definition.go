@@ -8,6 +8,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/syntax"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // inert are the decorators that do not call, or hand on, the function that they are given.
@@ -178,7 +179,7 @@ func addConstructor(at syntax.Node, class *tree.Node, params []*tree.Node) {
 func namedTuple(n syntax.Node, title string, fields *tree.Node) *tree.Node {
 	var params []*tree.Node
 	for part := range fields.Walk() {
-		for field := range eval.Words(part.Text) {
+		for field := range wordlist.Names(part.Text) {
 			params = append(params, name(n, field))
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // maxCombinations bounds the product of stacked tables. Past it, each row is tried with stand-ins for the other tables.
@@ -54,7 +55,7 @@ func tableOf(decorator *term) (t table, ok bool) {
 func namesIn(t *term) (names []string) {
 	for _, part := range t.OneOrMore() {
 		if part.Is(evidence.String) {
-			names = slices.AppendSeq(names, eval.Words(part.Text))
+			names = slices.AppendSeq(names, wordlist.Names(part.Text))
 		}
 	}
 	return names
@@ -115,6 +116,7 @@ func (c *collector) test(g *group, title string, function *term, marks []evidenc
 	marks = append(marks, c.marks(own)...)
 	combine(c.m, tables, func(ch choice) {
 		c.m.Test(title, function.At, slices.Concat(marks, c.marks(ch.marks)), func() {
+			c.m.Takes(needs(function))
 			captureShared(c.m, eval.Definition(function))
 			(&request{m: c.m, group: g, choice: ch}).run(function, decorators, len(own))
 		})

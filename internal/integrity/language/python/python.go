@@ -23,6 +23,7 @@ var Language = sync.OnceValue(func() *eval.Language {
 		Collect: collect, Call: call, Member: member, Operator: operator, Discard: discard, With: with,
 		FailureTypes: []string{"AssertionError", "Exception", "BaseException", "failureException"},
 		Constructor:  "__init__", LocalAssignment: true,
+		Wrappers:     true,
 		Suppressions: suppressions, Signals: signals, Cues: cues,
 	}
 })

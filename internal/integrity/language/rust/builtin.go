@@ -56,6 +56,9 @@ func function(m *eval.Machine, c *eval.Call) *term {
 		return first
 	case c.Name == "catch_unwind":
 		return contained(m, "caught", first)
+	case library && c.Name == "drop" && eval.IsFunction(first):
+		m.LeaveUnused(c.Node.Kid(1))
+		return evidence.Void()
 	case library && c.Name == "drop":
 		ignore(m, c.Place, first, "has its result thrown away")
 	case library && among(c.Name, "spawn spawn_blocking") && eval.Definition(first) != nil:

@@ -75,7 +75,7 @@ func documented(after string, module bool) string {
 		} else if strings.HasPrefix(line, "/") || strings.HasPrefix(line, "#") {
 			continue
 		}
-		for word := range eval.Words(line) {
+		for word := range wordlist.Names(line) {
 			if !among(word, "pub crate super const async unsafe extern fn struct enum trait type mod static macro_rules impl") {
 				return word
 			}

@@ -165,10 +165,16 @@ func fragment(kind string, input tokens, follow string) int {
 	return end
 }
 
-// endsValue reports whether a token is a string, a number or a group in parentheses.
+// keywordsAsNames are the keywords before a value or a type that the parser may give as names.
+const keywordsAsNames = "as async await box break const dyn else for if impl in let match move mut raw ref return while yield"
+
+// endsValue reports whether a token is a string, a number, a variable or a group in parentheses.
 func endsValue(token *tree.Node) bool {
 	if token.Is(tree.List) {
 		return token.Text == "("
+	}
+	if token.Is(tree.Name) {
+		return !among(token.Text, keywordsAsNames)
 	}
 	return strings.HasSuffix(token.Text, `"`) || strings.IndexAny(token.Text, "0123456789") == 0
 }

@@ -104,7 +104,7 @@ func collected(fsys fs.FS, file string) bool {
 func declared(text string) (names []string) {
 	for line := range strings.Lines(text) {
 		keyword := ""
-		for word := range eval.Words(line) {
+		for word := range wordlist.Names(line) {
 			switch {
 			case keyword == "macro_rules":
 				names = append(names, word+"!")

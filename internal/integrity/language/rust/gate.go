@@ -77,7 +77,7 @@ func gatesSubject(m *eval.Machine, gate, code string) bool {
 func namesIn(code string) (names []string) {
 	for line := range strings.Lines(code) {
 		line, _, _ = strings.Cut(line, "//")
-		names = slices.AppendSeq(names, eval.Words(line))
+		names = slices.AppendSeq(names, wordlist.Names(line))
 	}
 	return names
 }

@@ -56,6 +56,7 @@ func operator(m *eval.Machine, n *tree.Node, operands eval.Args) *term {
 		verdict(m, at, first)
 		return first
 	case opIgnore:
+		m.LeaveUnused(n.Kid(0))
 		ignore(m, at, first, "has its result thrown away")
 		return first
 	case opAwait:
