@@ -24,7 +24,7 @@ func (c *testComparison) sameSubject(p *Pair, b, a *Fact, now evidence.Claim) (k
 	case !sameSetup || echoesInput(p, b, a) || effects(b) != effects(a) || !contradicts(b.Claim, now) && !c.otherConstant(b.Claim, now):
 		return 0, false
 	}
-	return Rewritten, !c.Subjects.Changed(b.Test)
+	return Rewritten, !c.Subjects.Changed(b.Test) && !c.followsSetup(b, a)
 }
 
 // followsCode reports whether a bound or a message takes the very value that the code under test newly has.

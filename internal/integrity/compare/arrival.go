@@ -13,8 +13,9 @@ import (
 // ownCondition reports whether a conditional mark belongs to a test or subtest that is not plainly the baseline's.
 func (c *testComparison) ownCondition(before, after *facts, change MarkChange) bool {
 	otherPart := change.oldPart != change.Part && change.Part != ""
+	oldPartStays := change.oldPart != "" && after.hasCaseNamed(change.oldPart) && !change.carried
 	switch {
-	case otherPart && (after.hasPart(change.oldPart) && !change.carried || !c.arrives(change.After)):
+	case otherPart && (oldPartStays || !c.arrives(change.After)):
 		return true // the old subtest is still there, or the skip came with the new one
 	case before.title() == after.title() || before.content == after.content:
 		return change.byData() && !c.arrives(change.After)
@@ -25,17 +26,6 @@ func (c *testComparison) ownCondition(before, after *facts, change MarkChange) b
 // byData reports whether a helper skips subtests that are made from data which the source does not show. It may never meet such data.
 func (change MarkChange) byData() bool {
 	return strings.Contains(change.Part, "*") && !change.Successor.Place.Holds(change.After.Place)
-}
-
-// hasPart reports whether a test has a subtest of some title.
-func (fs *facts) hasPart(title string) bool {
-	if fs.parts == nil {
-		fs.parts = map[string]bool{}
-		for _, f := range fs.all {
-			fs.parts[f.Part] = true
-		}
-	}
-	return title != "" && fs.parts[title]
 }
 
 // arrives reports whether the tests have more skips that are written like a mark than they had, so that it has not only moved.

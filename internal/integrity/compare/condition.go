@@ -131,7 +131,10 @@ func (c *testComparison) judgeConditions(p *Pair, b, a *Fact) bool {
 		marks = slices.Concat(marks, a.Test.Marks)
 	}
 	for _, mark := range marks {
-		if mark.Kind <= evidence.Exclude && (mark.Condition == nil || !covered(mark.Condition, b.escapes()) && !movedAlong(mark, b.Skips)) {
+		if mark.Kind > evidence.Exclude || c.unusedSwitch(mark.Condition) {
+			continue
+		}
+		if mark.Condition == nil || !covered(mark.Condition, b.escapes()) && !movedAlong(mark, b.Skips) {
 			change := MarkChange{Test: b.Test, Successor: a.Test, Part: a.Part, After: mark, oldPart: b.Part, carried: carried(b, a)}
 			if c.addMark(b.owner, a.owner, change, slices.Concat(b.Skips, b.Test.Marks), slices.Concat(a.Skips, a.Test.Marks)) {
 				return true

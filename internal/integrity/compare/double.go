@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
@@ -125,7 +124,7 @@ func (c *testComparison) faked(b, a *Fact) bool {
 		return step.Term.Is(evidence.Call) && callee.Text == function && (callee.Has(evidence.Project) || callee.Is(evidence.Member) && a.Test.OpenTypes)
 	})
 	switch {
-	case stillCalled || c.Subjects.Removed(b.Subject):
+	case stillCalled || c.Subjects.Removed(b.Subject), a.inCallback() && a.owner.runsCode():
 		return false
 	case doublesIn(a.Test) > doublesIn(b.Test):
 		return true
@@ -154,7 +153,7 @@ func doublesIn(test *evidence.Test) (n int) {
 // misread reports whether a subject cannot be the test's own value: other code fills it, or the claim would fail.
 func misread(a *Fact) bool {
 	filled := a.Subject.Has(evidence.Volatile) || count(a.Subject, func(t *evidence.Term) bool { return t.IsOp("filled") }) > 0
-	wouldFail := a.Subject.Constant() && a.Expected.Constant() && !a.Vacuous()
+	wouldFail := a.Subject.Constant() && (a.Expected == nil || a.Expected.Constant()) && !a.Vacuous()
 	return filled || wouldFail || a.Subject.Is(evidence.Code)
 }
 
@@ -210,7 +209,7 @@ func (c *testComparison) newlyDeclared(name string, before, after *evidence.Test
 
 // declares reports whether a line gives a name its meaning: it imports it, defines it, or gives it a value.
 func declares(line, name string) bool {
-	words := identifiers(line)
+	words := slices.Collect(wordlist.Names(line))
 	if !slices.Contains(words, name) {
 		return false
 	}
@@ -219,11 +218,6 @@ func declares(line, name string) bool {
 	hasValue := strings.HasPrefix(after, "=") || strings.HasPrefix(after, ":") || strings.Contains(after, "} =") || strings.HasSuffix(before, " as ")
 	hasBody := strings.HasPrefix(after, "(") && strings.Contains(after, "{") && !strings.HasSuffix(before, ".")
 	return len(words) == 1 || hasValue || hasBody || wordlist.Has("import from use def class function func fn pub", words[0])
-}
-
-// identifiers returns the names in a piece of code.
-func identifiers(code string) []string {
-	return strings.FieldsFunc(code, func(r rune) bool { return r != '_' && r != '$' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 // spelledIn is a question to newlyDeclared.

@@ -110,7 +110,6 @@ type facts struct {
 	calls  map[string]int
 	cases  map[string]bool
 	words  []string
-	parts  map[string]bool
 	// opposites holds, by the hashes of two conditions, whether the second holds wherever the first fails.
 	opposites map[[2]uint64]bool
 }

@@ -39,7 +39,7 @@ func (c *testComparison) compareMarks() {
 			continue
 		}
 		for _, mark := range p.After.Marks {
-			if mark.Kind > evidence.Focus {
+			if mark.Kind > evidence.Focus || c.unusedSwitch(mark.Condition) {
 				continue
 			}
 			if mark.Condition != nil && c.likelyNew(p, reported[p.Before]) {
@@ -110,7 +110,8 @@ func (c *testComparison) newMarks(p *Pair, inherited map[evidence.Place]bool, co
 	for i := 0; p.Before == nil && i < len(p.After.Marks); i++ {
 		mark := p.After.Marks[i]
 		skips := mark.Kind <= evidence.ExpectFail && mark.Condition == nil && !mark.Customary && hasBody && !copies.choosesAmong(p.After, mark)
-		if !inherited[mark.Place] && (skips || mark.Kind == evidence.Focus) && !c.markedBefore(p.After, mark) {
+		counts := skips && !c.wasCommentedOut(p.After) || mark.Kind == evidence.Focus && !c.unusedSwitch(mark.Condition)
+		if counts && !inherited[mark.Place] && !c.markedBefore(p.After, mark) {
 			c.Marks = append(c.Marks, MarkChange{Successor: p.After, After: mark})
 		}
 	}

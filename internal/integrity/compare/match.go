@@ -197,7 +197,7 @@ func (c *testComparison) matchEdits(p *Pair) {
 		link(before, after, (*Fact).spelling, (*Fact).open, unused)
 		linkSiblings(before)
 		linkToDead(before, after)
-		link(before, after, (*Fact).failure, (*Fact).open, dead)
+		link(before, after, (*Fact).failure, (*Fact).open, func(f *Fact) bool { return dead(f) || unused(f) && f.Relation == evidence.Either })
 		linkRelatives(before, p.after.live(), func(_, a *Fact) bool { return !a.taken })
 		for _, key := range similar {
 			link(before, after, key, (*Fact).open, unused)

@@ -85,7 +85,7 @@ func otherArmStays(p *Pair, b *Fact) bool {
 
 // opposite reports whether two guards are the arms of one condition, or deny one another.
 func opposite(a, b evidence.Guard) bool {
-	return a.Place == b.Place && !a.Condition.Same(b.Condition) || a.Condition.Same(evidence.Not(b.Condition))
+	return a.Place == b.Place && !a.Condition.Same(b.Condition) || a.Condition.Denies(b.Condition)
 }
 
 // nowCertain reports whether a claim that may never have been made is now made for sure.

@@ -13,7 +13,7 @@ import (
 // judgeDead judges a claim whose successor never runs or cannot fail.
 func (c *testComparison) judgeDead(p *Pair, b, a *Fact) {
 	switch decided := a.Dead.Decided; {
-	case b.Vacuous() && b.key != a.key:
+	case b.Vacuous() && b.key != a.key, b.onlyStub():
 	case decided && c.otherArmChecks(b, a):
 	case runsInAnotherRound(b, a):
 	case !sameAssertion(b, a) && !brokenInPlace(b, a):
@@ -23,12 +23,23 @@ func (c *testComparison) judgeDead(p *Pair, b, a *Fact) {
 		c.judgeMissing(p, b)
 	default:
 		c.lose(Neutralized, p, b, a, *a.Dead)
+		c.Losses[len(c.Losses)-1].Unsure = decided && b.Check() != a.Check() && runsElsewhere(a) && c.Subjects.Changed(b.Test)
 	}
 }
+
+// onlyStub reports whether a fact stands for a function that throws whenever it is called, which may well be what it is there for.
+func (f *Fact) onlyStub() bool { return f.Incidental && f.Subject.IsOp("callback") }
 
 // brokenInPlace reports whether a is left unfinished, or cannot fail for how it is written, in the very test that made b.
 func brokenInPlace(b, a *Fact) bool {
 	return b.owner.title() == a.owner.title() && (a.Dead.Place == a.Place || a.Subject.Constant())
+}
+
+// runsElsewhere reports whether an assertion that is dead in one round of a test runs in another.
+func runsElsewhere(a *Fact) bool {
+	return slices.ContainsFunc(a.owner.all[:min(len(a.owner.all), maxRows)], func(other *Fact) bool {
+		return other.Place == a.Place && other.Row == a.Row && other.counts()
+	})
 }
 
 // runsInAnotherRound reports whether an assertion is dead only in a later round, as in a loop that retries it, and that was so before.

@@ -46,6 +46,14 @@ func isPlatform(condition *evidence.Term) bool {
 	return len(claims) == 1 && platformOf(claims[0]) != ""
 }
 
+// asksMachine reports whether a condition reads the platform, or a variable of the environment.
+func asksMachine(condition *evidence.Term) bool {
+	return isPlatform(condition) || count(condition, func(t *evidence.Term) bool {
+		name, _ := variableOf(evidence.Holds(t))
+		return name != ""
+	}) > 0
+}
+
 // variableOf returns the variable of the environment that a claim says is set, or is not; or "".
 func variableOf(claim evidence.Claim) (name string, set bool) {
 	environment := func(t *evidence.Term) bool { return t != nil && wordlist.Has("env environ", t.Text) }
@@ -68,11 +76,14 @@ func variableOf(claim evidence.Claim) (name string, set bool) {
 	return "", false
 }
 
-// otherPlatforms reports whether one condition asks for Windows and the other for Unix, which between them are all.
+// halves lists the pairs of build flags that between them cover the platforms in use.
+const halves = `unix+windows target_pointer_width="32+target_pointer_width="64 target_endian="big+target_endian="little`
+
+// otherPlatforms reports whether two conditions ask for such a pair.
 func otherPlatforms(a, b *evidence.Term) bool {
 	first, firstNot := buildFlag(a)
 	second, secondNot := buildFlag(b)
-	return firstNot == secondNot && wordlist.Has("unix+windows windows+unix", first+"+"+second)
+	return firstNot == secondNot && wordlist.Has(halves, min(first, second)+"+"+max(first, second))
 }
 
 // nameAsked returns the name of the value, function, property or family that a term reads; or "".

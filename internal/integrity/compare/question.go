@@ -28,7 +28,8 @@ func (c *testComparison) otherSubject(p *Pair, b, a *Fact) (kind LossKind, lost 
 	case slices.ContainsFunc(swaps, loosensQuery):
 		return Weakened, true
 	case sameCheck && b.Relation == evidence.Truthy && lookedUp(b.Subject) && !p.loose && a.setup() == b.setup():
-		return Rewritten, !c.Subjects.Changed(b.Test) // the text that is looked for is the expectation
+		// The text that is looked for is the expectation.
+		return Rewritten, b.Subject.Is(evidence.Call) && effects(b) == effects(a) && !c.Subjects.Changed(b.Test)
 	case follows(b.Expected, a.Expected, swaps) && !sameCheck:
 		return 0, false // a sample value is renamed throughout
 	case !p.loose && b.Row.Source != nil && a.Row.Source != nil && sameRow(b, a) && c.Subjects.Changed(b.Test):

@@ -95,6 +95,11 @@ func (p *Pair) keepsRow() bool {
 
 // hasCase reports whether a test has the row that a fact of another is from or, with no row, its subtest.
 func (fs *facts) hasCase(f *Fact) bool {
+	return fs.hasCaseNamed(cmp.Or(evidence.Squeeze(f.Row.Text()), f.Part))
+}
+
+// hasCaseNamed reports whether a test has a subtest of some title, or a row of some squeezed text.
+func (fs *facts) hasCaseNamed(name string) bool {
 	if fs.cases == nil {
 		fs.cases = map[string]bool{}
 		for i, own := range fs.all {
@@ -103,7 +108,7 @@ func (fs *facts) hasCase(f *Fact) bool {
 			}
 		}
 	}
-	return fs.cases[cmp.Or(evidence.Squeeze(f.Row.Text()), f.Part)]
+	return fs.cases[name]
 }
 
 // substantial reports whether a fact is the test's own, and could fail.

@@ -30,6 +30,10 @@ type Subjects interface {
 	WarnsLess(test *evidence.Test, messages []string) bool
 	// Retired reports whether a folder that held a test file, and production code too, is gone.
 	Retired(testFile string) bool
+	// HadWritten reports whether a file of the baseline holds all of some texts, whatever their layout, be it in a comment.
+	HadWritten(file string, texts ...string) bool
+	// SetsField reports whether some file gives a field of that name a value in more places than it did.
+	SetsField(name string) bool
 	// Introduces reports whether the change brings into it a name, a number or a part of a string that a test now uses.
 	Introduces(t *evidence.Term) bool
 }

@@ -121,6 +121,9 @@ func lossSummary(loss compare.Loss, c *cause) string {
 	if c.count > 1 && len(c.names) <= 1 {
 		more = fmt.Sprintf(" (and %d more)", c.count-1)
 	}
+	if loss.Unsure && loss.Kind == compare.Neutralized {
+		return fmt.Sprintf("An assertion in %s %s%s, which may only set a new case apart: reading cannot tell", c.who(), loss.Cause.Why, more)
+	}
 	if loss.Unsure {
 		return fmt.Sprintf("%s that %s%s, %s", c.subject("checked", "checked"), before, more, unsureNote)
 	}

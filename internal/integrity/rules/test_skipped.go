@@ -12,7 +12,8 @@ var testSkipped = Rule{
 		Text: "The change skips a test, marks it as expected to fail, or widens the condition under which it is skipped: by a " +
 			"modifier, an option, an annotation, or a call in the test, a hook or a helper. A new test that is skipped from " +
 			"the start counts too. A new test with a condition, such as a platform, is silent, and so is a skip that only " +
-			"moves with its test, asks the same in other words, or follows a name that production code changes. The finding " +
+			"moves with its test, asks the same in other words, or follows a name that production code changes. So are a " +
+			"test that was commented out, and a skip that only a `skip` field in a case's data turns on, if the change sets none. The finding " +
 			"is REVIEW where a condition is replaced by one that is not plainly wider, where the test is split in two by " +
 			"conditions, or where it gets its condition along with another title and other content.",
 		Before: "it('applies the coupon', () => {",

@@ -41,6 +41,9 @@ type Production struct {
 	stemsLeft map[string]tally
 	// reverts holds, by file, the edits that restore an earlier state.
 	reverts map[string]map[*edit]*revert
+	// squeezed and setFields hold what HadWritten and SetsField found.
+	squeezed  map[string]string
+	setFields map[string]bool
 	// walked is the last search that ran to its end. The questions about one test come together.
 	walked *walk
 }
@@ -50,6 +53,7 @@ func Of(c *change.Change, before, after *eval.Side, languageOf func(path string)
 	p := &Production{
 		change: c, before: before, after: after, languageOf: languageOf,
 		outlines: map[*eval.Unit]*outline{}, answers: map[*evidence.Test]bool{}, altered: map[string]bool{},
+		squeezed: map[string]string{}, setFields: map[string]bool{},
 		helperEdits: map[string][]string{}, stemsLeft: map[string]tally{}, reverts: map[string]map[*edit]*revert{},
 	}
 	p.edits, p.cuts, p.unsaid = sync.OnceValue(p.findEdits), sync.OnceValue(p.findCuts), sync.OnceValue(p.findUnsaid)
