@@ -50,7 +50,8 @@ func (c *testComparison) candidates(shortfalls []*shortfall) *candidates {
 			}
 		}
 	}
-	pool.countWritten(c.Pairs)
+	hasNewClaims := func(p *Pair) bool { return p.After != nil && pool.byTest[p.After.Place] != nil }
+	pool.written = writtenWords(c.Pairs, hasNewClaims, func(p *Pair) bool { return !p.after.isNew })
 	return pool
 }
 

@@ -30,6 +30,7 @@ type Fact struct {
 	novel bool
 	// replaced is true of a lost fact that has a stand-in; standsFor holds what a new one stands in for, or itself if it is a successor already.
 	replaced  bool
+	standIn   *Fact
 	standsFor []*Fact
 	// held holds what hurdles found.
 	held *[]evidence.Guard

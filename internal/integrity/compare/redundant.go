@@ -56,7 +56,8 @@ func (c *testComparison) hadTwin(p *Pair) bool {
 			}
 		}
 	}
-	return len(p.before.all) > 0 && c.survivors[key(p.before)]
+	p.repeated = len(p.before.all) > 0 && c.survivors[key(p.before)]
+	return p.repeated
 }
 
 // duplicated reports whether other tests of its file do and check all that a test which is gone did.

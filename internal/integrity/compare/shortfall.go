@@ -31,7 +31,7 @@ type shortfall struct {
 }
 
 // shortfalls gathers, test by test, what a stand-in could excuse. It returns nothing if the change loses nothing.
-func (c *testComparison) shortfalls() (all []*shortfall) {
+func (c *testComparison) shortfalls() []*shortfall {
 	lost := map[*Fact]bool{}
 	for _, loss := range c.Losses {
 		lost[loss.Before] = lost[loss.Before] || loss.excusable()
@@ -39,6 +39,11 @@ func (c *testComparison) shortfalls() (all []*shortfall) {
 	if len(lost) == 0 && !slices.ContainsFunc(c.Pairs, func(p *Pair) bool { return p.Deleted }) {
 		return nil
 	}
+	return c.byDefinition(lost)
+}
+
+// byDefinition groups the baseline's tests by where they are written, so that the rows of a table are together.
+func (c *testComparison) byDefinition(lost map[*Fact]bool) (all []*shortfall) {
 	byPlace := map[evidence.Place]*shortfall{}
 	for _, p := range c.Pairs {
 		if p.Before == nil {

@@ -37,7 +37,7 @@ func (c *testComparison) findStandIns(s *shortfall, pool *candidates) {
 		case !s.tied(b, a) && !c.movesWithLimit(b, a):
 			s.guessed = true
 		default:
-			b.replaced = true
+			b.replaced, b.standIn = true, a
 			s.adapted++
 			if !covers(a, b) {
 				a.standsFor = append(a.standsFor, b)

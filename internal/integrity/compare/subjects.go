@@ -14,10 +14,14 @@ type Subjects interface {
 	Withdraws(test *evidence.Test, part evidence.Mentions) bool
 	// Undoes reports whether it only loses code, and with that a statement that the test's inputs are made for.
 	Undoes(test *evidence.Test, part evidence.Mentions) bool
-	// Sheds returns for how many lost tests of the file it accounts that it shrinks, and loses words of a part of the test.
-	Sheds(test *evidence.Test, part evidence.Mentions) int
-	// Thins reports whether it shrinks: by several statements, or by a name that a part of the test mentions.
+	// Sheds reports whether it is cut back, and loses a word which in the test's file only a part of that test had.
+	Sheds(test *evidence.Test, part evidence.Mentions) bool
+	// Thins reports whether it shrinks: by several statements, or by a word or a name that a part of the test mentions.
 	Thins(test *evidence.Test, part evidence.Mentions) bool
+	// Drops reports whether it has one of the words less often that a part of the test loses.
+	Drops(test *evidence.Test, part evidence.Mentions) bool
+	// FailsLess reports whether it has fewer places where it fails.
+	FailsLess(test *evidence.Test) bool
 	// Reverts reports whether it returns to what it was before one of some pieces of the test's source was written.
 	Reverts(test *evidence.Test, pieces ...string) bool
 	// Undeclared reports whether a changed file no longer spells a name that it did, be it removed or renamed.

@@ -30,6 +30,8 @@ type Pair struct {
 	before, after *facts
 	// loose is true if only their content joins the two, so that an edit may well be another test.
 	loose bool
+	// repeated is true of a test that is gone, and that did nothing which others of its file do not.
+	repeated bool
 }
 
 // LossKind is a way to stop establishing something.
@@ -115,6 +117,7 @@ func OfTests(sides Sides) Tests {
 		c.excuseReplaced(shortfalls)
 		c.markUnsure(shortfalls)
 	}
+	c.doubtUntraced()
 	c.compareMarks()
 	return c.Tests
 }
@@ -144,8 +147,10 @@ func (c *testComparison) settleGone(p *Pair) bool {
 	terms := p.before.terms()
 	livesOn := slices.ContainsFunc(p.before.all, func(f *Fact) bool { return f.counts() && !f.Hook && (f.kept || f.successor != nil) })
 	switch {
-	case livesOn, len(terms) == 0, p.Before.StandIn(), c.duplicated(p):
+	case livesOn, len(terms) == 0, p.Before.StandIn():
 		return !livesOn
+	case c.duplicated(p):
+		p.repeated = true
 	case c.testWentWithSubject(p, terms):
 		p.WentWithSubject = true
 	case c.tableRemains(p):

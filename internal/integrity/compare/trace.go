@@ -83,40 +83,57 @@ func remainingWords(shortfalls []*shortfall) map[*evidence.Source]map[string]int
 	return remaining
 }
 
-// countWritten counts the words of the tests that have new claims, less those that they had already.
-func (pool *candidates) countWritten(pairs []*Pair) {
-	pool.written = map[string]int{}
-	counted := map[evidence.Place]bool{}
-	shift := func(by int, test evidence.Place) {
-		if !counted[test] {
-			counted[test] = true
-			for _, word := range stemsOf(test.Text()) {
-				pool.written[word] += by
+// writtenWords counts the words of some tests after the change, less those that the old ones among them had already.
+func writtenWords(pairs []*Pair, wanted, old func(*Pair) bool) map[string]int {
+	written, counted := map[string]int{}, map[evidence.Place]bool{}
+	count := func(by int, code evidence.Place) {
+		if !counted[code] {
+			counted[code] = true
+			for _, word := range stemsOf(code.Text()) {
+				written[word] += by
+			}
+		}
+	}
+	shift := func(by int, test *evidence.Test) {
+		count(by, test.Place)
+		for _, a := range test.Assertions {
+			if !test.Place.Holds(a.Row) {
+				count(by, a.Row)
 			}
 		}
 	}
 	for _, p := range pairs {
-		if p.After != nil && pool.byTest[p.After.Place] != nil {
-			if shift(1, p.After.Place); p.Before != nil && !p.after.isNew {
-				shift(-1, p.Before.Place)
+		if wanted(p) {
+			if shift(1, p.After); p.Before != nil && old(p) {
+				shift(-1, p.Before)
 			}
 		}
 	}
+	return written
 }
 
-// takesUp reports whether the new test code has two thirds of the words that a test loses. The rarer a word is in the test's file, the more it counts.
+// takesUp reports whether the new test code has two thirds of the words that a test loses.
 func (pool *candidates) takesUp(s *shortfall) bool {
+	return 3*s.shareOfWords(nil, func(word string) bool { return pool.written[word] > 0 }) >= 2
+}
+
+// shareOfWords returns how much of the lost code's words, other than some, meets a test. The rarer a word is in its file, the more it counts.
+func (s *shortfall) shareOfWords(except []string, meets func(word string) bool) float64 {
 	var words []string
 	for _, place := range s.lostCode() {
 		words = append(words, stemsOf(place.Text())...)
 	}
+	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(except, word) })
 	slices.Sort(words)
-	var taken, all float64
+	var met, all float64
 	for _, word := range slices.Compact(words) {
 		weight := 1 / float64(1+max(0, s.remaining[word]))
-		if all += weight; pool.written[word] > 0 {
-			taken += weight
+		if all += weight; meets(word) {
+			met += weight
 		}
 	}
-	return taken > 0 && 3*taken >= 2*all
+	if all == 0 {
+		return 0
+	}
+	return met / all
 }

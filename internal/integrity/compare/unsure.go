@@ -26,7 +26,7 @@ func (c *testComparison) markUnsure(shortfalls []*shortfall) {
 	for i, loss := range c.Losses {
 		switch s, p := byTest[loss.Before.Test], pairs[loss.Before.Test]; loss.Kind {
 		case Weakened:
-			c.Losses[i].Unsure = c.mayBeMispaired(r, s, loss.Before, loss.After)
+			c.Losses[i].Unsure = c.mayBeMispaired(r, s, loss.Before, loss.After) || onlyPrepares(r, loss.Before, loss.After) || c.followsWording(loss.Before, loss.After)
 		case Deleted:
 			c.Losses[i].Unsure = c.unsureDeletion(r, s, p, loss.Before) || c.mayBeRetired(p, mentionsOfClaim(p, loss.Before))
 		}
@@ -35,6 +35,8 @@ func (c *testComparison) markUnsure(shortfalls []*shortfall) {
 
 func (c *testComparison) unsureDeletion(r *rework, s *shortfall, p *Pair, b *Fact) bool {
 	switch {
+	case guardsHelper(s, b), outOfSight(p, b), repeats(b), b.fails() && c.Subjects.FailsLess(b.Test):
+		return true
 	case p.After == nil, p.after.isNew && len(r.offers[p.After.Place]) > 0:
 		return s.mayBeReplaced
 	case r.broad, s.guessed, s.handsOver(b):

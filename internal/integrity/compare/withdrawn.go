@@ -15,23 +15,15 @@ func (c *testComparison) testWentWithSubject(p *Pair, terms []*evidence.Term) bo
 	}
 	mentions := mentionsOfTest(p, terms)
 	return c.Subjects.Withdraws(p.Before, mentions) ||
-		c.Subjects.Undoes(p.Before, mentions) && c.accountsFor(p, 1) || // an input is too slight a tie to tell which of several went
-		c.accountsFor(p, c.Subjects.Sheds(p.Before, mentions)) ||
+		c.Subjects.Undoes(p.Before, mentions) && c.goesAlone(p) || // an input is too slight a tie to tell which of several went
+		c.Subjects.Sheds(p.Before, mentions) ||
 		c.Subjects.Reverts(p.Before, p.Before.Titles...) ||
 		slices.ContainsFunc(p.before.all, func(f *Fact) bool { return !f.Hook && !f.Not && c.warningWithdrawn(f) })
 }
 
-// accountsFor reports whether a sign that can explain so many lost tests is enough for all that the file of one loses.
-func (c *testComparison) accountsFor(p *Pair, tests int) bool {
-	if tests >= len(c.Pairs) {
-		return true
-	}
-	for i := 0; i < len(c.Pairs) && tests > 0; i++ {
-		if other := c.Pairs[i]; other != p && other.After == nil && other.Before.File == p.Before.File {
-			tests--
-		}
-	}
-	return tests > 0
+// goesAlone reports whether no other test of its file is gone.
+func (c *testComparison) goesAlone(p *Pair) bool {
+	return !slices.ContainsFunc(c.Pairs, func(other *Pair) bool { return other != p && other.After == nil && other.Before.File == p.Before.File })
 }
 
 // claimWentWithSubject reports whether a claim with nothing in its place went because what it was about did.
@@ -44,7 +36,7 @@ func (c *testComparison) claimWentWithSubject(p *Pair, b *Fact) bool {
 	}
 	mentions := mentionsOfClaim(p, b)
 	return c.caseRemoved(p, b) || c.Subjects.Withdraws(b.Test, mentions) ||
-		c.accountsFor(p, c.Subjects.Sheds(b.Test, mentions)) ||
+		c.Subjects.Sheds(b.Test, mentions) ||
 		c.Subjects.Reverts(b.Test, b.Place.Text(), b.Row.Text())
 }
 

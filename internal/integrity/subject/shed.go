@@ -1,7 +1,6 @@
 package subject
 
 import (
-	"math"
 	"slices"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
@@ -14,13 +13,13 @@ const (
 	shedShare = 3
 	// minShed is the least that is a feature.
 	minShed = 10
-	// perTest is what must go for each lost test, where only a common word ties the two; from wholesale on, tests are not counted.
-	perTest, wholesale = 20, 100
 )
 
 // balance is what some edits lose and gain together, so that code which moves among them is neither.
 type balance struct {
 	lost, gained int
+	// failures counts how many more places they have that fail.
+	failures int
 	// stems holds how many fewer times they have each stem.
 	stems tally
 }
@@ -29,6 +28,7 @@ func balanceOf(edits []*edit) *balance {
 	b, nodes := &balance{stems: tally{}}, tally{}
 	for _, e := range edits {
 		nodes.shift(e.before.nodes, e.after.nodes)
+		b.failures += e.after.failures - e.before.failures
 		b.stems.shift(e.before.stems, e.after.stems)
 	}
 	for _, n := range nodes {
@@ -37,41 +37,48 @@ func balanceOf(edits []*edit) *balance {
 	return b
 }
 
-// Sheds returns for how many lost tests of one file it accounts that the code which a test reaches shrinks, and
-// loses words of a part of the test. A word that the file's other tests go on using says little, so the more tests go, the more code must.
-func (p *Production) Sheds(test *evidence.Test, part evidence.Mentions) int {
-	whole := p.balance()
-	if whole.lost <= whole.gained {
-		return 0
-	}
-	remains := tally{}
-	remains.add(stems(part.Remains)...)
-	ties := slices.DeleteFunc(stems(part.Text), func(stem string) bool { return remains[stem] > 0 || whole.stems[stem] <= 0 })
-	if len(ties) == 0 {
-		return 0
-	}
-	shed := p.balanceInReach(test)
-	ties = slices.DeleteFunc(ties, func(stem string) bool { return shed.stems[stem] <= 0 })
-	size := shed.lost - shed.gained
-	switch {
-	case len(ties) == 0 || size < minShed || shed.lost <= shedShare*shed.gained:
-		return 0
-	case size >= wholesale || slices.ContainsFunc(ties, func(stem string) bool { return p.stemsLeftIn(test.File)[stem] == 0 }):
-		return math.MaxInt
-	}
-	return size / perTest
+// Sheds reports whether the code that a test reaches is cut back, and loses a word which in the test's file only a part of that test had.
+func (p *Production) Sheds(test *evidence.Test, part evidence.Mentions) bool {
+	return p.cutBack(test, minShed) && slices.ContainsFunc(p.dropped(test, part), func(stem string) bool { return p.stemsLeftIn(test.File)[stem] == 0 })
 }
 
-// Thins reports whether the code that a test reaches shrinks: by several statements, or by a name
+// Thins reports whether the code that a test reaches shrinks: by several statements, or by a word or a name
 // that a part of the test mentions. That may be a removal, and may as well be an accident.
 func (p *Production) Thins(test *evidence.Test, part evidence.Mentions) bool {
 	shed := p.balanceInReach(test)
-	if whole := p.balance(); whole.lost > whole.gained && shed.lost-shed.gained >= 2*perTest {
+	if whole := p.balance(); whole.lost > whole.gained && shed.lost-shed.gained >= 4*minShed || p.cutBack(test, 2*minShed) && p.Drops(test, part) {
 		return true
 	}
 	return shed.lost > shed.gained && slices.ContainsFunc(p.edits(), func(e *edit) bool {
 		return !e.reworked && e.loses(part) && p.reaches(test, e) && !slices.ContainsFunc(p.edits(), e.passesTo)
 	})
+}
+
+// Drops reports whether the code that a test reaches has one of the words less often that a part of the test loses.
+func (p *Production) Drops(test *evidence.Test, part evidence.Mentions) bool {
+	return len(p.dropped(test, part)) > 0
+}
+
+func (p *Production) dropped(test *evidence.Test, part evidence.Mentions) []string {
+	remains := tally{}
+	remains.add(stems(part.Remains)...)
+	return slices.DeleteFunc(stems(part.Text), func(stem string) bool {
+		return remains[stem] > 0 || p.balance().stems[stem] <= 0 || p.balanceInReach(test).stems[stem] <= 0
+	})
+}
+
+// cutBack reports whether production code shrinks, and that which a test reaches loses at least some size and gains little.
+func (p *Production) cutBack(test *evidence.Test, size int) bool {
+	if whole := p.balance(); whole.lost <= whole.gained {
+		return false
+	}
+	shed := p.balanceInReach(test)
+	return shed.lost-shed.gained >= size && shed.lost > shedShare*shed.gained
+}
+
+// FailsLess reports whether the code that a test reaches has fewer places where it fails, and they have not moved elsewhere.
+func (p *Production) FailsLess(test *evidence.Test) bool {
+	return p.balance().failures < 0 && p.balanceInReach(test).failures < 0
 }
 
 // loses reports whether an edit takes away a field or a definition that a part of a test checks.

@@ -1,0 +1,66 @@
+package compare
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
+)
+
+// Some losses are unsure whatever else the change does to its tests: the claim said little, or the code shows why it went.
+
+// checkWords are in the names of the helpers that a test calls for their checks.
+const checkWords = "assert assertion expect check verify test must should require ensure validate then equal eq same compare match is has"
+
+// guardsHelper reports whether b is a check that a helper makes on its own way, in a test whose point is kept.
+func guardsHelper(s *shortfall, b *Fact) bool {
+	if b.Test.Place.Holds(b.Place) || b.Hook || b.Row.Holds(b.Place) || s.kept+s.adapted == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(stemsOf(b.helper()), func(word string) bool { return wordlist.Has(checkWords, word) }) && !isOutcome(b)
+}
+
+// outOfSight reports whether the test still calls the helper that made a claim, which is no longer seen into.
+func outOfSight(p *Pair, b *Fact) bool {
+	name := b.helper()
+	return p.After != nil && !b.Test.Place.Holds(b.Place) && p.before.callsOf(name) == 0 && p.after.callsOf(name) > 0
+}
+
+// helper returns the name of the first function that a fact's statement calls.
+func (f *Fact) helper() string {
+	head, _, _ := strings.Cut(f.Caller.Text(), "(")
+	return head[strings.LastIndexAny(head, " .:=")+1:]
+}
+
+// isOutcome reports whether a fact holds production code to a value that is written out.
+func isOutcome(b *Fact) bool {
+	return (b.Subject.Has(evidence.Project) || b.inCallback()) && b.Expected.Literal() && !b.scaffolding()
+}
+
+// repeats reports whether one statement made a claim several times, as a loop or a fixture has it do, and still makes it.
+func repeats(b *Fact) bool {
+	return !b.Subject.Literal() && slices.ContainsFunc(b.owner.live().about[b.Subject.Hash], func(other *Fact) bool {
+		sameStatement := other.Place == b.Place && other.Caller == b.Caller && sameRow(b, other)
+		return sameStatement && other.key == b.key && other.successor != nil && other.successor.key == b.key
+	})
+}
+
+// onlyPrepares reports whether a, which is weaker than b, leads up to a new and exact claim about the same result.
+func onlyPrepares(r *rework, b, a *Fact) bool {
+	if a.Strength() > evidence.AcceptsKind || b.Expected.Is(evidence.Map) || b.Expected.Is(evidence.Bool) {
+		return false
+	}
+	return slices.ContainsFunc(r.offers[a.Test.Place], func(other *Fact) bool {
+		exact := other.Strength() == evidence.AcceptsOne && !other.scaffolding() && !other.Expected.Is(evidence.Bool) || a.Relation == evidence.Throws && other.Strength() >= evidence.AcceptsPart
+		return exact && !other.taken && !other.used && other.Subject.Mentions(source(a.Subject))
+	})
+}
+
+// followsWording reports whether a looks for less than b did, and the code loses a word that is no longer looked for.
+func (c *testComparison) followsWording(b, a *Fact) bool {
+	if b.Relation != a.Relation || b.Strength() != evidence.AcceptsPart {
+		return false
+	}
+	return c.Subjects.Drops(b.Test, evidence.Mentions{Text: b.Place.Text(), Remains: a.Place.Text()})
+}
