@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
@@ -20,6 +21,8 @@ const (
 	// noise lists the flags that only change what a command prints.
 	noise = "--verbose --quiet --color=yes --color=always --batch-mode --no-transfer-progress -ntp --console=plain --no-daemon --stacktrace" +
 		" --show-diff-on-failure"
+	// reports lists how the flags start that only say how results are written down.
+	reports = "--durations= --junitxml= --junit-xml= --cov-report= --tb= -covermode= --output-format="
 )
 
 // spellings returns a command in one spelling of its meaning: as several commands if it asks for several tasks.
@@ -29,6 +32,9 @@ func spellings(words []string) (commands [][]string) {
 		if len(words) > len(prefix) && slices.Equal(words[:len(prefix)], prefix) && !strings.HasPrefix(words[len(prefix)], "-") {
 			words = words[len(prefix):]
 		}
+	}
+	if words[0] == "py.test" {
+		words = append([]string{"pytest"}, words[1:]...)
 	}
 	t := tighteningOf(words)
 	var plain []string
@@ -44,7 +50,9 @@ func spellings(words []string) (commands [][]string) {
 			if names := slices.DeleteFunc(featureNames(content), isUnsetVariable); len(names) > 0 {
 				plain = append(plain, flag+"="+strings.Join(names, ","))
 			}
-		case i == 0 || !wordlist.Has(noise+" "+t.noise, words[i]) || t.mayTakeValue(words[i-1]):
+		case i > 0 && words[0] == "cargo" && wordlist.Has("-A -D -W", words[i-1]):
+			plain[len(plain)-1] += words[i]
+		case i == 0 || !t.isNoise(words[i]) || t.mayTakeValue(words[i-1]):
 			plain = append(plain, words[i])
 		}
 	}
@@ -62,46 +70,6 @@ func featureNames(list string) []string { return strings.Fields(strings.ReplaceA
 
 func isUnsetVariable(word string) bool { return word[0] == '$' && strings.Contains(word, "FEATURES") }
 
-// tightening lists the flags with which a command checks no less.
-type tightening struct {
-	command, switches, noise string
-	// valued lists those that take the next word.
-	valued string
-	// floors lists those whose number, after "=", may rise; narrowing, those that may go.
-	floors, narrowing string
-}
-
-var tightenings = []tightening{
-	{command: "go test", switches: "-race -shuffle=on -vet=all -benchmem -cover -covermode=atomic -count=1", noise: "-v", valued: "-bench", narrowing: "-short"},
-	{command: "go", noise: "-v"},
-	{command: "cargo clippy", switches: cargoSwitches + " --tests --all-targets -Dwarnings", noise: "-v", valued: "-D"},
-	{command: "cargo", switches: cargoSwitches, noise: "-v"},
-	{command: "cross", switches: cargoSwitches, noise: "-v"},
-	{command: "pytest", switches: "--strict-markers --strict-config -Werror --cov-branch", noise: "-v -vv -q -ra", floors: "--cov-fail-under"},
-	{command: "coverage report", noise: "-m --show-missing", floors: "--fail-under"},
-	{command: "mypy", switches: "--strict"},
-	{command: "eslint", switches: "--max-warnings=0 --report-unused-disable-directives"},
-	{command: "mvn", noise: "-B -V -e -q --show-version --errors", narrowing: "-DskipTests -Denforcer.fail=false"},
-	{command: "./mvnw", noise: "-B -V -e -q --show-version --errors", narrowing: "-DskipTests -Denforcer.fail=false"},
-	{command: "tox", noise: "-v -vv run"},
-}
-
-const cargoSwitches = "--all --workspace --all-features --locked --no-fail-fast"
-
-func tighteningOf(words []string) tightening {
-	line := strings.Join(words[:min(len(words), 2)], " ") + " "
-	if at := slices.IndexFunc(tightenings, func(t tightening) bool { return strings.HasPrefix(line, t.command+" ") }); at >= 0 {
-		return tightenings[at]
-	}
-	return tightening{}
-}
-
-// mayTakeValue reports whether a flag that is put after a word might be read as its value.
-func (t tightening) mayTakeValue(word string) bool {
-	isFlag := strings.HasPrefix(word, "-") && word != "--" && !strings.Contains(word, "=")
-	return isFlag && !wordlist.Has(t.switches+" "+t.noise+" "+noise+" "+t.narrowing+" --no-default-features --release --lib", word)
-}
-
 // does reports whether a step does all that an old one did, whatever their setups.
 func (c *Comparison) does(now, old step) bool {
 	if now.text == old.text {
@@ -116,6 +84,7 @@ func (c *Comparison) does(now, old step) bool {
 	})
 	// A run with no features at all shows that they are optional.
 	isBare := slices.Contains(before, "--no-default-features") && !strings.Contains(old.text, "--features")
+	takesSources := old.isKnownCheck() && !slices.ContainsFunc(before, t.mayTakeValue)
 	for after := now.words; len(after) > 0; after = after[1:] {
 		flag, content, _ := strings.Cut(after[0], "=")
 		switch word := after[0]; {
@@ -126,6 +95,7 @@ func (c *Comparison) does(now, old step) bool {
 		case isBare && wordlist.Has(featureFlags+" --all-features", flag):
 			return false
 		case wordlist.Has(t.switches, word), wordlist.Has(featureFlags, flag) && plainNames().MatchString(content):
+		case isAmong(t.starts, word), takesSources && c.isSource(old, previous) && c.isSource(old, word):
 		case wordlist.Has(t.valued, word) && len(after) > 1 && plainNames().MatchString(after[1]):
 			after = after[1:]
 		default:
@@ -133,6 +103,12 @@ func (c *Comparison) does(now, old step) bool {
 		}
 	}
 	return len(before) == 0
+}
+
+// isSource reports whether a word names a folder or a file of code. A check that is given one may be given more.
+func (c *Comparison) isSource(s step, word string) bool {
+	file := path.Join(s.options["dir"], strings.TrimSuffix(word, "..."))
+	return word != "" && (len(c.head.tree.Under(file)) > 0 || c.head.tree.Has(file) && setting.Any.Has(file))
 }
 
 // upholds reports whether a word asks for all that the old one in its place did.

@@ -114,10 +114,12 @@ func (s setup) option(key string, v *value.Value, fill func(string) string) setu
 
 const (
 	// idleInstalls lists what an installer may be given, or not, with no effect on a check that still starts.
-	idleInstalls = "-y --yes -q -qq --quiet -v --verbose -U --upgrade -g --global --user -e --editable -r --requirement --locked --frozen" +
+	idleInstalls = "-y --yes -yq -u -D -q -qq --quiet -v --verbose -U --upgrade -g --global --user -e --editable -r --requirement --locked --frozen" +
 		" --frozen-lockfile --immutable --no-audit --no-fund --no-progress --no-interaction --no-self-update --no-cache-dir --prefer-offline" +
 		" --force --system --no-install-recommends --with-deps --engine-strict -t -d . ./... pip setuptools wheel virtualenv tox nox uv poetry pre-commit" +
 		" coverage codecov coveralls npm yarn pnpm clippy rustfmt stable beta nightly"
+	// widening lists how the flags start with which an installer brings more.
+	widening = "--all- --group --extras --dev --save-dev --legacy-peer-deps --component"
 	// installed starts the option for a package. A test may be skipped once its package is missing.
 	installed = "install."
 	surely    = "surely"
@@ -134,7 +136,7 @@ func (s setup) installing(arguments []string, sure string) setup {
 		}
 		switch {
 		case wordlist.Has(idleInstalls, name) || isNumbered(name):
-		case strings.HasPrefix(name, "-"):
+		case strings.HasPrefix(name, "-") && !isAmong(widening, name):
 			s = s.with("installer."+name, "set")
 		case tool.IsChecker(path.Base(name)) || strings.Contains(name, "/cmd/"):
 			s = s.at(path.Base(name), version)
