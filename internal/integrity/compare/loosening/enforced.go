@@ -21,8 +21,13 @@ func NewlyEnforced(before, after *setting.Side, repo Repository) func(file, rule
 			return len(old) == 0 && anyCovers(current, file) && !ranBefore(before, ofTypes)
 		}
 		isCertain := func(s *setting.Setting) bool { return !s.Assumed }
+		// A rule that held anywhere is not new for a file that is.
+		former := repo.Formerly(file)
+		if !repo.Existed(former) {
+			former = anyFile
+		}
 		return !ofTypes && slices.ContainsFunc(settingsFor(file, rule), func(name string) bool {
-			return len(demanding(old, repo.Formerly(file), name)) == 0 && slices.ContainsFunc(demanding(current, file, name), isCertain)
+			return len(demanding(old, former, name)) == 0 && slices.ContainsFunc(demanding(current, file, name), isCertain)
 		})
 	}
 }

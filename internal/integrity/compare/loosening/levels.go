@@ -126,7 +126,7 @@ func (c *comparison) moot(was *setting.Setting) bool {
 func (c *comparison) ofNewPlugin(rule *setting.Setting) bool {
 	key, _, _ := strings.Cut(rule.Text, ":")
 	plugin, _, inPlugin := strings.Cut(strings.TrimPrefix(key, "@"), "/")
-	if !inPlugin {
+	if !inPlugin || strings.Contains(c.repo.FormerText(rule.File), plugin+"/") {
 		return false
 	}
 	found := false
