@@ -131,7 +131,7 @@ func (m *Machine) apply(callee *Term, args Args, c *Call) *Term {
 	switch ref := callee.Ref.(type) {
 	case *closure:
 		var result *Term
-		if enter := func() { result = m.enter(ref, args) }; m.underOwnDecorator(callee) {
+		if enter := func() { result = m.enter(ref, args) }; m.underOwnDecorator(ref) {
 			m.Fails(enter)
 		} else {
 			enter()
@@ -203,11 +203,17 @@ func (m *Machine) Callback(function *Term, args ...*Term) (result *Term) {
 }
 
 // underOwnDecorator reports whether a test calls a helper through a decorator from production code, which may call it any number of times.
-func (m *Machine) underOwnDecorator(helper *Term) bool {
-	if !m.language.Wrappers || !m.InFunction() || len(Definition(helper).Kid(2).Items()) == 0 {
-		return false
-	}
-	return slices.ContainsFunc(m.Decorators(helper), func(decorator *Term) bool { return decorator.Has(evidence.Project) })
+func (m *Machine) underOwnDecorator(helper *closure) bool {
+	return m.language.Wrappers && m.InFunction() && slices.ContainsFunc(helper.node.Kid(2).Items(), func(decorator *tree.Node) (own bool) {
+		// Its arguments are not evaluated: they may call the helper in turn.
+		for decorator.Is(tree.Call) || decorator.Is(tree.Member) {
+			decorator = decorator.Kid(0)
+		}
+		if decorator.Is(tree.Name) {
+			m.aside(helper.scope, func() { own = m.Lookup(decorator.Text).Has(evidence.Project) })
+		}
+		return own
+	})
 }
 
 // InCallback reports whether unknown code is what calls the current function.
