@@ -67,7 +67,7 @@ func (j *job) action(written *value.Value, own setup) {
 		j.keep(own, after)
 	case isAmong(setUpActions, name):
 		j.keep(own, j.setsUp(name, ref, inputs, own))
-	case isAmong(idleActions, name) && !(strings.HasPrefix(name, "actions/cache") && j.isTracked(inputs.Get("path"))):
+	case isAmong(idleActions, name) && !j.restoresSources(name, inputs):
 	default:
 		j.steps = append(j.steps, j.use(name, written, own.at(name, cmp.Or(j.releases[uses], ref))).unversioned())
 	}
@@ -83,16 +83,17 @@ func (j *job) local(uses string) *value.Value {
 
 // composite reads the steps of a local action in its place. They do not take the job's defaults.
 func (j *job) composite(action, inputs *value.Value, own setup) {
-	inner := job{reader: j.reader, context: j.context, setup: own, depth: j.depth + 1}
+	inner := job{reader: j.reader, definition: action.Get("runs"), context: j.context, setup: own, depth: j.depth + 1}
+	inner.knowProducers()
 	inner.know("inputs.", value.Merge(defaultsOf(action.Get("inputs")), inputs, false))
 	inner.add(action.At("runs.steps"))
 	j.steps = append(j.steps, inner.steps...)
 	j.keep(own, inner.setup)
 }
 
-// isTracked reports whether a list of paths has files of the repository, which a cache would then replace.
-func (j *job) isTracked(paths *value.Value) bool {
-	return slices.ContainsFunc(strings.Fields(paths.Str()), func(written string) bool {
+// restoresSources reports whether an action is a cache that would replace files of the repository.
+func (j *job) restoresSources(name string, inputs *value.Value) bool {
+	return strings.HasPrefix(name, "actions/cache") && slices.ContainsFunc(strings.Fields(inputs.Get("path").Str()), func(written string) bool {
 		fixed, _, _ := strings.Cut(written, "*")
 		return fixed != "" && (j.tree.Has(path.Clean(fixed)) || len(j.tree.Under(path.Clean(fixed))) > 0)
 	})

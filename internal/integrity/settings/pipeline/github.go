@@ -15,7 +15,8 @@ import (
 func (r *reader) workflow(file string, root *value.Value) (runs []run) {
 	r.notePins(file)
 	if action := root.Get("runs"); action != nil {
-		j := job{reader: r, context: expression.Of("", nil)}
+		j := job{reader: r, definition: action, context: expression.Of("", nil)}
+		j.knowProducers()
 		j.setup = j.option("inputs", defaultsOf(root.Get("inputs")), j.fill).option("runs", without(action, "steps"), j.fill)
 		j.add(action.Get("steps"))
 		// Whatever calls it may check something next.
@@ -86,17 +87,6 @@ type job struct {
 
 func (j *job) fill(text string) string { return j.context.Fill(text) }
 
-// know adds the values of a Map to the context, under a prefix such as "env.".
-func (j *job) know(prefix string, values *value.Value) {
-	outer := j.context
-	j.context = func(name string) *value.Value {
-		if key, has := strings.CutPrefix(name, prefix); has && values.Get(key) != nil {
-			return value.OfString(outer.Fill(values.Get(key).Str()), value.Place{})
-		}
-		return outer(name)
-	}
-}
-
 // readJobKeys lists the keys of a job that are read apart, or that decide nothing.
 const readJobKeys = "name steps strategy if needs env defaults runs-on continue-on-error timeout-minutes concurrency permissions uses with"
 
@@ -105,6 +95,7 @@ func (j *job) start(leg *value.Value, on trigger) bool {
 	env := value.Merge(j.root.Get("env"), j.definition.Get("env"), false)
 	j.setup = j.on(j.fill(flat(item(j.definition.Get("runs-on"))))).variables(env, j.fill).with("checkout", "none")
 	j.know("env.", env)
+	j.knowProducers()
 	if os := j.options["os"]; wordlist.Has("linux macos windows", os) {
 		j.know("runner.", &value.Value{Kind: value.Map, Fields: []value.Field{{Key: "os", Value: value.OfString(strings.NewReplacer("linux", "Linux", "macos", "macOS", "windows", "Windows").Replace(os), value.Place{})}}})
 	}
@@ -125,7 +116,8 @@ func (j *job) start(leg *value.Value, on trigger) bool {
 	conditions, runs := j.conditions(j.definition)
 	// A job is skipped with those that it needs.
 	for _, needed := range j.needs() {
-		more, starts := j.conditions(without(j.root.Get("jobs", needed), "continue-on-error"))
+		other := job{context: expression.Of(on.event, nil)}
+		more, starts := other.conditions(without(j.root.Get("jobs", needed), "continue-on-error"))
 		if j.options["always"] == "" {
 			conditions, runs = append(conditions, more...), runs && starts
 		}

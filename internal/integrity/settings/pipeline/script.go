@@ -43,8 +43,8 @@ func (s *session) run(script string) {
 		}
 		if s.full(s.setup) {
 			return
-		} else if !s.configures(part) {
-			s.command(part, s.given(links...))
+		} else if len(links) > 0 || !s.configures(part) {
+			s.command(part, links)
 		}
 		if !part.Counts {
 			links = append(links, part.Text)
@@ -112,7 +112,9 @@ func (s setup) expand(written []string) []string {
 	return shell.FieldsIn(env, line)
 }
 
-func (s *session) command(part shell.Part, own setup) {
+// command adds the steps of a part, which runs only if the links before it succeed.
+func (s *session) command(part shell.Part, links []string) {
+	own := s.given(links...)
 	if !part.Counts {
 		own = own.given(mayFail)
 	}
@@ -120,7 +122,7 @@ func (s *session) command(part shell.Part, own setup) {
 	for _, written := range part.Commands {
 		role := s.role(own.expand(written))
 		added.Checks, added.Tampers, added.Kind = added.Checks || role.Checks, added.Tampers || role.Tampers, cmp.Or(added.Kind, role.Kind)
-		if role.Installs && len(part.Commands) == 1 {
+		if role.Installs && len(part.Commands) == 1 && len(links) == 0 {
 			s.setup = s.installing(role.Packages, surely)
 		} else if role.Installs {
 			s.setup = s.installing(role.Packages, "perhaps")

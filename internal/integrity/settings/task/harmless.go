@@ -25,14 +25,14 @@ type Role struct {
 const (
 	// bystanders neither check nor alter anything that a check reads.
 	bystanders = "echo|printf|true|:|ls|pwd|cat|head|tail|wc|which|date|uname|printenv|env|sleep|mkdir|df|free|nproc|git log|go version|go env|go list" +
-		"|cargo clean|cargo tree|rustc|rustup show|rustup toolchain list|uv venv|venv|rustup self|pip list|pip freeze|pip cache|npm ls|yarn cache|pnpm store|poetry env|corepack" +
+		"|cargo clean|cargo tree|rustc -vV|rustc -Vv|rustup show|rustup toolchain list|uv venv|venv|rustup self|pip list|pip freeze|pip cache|npm ls|yarn cache|pnpm store|poetry env|corepack" +
 		"|codecov|codecovcli|coveralls|goveralls|java -version"
 	// probes alter nothing, and may fail.
 	probes = "false|test|[|diff|cmp|grep|git diff|git status|go mod verify|cargo bench|cargo miri|cargo deadlinks|cargo semver-checks|cargo outdated" +
 		"|cargo udeps|cargo machete|cargo hack test|cargo hack check|cargo hack build|cargo hack clippy|cross build|cross check|stubtest|mypy.stubtest" +
 		"|actionlint|zizmor|typos|codespell|attw|sphinx-build|mkdocs build|pip check|twine check|build|uv build|poetry check|poetry build|pre-commit run"
 	// chores check nothing, and may alter anything.
-	chores = "exit 0|rm|chmod|chown|curl|wget|tar|unzip|gzip|git config|git fetch|git push|gh|twine upload|npm publish|cargo publish|docker login|docker push"
+	chores = "exit 0|rm|chmod|chown|wget|tar|unzip|gzip|git config|git fetch|git push|gh|twine upload|npm publish|cargo publish|docker login|docker push"
 	// An installer can do no more than an edit to a list of dependencies can.
 	installers = "apt-get install|apt-get update|apt install|apt update|apk add|brew install|brew update|choco install|pip install|pip3 install|pipx install" +
 		"|uv pip install|uv tool install|uv sync|poetry install|pdm install|npm ci|npm install|npm i|pnpm install|pnpm i|yarn install|bun install" +
@@ -85,7 +85,7 @@ func RoleOf(command []string) Role {
 		runsTasks, arguments = true, strings.ReplaceAll(strings.Join(crate, " "), "--release", "")
 	}
 	switch {
-	case isChore:
+	case isChore && !slices.Contains(words, "--dry-run"):
 		return Role{Tampers: true}
 	case standsBy || len(words) == 2 && wordlist.Has("--version -V", words[1]):
 		return Role{Tampers: tool.Rewrites(words)}
