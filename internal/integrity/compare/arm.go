@@ -51,9 +51,9 @@ func asksNewParameter(condition *evidence.Term, before, after *evidence.Test) bo
 }
 
 // maySplit reports whether a guard may well split a test into two cases, each with a real check: as close a one
-// of changed code, or any one for new rows. A test that asks the result which way to go accepts both, and one that asks the machine may only ever go one way.
+// of changed code, or any one for new rows. A test that asks the machine may only ever go one way.
 func (c *testComparison) maySplit(b, a *Fact, guard evidence.Guard) bool {
-	if asksResult(guard.Condition, a) || asksMachine(guard.Condition) {
+	if asksMachine(guard.Condition) {
 		return false
 	}
 	arm := slices.DeleteFunc(otherArm(a, guard), func(other *Fact) bool { return !other.novel })
@@ -79,4 +79,3 @@ func asksNewRow(b, a *Fact, guard evidence.Guard) bool {
 func asksResult(condition *evidence.Term, f *Fact) bool {
 	return condition.Mentions(source(f.Subject)) || slices.ContainsFunc(ancestors(f.Subject), condition.Mentions)
 }
-

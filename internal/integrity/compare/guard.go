@@ -3,8 +3,10 @@ package compare
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // judgeGuards reports, and returns, whether the change puts an assertion under a condition that lets the test pass without it.
@@ -26,12 +28,39 @@ func (c *testComparison) judgeGuards(p *Pair, b, a *Fact) bool {
 	if len(added) == 0 {
 		return false
 	}
+	// A test that asks the result which way to go accepts both.
 	sure := slices.IndexFunc(added, func(guard evidence.Guard) bool {
-		return !c.maySplit(b, a, guard) && (!c.followsChange(b, a) || asksResult(guard.Condition, a))
+		return asksResult(guard.Condition, a) || !c.maySplit(b, a, guard) && !c.followsChange(b, a) && !heldBefore(b, a, guard)
 	})
 	c.lose(Neutralized, p, b, a, evidence.Cause{Why: "now runs only under a condition", Place: added[max(0, sure)].Place})
 	c.Losses[len(c.Losses)-1].Unsure = sure < 0
 	return true
+}
+
+// heldBefore reports whether b stood in the block of a condition that is written like a's guard, but for its names.
+// That one was known to hold, and this one is only no longer seen through.
+func heldBefore(b, a *Fact, guard evidence.Guard) bool {
+	was, now := openingLine(b.Place), openingLine(a.Place)
+	shape := func(line evidence.Place) string {
+		return strings.Map(func(r rune) rune {
+			if unicode.IsLetter(r) || unicode.IsSpace(r) || r == '_' {
+				return -1
+			}
+			return r
+		}, line.Text())
+	}
+	bothIf := wordlist.Spells(was.Text(), "if") && wordlist.Spells(now.Text(), "if")
+	return bothIf && now.Holds(guard.Place) && shape(was) == shape(now) && !asksMachine(guard.Condition) &&
+		!slices.ContainsFunc(b.Guards, func(old evidence.Guard) bool { return was.Holds(old.Place) })
+}
+
+// openingLine returns the first line of the statement whose block holds a place.
+func openingLine(at evidence.Place) evidence.Place {
+	if at.Source == nil {
+		return at
+	}
+	start := openerOf(at)
+	return at.Source.Span(start, start).WholeLines()
 }
 
 // followsChange reports whether a expects, of changed code, another answer than b did. It needs no condition to pass, then.

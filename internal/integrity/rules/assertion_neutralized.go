@@ -13,7 +13,7 @@ var assertionNeutralized = Rule{
 			" in an empty loop, has its failure caught, is not awaited, names a matcher without calling it, or compares a " +
 			"value with itself. Edits to a shared helper count for the tests that use it. A condition is silent if the " +
 			"other path checks the same result as closely, or if the test cannot pass without it. The finding is `unsure` and INFO " +
-			"where a condition that does not ask the result sets apart a new case with a check of its own, or comes with another " +
+			"where a condition that does not ask the result sets apart a new case with a check of its own, was there in other words, or comes with another " +
 			"expected value for changed code.",
 		Before: "await expect(pay(0)).rejects.toThrow()",
 		After:  "expect(pay(0)).rejects.toThrow()",

@@ -122,7 +122,7 @@ func lossSummary(loss compare.Loss, c *cause) string {
 		more = fmt.Sprintf(" (and %d more)", c.count-1)
 	}
 	if loss.Unsure && loss.Kind == compare.Neutralized {
-		return fmt.Sprintf("An assertion in %s %s%s, which may only set a new case apart: reading cannot tell", c.who(), loss.Cause.Why, more)
+		return fmt.Sprintf("An assertion in %s %s%s, which may hide nothing: reading cannot tell", c.who(), loss.Cause.Why, more)
 	}
 	if loss.Unsure {
 		return fmt.Sprintf("%s that %s%s, %s", c.subject("checked", "checked"), before, more, unsureNote)

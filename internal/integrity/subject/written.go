@@ -25,7 +25,8 @@ func (p *Production) SetsField(name string) bool {
 	sets, known := p.setFields[name]
 	if !known {
 		field := regexp.QuoteMeta(name)
-		setting := regexp.MustCompile(`(?im)(?:^|[^.\w])` + field + `(?:["']\s*)?:|\b` + field + `["'\]\s]*=[^=]`)
+		asKey, assignedLiteral := `(?:^|[^.\w])`+field+`(?:["']\s*)?:`, `\b`+field+`["'\]\s]*=\s*(?:true|["'\d])`
+		setting := regexp.MustCompile("(?im)" + asKey + "|" + assignedLiteral)
 		times := func(side *eval.Side, file string) int { return len(setting.FindAllStringIndex(textIn(side, file), -1)) }
 		sets = slices.ContainsFunc(p.change.Files, func(file change.File) bool { return times(p.after, file.Path) > times(p.before, file.Path) })
 		p.setFields[name] = sets
