@@ -52,6 +52,10 @@ func (c *testComparison) matchTwins(p *Pair) {
 	if p.Before == nil {
 		return
 	}
+	if p.Edited {
+		alignSides(p.after, p.before)
+		alignSides(p.before, p.after)
+	}
 	live := func(f *Fact) bool { return f.successor == nil && f.Dead == nil }
 	for _, key := range []likenessKey{
 		func(f *Fact) uint64 { return evidence.Mix(f.key, f.state()) },
@@ -64,6 +68,20 @@ func (c *testComparison) matchTwins(p *Pair) {
 	dead := func(f *Fact) bool { return f.Dead != nil && !f.taken && f.successor == nil }
 	link(p.before.all, p.after.all, func(f *Fact) uint64 { return f.key }, dead, dead)
 	link(p.before.all, p.after.all, func(f *Fact) uint64 { return evidence.Mix(f.Check(), evidence.HashText(f.Dead.Why)) }, dead, dead)
+}
+
+// alignSides turns round each equation of a test whose expected value is a subject in the other version, and whose own subject is not.
+// Where both sides name production code, as an enumeration's constructor does, nothing else tells which is under test.
+func alignSides(test, other *facts) {
+	subjects := map[uint64]bool{}
+	for _, f := range other.all {
+		subjects[f.Subject.Hash] = f.Relation == evidence.Equal && f.Expected.Literal() || subjects[f.Subject.Hash]
+	}
+	for _, f := range test.all {
+		if f.Relation == evidence.Equal && f.Expected.Has(evidence.Project) && subjects[f.Expected.Hash] && !subjects[f.Subject.Hash] && !f.Subject.Mentions(f.Expected) {
+			f.Claim, _ = f.Mirrored()
+		}
+	}
 }
 
 // matchStronger keeps the claims that follow from what the same test newly says, or said already at the same moment.
