@@ -16,7 +16,10 @@ func (m *Machine) Eval(n *tree.Node) *Term {
 	switch n.Kind {
 	case tree.Name:
 		value := m.variable(n.Text)
-		if m.countUse(value, 1); value == m.context {
+		for _, c := range m.heldBy(value) {
+			c.uses++
+		}
+		if value == m.context {
 			m.nameContext()
 		}
 		return value

@@ -27,50 +27,53 @@ func closuresIn(value *Term, depth int) (all []*closure) {
 
 // keep says that a new variable holds the value of an expression. Since counts the test's functions before that was evaluated.
 func (m *Machine) keep(expression *tree.Node, value *Term, since int) {
-	if m.scope.object != nil {
+	named := m.namedIn(expression)
+	if m.scope.object != nil || expression == nil || len(named) == 0 && since == len(m.closures) && !expression.Is(tree.Func) {
 		return
 	}
-	m.LeaveUnused(expression)
-	if c := closureOf(value); c != nil {
-		c.kept = c.kept || expression.Is(tree.Func)
-		return
-	}
-	if since == len(m.closures) && !expression.Is(tree.List) && !expression.Is(tree.Map) {
-		return
-	}
-	held := closuresIn(value, 0)
-	for _, c := range held {
-		c.kept = c.kept || expression != nil && m.At(expression).Holds(c.scope.unit.At(c.node))
-	}
-	if len(held) > 0 {
-		if m.holders == nil {
-			m.holders = map[uint64][]*closure{}
+	held := map[*closure]bool{}
+	for _, c := range closuresIn(value, 0) {
+		held[c] = true
+		writtenHere := c.node == expression || !IsFunction(value) && m.At(expression).Holds(c.scope.unit.At(c.node))
+		if c.kept = c.kept || writtenHere; !IsFunction(value) {
+			m.holders[value.Hash] = append(m.holders[value.Hash], c)
 		}
-		m.holders[value.Hash] = append(m.holders[value.Hash], held...)
+	}
+	for _, c := range named {
+		if held[c] { // any other is out of sight, and may be called
+			c.uses--
+		}
 	}
 }
 
-// countUse adds to the uses of the functions in a variable's value.
-func (m *Machine) countUse(value *Term, step int) {
+// heldBy returns the functions that the value of a variable is or holds.
+func (m *Machine) heldBy(value *Term) []*closure {
 	if c := closureOf(value); c != nil {
-		c.uses += step
+		return []*closure{c}
 	}
-	for _, c := range m.holders[value.Key()] {
-		m.spend(1)
-		c.uses += step
-	}
+	held := m.holders[value.Key()]
+	m.spend(len(held))
+	return held
 }
 
-// LeaveUnused takes back the uses that were counted for an expression which only names variables.
-func (m *Machine) LeaveUnused(n *tree.Node) {
+// namedIn returns the functions that an expression reaches by no more than naming variables.
+func (m *Machine) namedIn(n *tree.Node) (all []*closure) {
 	switch {
 	case len(m.closures) == 0:
 	case n.Is(tree.Name):
-		m.countUse(m.Lookup(n.Text), -1)
+		return m.heldBy(m.Lookup(n.Text))
 	case n.Is(tree.Unary), n.Is(tree.List), n.Is(tree.Map), n.Is(tree.Pair):
 		for _, kid := range n.Kids {
-			m.LeaveUnused(kid)
+			all = append(all, m.namedIn(kid)...)
 		}
+	}
+	return all
+}
+
+// LeaveUnused says that the value of an expression, which has been evaluated, is dropped.
+func (m *Machine) LeaveUnused(n *tree.Node) {
+	for _, c := range m.namedIn(n) {
+		c.uses--
 	}
 }
 
@@ -81,6 +84,6 @@ func (m *Machine) onlyLooksAt(claim evidence.Claim) {
 		subject = subject.Arg(0)
 	}
 	if IsFunction(subject) && (claim.Relation == evidence.Truthy || claim.Relation == evidence.Instance || claim.Relation == evidence.Equal) {
-		m.countUse(subject, -1)
+		closureOf(subject).uses--
 	}
 }

@@ -175,7 +175,9 @@ func (t *Term) Primitive() bool { return t != nil && t.Kind >= String && t.Kind 
 func (t *Term) Same(other *Term) bool { return t.Key() == other.Key() }
 
 // Denies reports whether one of two conditions is the negation of the other.
-func (t *Term) Denies(other *Term) bool { return t.Same(Not(other)) || other.Same(Not(t)) }
+func (t *Term) Denies(other *Term) bool {
+	return t.IsOp("!") && t.Args[0].Same(other) || other.IsOp("!") && other.Args[0].Same(t)
+}
 
 // Key is the Hash, or 0 for nil.
 func (t *Term) Key() uint64 {
