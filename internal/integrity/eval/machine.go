@@ -136,7 +136,9 @@ func (m *Machine) script() *evidence.Test {
 	return test
 }
 
-func newRun() *run { return &run{test: &evidence.Test{}, frame: &frame{}, holders: map[uint64][]*closure{}} }
+func newRun() *run {
+	return &run{test: &evidence.Test{}, frame: &frame{}, holders: map[uint64][]*closure{}}
+}
 
 // aside evaluates something that several tests may share, out of sight of the one that runs.
 func (m *Machine) aside(in *scope, do func()) {
