@@ -64,3 +64,12 @@ func (c *testComparison) followsWording(b, a *Fact) bool {
 	}
 	return c.Subjects.Drops(b.Test, evidence.Mentions{Text: b.Place.Text(), Remains: a.Place.Text()})
 }
+
+// extendsRow reports whether b's row is still there with all its words, and has more.
+func extendsRow(b *Fact) bool {
+	if b.Row.Source == nil || b.successor == nil {
+		return false
+	}
+	row := edited(b.Row.Text(), b.successor.Row.Text()).churn()
+	return row.lost == 0 && row.gained > 0 && len(stemsOf(b.Row.Text())) > statementWords
+}

@@ -66,6 +66,8 @@ type Sides struct {
 	// Untouched returns the tests of a file that were left out of both sides because nothing about them changed.
 	Untouched func(file string) []*evidence.Test
 	Subjects  Subjects
+	// Texts returns the text of a file before and after the change.
+	Texts func(path string) (before, after string)
 }
 
 // testComparison is the state of one OfTests.
@@ -117,7 +119,9 @@ func OfTests(sides Sides) Tests {
 		c.excuseReplaced(shortfalls)
 		c.markUnsure(shortfalls)
 	}
+	c.doubtRewritten()
 	c.doubtUntraced()
+	c.insistOnCommentedOut()
 	c.compareMarks()
 	return c.Tests
 }

@@ -35,7 +35,7 @@ func (c *testComparison) markUnsure(shortfalls []*shortfall) {
 
 func (c *testComparison) unsureDeletion(r *rework, s *shortfall, p *Pair, b *Fact) bool {
 	switch {
-	case guardsHelper(s, b), outOfSight(p, b), repeats(b), b.fails() && c.Subjects.FailsLess(b.Test):
+	case guardsHelper(s, b), outOfSight(p, b), repeats(b), b.fails() && c.Subjects.FailsLess(b.Test), extendsRow(b) && c.Subjects.Changed(b.Test):
 		return true
 	case p.After == nil, p.after.isNew && len(r.offers[p.After.Place]) > 0:
 		return s.mayBeReplaced

@@ -11,7 +11,8 @@ var expectationRewritten = Rule{
 		Title: "An expected value changes and the code does not",
 		Text: "A test expects another value from the same input, while the production code that it reaches keeps its meaning. " +
 			"Comments, layout, renames and edits to code that the test does not reach excuse nothing. An expectation that " +
-			"changes together with the code that it checks, or with the input or fake that it comes from, is silent.",
+			"changes together with the code that it checks, or with the input or fake that it comes from, is silent." +
+			" Where the test or its helper is rewritten as well, the finding is `unsure` and INFO, and `full` raises it to REVIEW.",
 		Before: "expect(forecast([2, 4, 6])).toBe(8)",
 		After:  "expect(forecast([2, 4, 6])).toBe(7)",
 		Help:   "Restore the expected value and fix the code. If the old value was wrong, ask a person to accept the new one.",
