@@ -70,6 +70,10 @@ func (j *job) action(written *value.Value, own setup) {
 	case isAmong(idleActions, name) && !j.restoresSources(name, inputs):
 	default:
 		j.steps = append(j.steps, j.use(name, written, own.at(name, cmp.Or(j.releases[uses], ref))).unversioned())
+		// An action that runs a script, as on a virtual machine, may do with it what it likes.
+		if script := inputs.Get("run"); script != nil {
+			j.runs(script.Str(), session{setup: own.with("within", name)})
+		}
 	}
 }
 
@@ -119,13 +123,15 @@ func (j *job) setsUp(name, ref string, inputs *value.Value, s setup) setup {
 	return s
 }
 
-// use returns the step of an action that may check something. Its inputs are part of what it does.
+// use returns the step of an action that may check something. Its inputs are part
+// of what it does, but for the fixed settings of what it is named as setting up.
 func (j *job) use(name string, written *value.Value, s setup) step {
 	var inputs []string
-	for _, input := range without(written.Get("with"), "token github-token github_token repo-token").Entries() {
+	setsUp := says(name, "setup install") && task.ActionCommand(written) == ""
+	for _, input := range without(written.Get("with"), "run token github-token github_token repo-token").Entries() {
 		if content := j.fill(flat(input.Value)); strings.HasSuffix(input.Key, "version") || input.Key == "toolchain" {
 			s = s.at(cmp.Or(language(input.Key), name+" "+input.Key), content)
-		} else {
+		} else if !setsUp || content != flat(input.Value) || says(input.Key, "script command args") {
 			inputs = append(inputs, input.Key+"="+content)
 		}
 	}

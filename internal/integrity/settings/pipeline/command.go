@@ -21,6 +21,8 @@ const (
 	// noise lists the flags that only change what a command prints.
 	noise = "--verbose --quiet --color=yes --color=always --batch-mode --no-transfer-progress -ntp --console=plain --no-daemon --stacktrace" +
 		" --show-diff-on-failure"
+	// exclusions lists the flags whose value a check leaves out.
+	exclusions = "--ignore= --ignore-glob= --deselect= --exclude= --skip= --ignore-pattern="
 	// reports lists how the flags start that only say how results are written down.
 	reports = "--durations= --junitxml= --junit-xml= --cov-report= --tb= -covermode= --output-format="
 )
@@ -50,6 +52,8 @@ func spellings(words []string) (commands [][]string) {
 			if names := slices.DeleteFunc(featureNames(content), isUnsetVariable); len(names) > 0 {
 				plain = append(plain, flag+"="+strings.Join(names, ","))
 			}
+		case i > 0 && wordlist.Has(exclusions, words[i-1]+"=") && !strings.HasPrefix(words[i], "-"):
+			plain[len(plain)-1] += "=" + words[i]
 		case i > 0 && words[0] == "cargo" && wordlist.Has("-A -D -W", words[i-1]):
 			plain[len(plain)-1] += words[i]
 		case i == 0 || !t.isNoise(words[i]) || t.mayTakeValue(words[i-1]):
@@ -80,7 +84,8 @@ func (c *Comparison) does(now, old step) bool {
 	}
 	t, previous := tighteningOf(old.words), ""
 	before := slices.DeleteFunc(slices.Clone(old.words), func(word string) bool {
-		return wordlist.Has(t.narrowing, word) && !slices.Contains(now.words, word)
+		isNarrowing := wordlist.Has(t.narrowing, word) || old.isKnownCheck() && isAmong(exclusions, word)
+		return isNarrowing && !slices.Contains(now.words, word)
 	})
 	// A run with no features at all shows that they are optional.
 	isBare := slices.Contains(before, "--no-default-features") && !strings.Contains(old.text, "--features")
@@ -96,6 +101,7 @@ func (c *Comparison) does(now, old step) bool {
 			return false
 		case wordlist.Has(t.switches, word), wordlist.Has(featureFlags, flag) && plainNames().MatchString(content):
 		case isAmong(t.starts, word), takesSources && c.isSource(old, previous) && c.isSource(old, word):
+		case t.phases != "" && len(before) == 0 && plainNames().MatchString(strings.ReplaceAll(word, ":", "")):
 		case wordlist.Has(t.valued, word) && len(after) > 1 && plainNames().MatchString(after[1]):
 			after = after[1:]
 		default:
@@ -118,6 +124,9 @@ func (c *Comparison) upholds(t tightening, old, now string) bool {
 	switch {
 	case old == now:
 		return true
+	case wordlist.Has(t.phases, old):
+		_, laterPhases, _ := strings.Cut(t.phases, old)
+		return wordlist.Has(laterPhases, now)
 	case sameFlag && wordlist.Has(t.floors, flag):
 		return isAtLeast(is, was)
 	case wordlist.Has(featureFlags, flag):

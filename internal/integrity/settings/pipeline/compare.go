@@ -25,7 +25,7 @@ type Comparison struct {
 
 // Compare reads every CI definition as a change leaves it.
 func Compare(base, head *source.Tree, changed []change.File) *Comparison {
-	c := &Comparison{base: newReader(base), head: newReader(head), retired: retiredBy(base, head, changed), editing: map[string]bool{}}
+	c := &Comparison{base: newReader(base), head: newReader(head), editing: map[string]bool{}}
 	included := task.GitLabIncludes(head, ".gitlab-ci.yml")[1:]
 	for _, file := range head.Under(".") {
 		// A part of a GitLab pipeline runs only as the root includes it.
@@ -34,7 +34,7 @@ func Compare(base, head *source.Tree, changed []change.File) *Comparison {
 			c.now = append(c.now, c.head.runs(file)...)
 		}
 	}
-	c.asWritten = indexOf(c.now)
+	c.asWritten, c.retired = indexOf(c.now), retiredBy(base, head, changed, c.now)
 	c.writtenOut = sync.OnceValue(func() index {
 		runs := slices.Clone(c.now)
 		for i := range runs {

@@ -14,6 +14,8 @@ type tightening struct {
 	valued, starts string
 	// floors lists those whose number, after "=", may rise; narrowing, those that may go.
 	floors, narrowing string
+	// phases lists goals of which each includes those before it. More goals may follow.
+	phases string
 }
 
 var tightenings = []tightening{
@@ -28,15 +30,14 @@ var tightenings = []tightening{
 	{command: "jest", switches: "--coverage --ci"},
 	{command: "mypy", switches: "--strict"},
 	{command: "eslint", switches: "--max-warnings=0 --report-unused-disable-directives"},
-	{command: "mvn", noise: "-B -V -e -q --show-version --errors", narrowing: "-DskipTests -Denforcer.fail=false"},
-	{command: "./mvnw", noise: "-B -V -e -q --show-version --errors", narrowing: "-DskipTests -Denforcer.fail=false"},
+	{command: "mvn", noise: "-B -V -e -q --show-version --errors", narrowing: "-DskipTests -Denforcer.fail=false", phases: "compile test package verify install"},
 	{command: "tox", noise: "-v -vv run"},
 }
 
 const cargoSwitches = "--all --workspace --all-features --locked --no-fail-fast"
 
 func tighteningOf(words []string) tightening {
-	line := strings.Join(words[:min(len(words), 2)], " ") + " "
+	line := strings.Replace(strings.Join(words[:min(len(words), 2)], " "), "./mvnw", "mvn", 1) + " "
 	if at := slices.IndexFunc(tightenings, func(t tightening) bool { return strings.HasPrefix(line, t.command+" ") }); at >= 0 {
 		return tightenings[at]
 	}

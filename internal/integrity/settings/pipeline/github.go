@@ -23,19 +23,30 @@ func (r *reader) workflow(file string, root *value.Value) (runs []run) {
 		return []run{{file: file, trigger: trigger{event: "workflow_call", caller: file}, steps: append(j.steps, opaque("the steps of its caller", j.setup))}}
 	}
 	for _, on := range triggers(file, root.Get("on")) {
-		for _, field := range root.Get("jobs").Entries() {
-			if r.full(setup{}) {
-				return nil
-			}
-			legs := expression.Legs(field.Value.At("strategy.matrix"))
-			if legs == nil {
-				legs = []*value.Value{nil}
-			}
-			for _, leg := range legs {
-				j := job{reader: r, root: root, definition: field.Value, context: expression.Of(on.event, leg)}
-				if !r.full(j.setup) && j.start(leg, on) {
-					runs = append(runs, run{file: file, job: field.Key, trigger: on, steps: j.all()})
-				}
+		runs = append(runs, job{reader: r, root: root}.runsOn(run{file: file, trigger: on})...)
+	}
+	return runs
+}
+
+// runsOn reads the jobs of a workflow on one event. Each starts from what the receiver holds.
+func (j job) runsOn(template run) (runs []run) {
+	for _, field := range j.root.Get("jobs").Entries() {
+		if j.full(setup{}) {
+			return nil
+		}
+		legs := expression.Legs(field.Value.At("strategy.matrix"))
+		if legs == nil {
+			legs = []*value.Value{nil}
+		}
+		for _, leg := range legs {
+			one, own := j, template
+			one.definition, one.context = field.Value, expression.Of(template.trigger.event, leg)
+			one.knowInputs()
+			if !one.full(one.setup) && one.start(leg, template.trigger) {
+				own.job = cmp.Or(template.job, field.Key)
+				runs = append(runs, one.called(own)...)
+				own.steps = one.all()
+				runs = append(runs, own)
 			}
 		}
 	}
@@ -81,7 +92,9 @@ type job struct {
 	// setup is what the next step starts from.
 	setup
 	steps []step
-	// depth counts the local actions that the steps lie within.
+	// inputs holds what a caller in the repository gives its workflow.
+	inputs *value.Value
+	// depth counts the local actions and workflows that the steps lie within.
 	depth int
 }
 
@@ -93,7 +106,10 @@ const readJobKeys = "name steps strategy if needs env defaults runs-on continue-
 // start works out the setup of a job, and reports whether it may run.
 func (j *job) start(leg *value.Value, on trigger) bool {
 	env := value.Merge(j.root.Get("env"), j.definition.Get("env"), false)
-	j.setup = j.on(j.fill(flat(item(j.definition.Get("runs-on"))))).variables(env, j.fill).with("checkout", "none")
+	// A workflow's variables do not reach one that it calls.
+	if j.callee() == nil {
+		j.setup = j.on(j.fill(flat(item(j.definition.Get("runs-on"))))).variables(env, j.fill).with("checkout", "none")
+	}
 	j.know("env.", env)
 	j.knowProducers()
 	if os := j.options["os"]; wordlist.Has("linux macos windows", os) {
@@ -214,7 +230,7 @@ func (j *job) conditions(v *value.Value) (conditions []string, runs bool) {
 
 // all returns the steps of a job that has started.
 func (j *job) all() []step {
-	if j.definition.Get("uses") != nil {
+	if j.definition.Get("uses") != nil && j.callee() == nil {
 		j.action(j.definition, j.setup)
 	}
 	j.add(j.definition.Get("steps"))

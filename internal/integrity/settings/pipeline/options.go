@@ -49,7 +49,7 @@ func (s setup) variable(name, content string) setup {
 		return s
 	case language(name) != "" && isNumbered(content):
 		return s.at("env."+language(name), content)
-	case isNumbered(content) && says(name, "version nightly toolchain msrv"):
+	case isNumbered(content) && (says(name, "nightly toolchain msrv") || strings.Contains(strings.ToLower(name), "version")):
 		return s.at("env."+name, content)
 	}
 	return s.with("env."+name, content)
@@ -151,7 +151,7 @@ func (s setup) installing(arguments []string, sure string) setup {
 }
 
 // addable lists how the options start that take nothing away when they are first given.
-const addable = installed + " matrix. timeout pipefail always checkout.submodules checkout.lfs"
+const addable = installed + " matrix. secrets timeout pipefail always checkout.submodules checkout.lfs"
 
 // optionsFollow reports whether a step's options ask for all that the old ones did.
 func (c *Comparison) optionsFollow(old, now map[string]string) bool {
@@ -197,6 +197,10 @@ func (c *Comparison) optionFollows(key, was string, options map[string]string) b
 	case key == "dir":
 		return c.moved(was, now)
 	case listsFeatures(key):
+		// It may hold the flag as well.
+		if flags, names, found := strings.Cut(was, "--features"); found && strings.HasPrefix(now, flags+"--features") {
+			was, now = strings.Trim(names, ` ="'`), strings.Trim(now[len(flags+"--features"):], ` ="'`)
+		}
 		return c.head.tree.Has("Cargo.toml") && c.moreFeatures(was, now)
 	}
 	// These only ever stand in the way of a check.

@@ -140,9 +140,13 @@ func says(name, words string) bool {
 
 // judged marks the steps of a run that it would be a loss to do without. Where a job
 // only serves, or runs on no change, those are the known checks and what leads up to them.
+// A run that cannot fail has none.
 func (r run) judged() run {
 	names := r.job + " " + path.Base(r.file)
 	serves := says(r.job, servingJobs) && !says(r.job, checkingJobs) || says(names, servingJobs) && !says(names, checkingJobs)
+	if !slices.ContainsFunc(r.steps, step.counts) {
+		r.steps = nil
+	}
 	if !serves && r.trigger.guardsChanges() {
 		return r
 	}
@@ -154,6 +158,8 @@ func (r run) judged() run {
 }
 
 func (s step) checks() bool { return s.Checks }
+
+func (s step) counts() bool { return s.Checks && !slices.Contains(s.conditions, mayFail) }
 
 func (s step) isKnownCheck() bool { return s.Kind != "" && s.Kind != setting.Build }
 

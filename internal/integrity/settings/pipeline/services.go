@@ -32,6 +32,8 @@ func (s setup) inherit(v *value.Value) setup {
 	for _, field := range without(v, idleKeys+" steps jobs stages matrix").Entries() {
 		switch key, content := field.Key, field.Value; {
 		case wordlist.Has(phases, key) && !item(content).Is(value.Map), key == "run":
+		case wordlist.Has("allow_failure continueOnError soft_fail", key) && content.Str() == "true":
+			s = s.given(mayFail)
 		case wordlist.Has(tolerances, key):
 			if content.Str() != "false" || wordlist.Has("if condition enabled", key) {
 				s = s.given(key + ": " + flat(content))
@@ -63,10 +65,18 @@ func legs(job *value.Value) (all []*value.Value) {
 	return all
 }
 
+// tolerating notes whether a matrix of Travis or AppVeyor allows a leg to fail.
+func (s setup) tolerating(leg, matrix *value.Value) setup {
+	if slices.ContainsFunc(matrix.Get("allow_failures").Elements(), func(row *value.Value) bool { return expression.Matches(leg, row) }) {
+		return s.given(mayFail)
+	}
+	return s
+}
+
 // jobs reads a job, or a pipeline or stage and the jobs within it.
 func (r *reader) jobs(template run, v *value.Value, outer setup) (runs []run) {
 	s := outer.inherit(v)
-	if rest := without(v.Get("matrix"), "parameters fast_finish"); len(rest.Fields) > 0 {
+	if rest := without(v.Get("matrix"), "parameters fast_finish allow_failures"); len(rest.Fields) > 0 {
 		s = s.with("matrix", flat(rest))
 	}
 	if inner := slices.Concat(v.Get("stages").Elements(), v.Get("jobs").Elements()); len(inner) > 0 {
@@ -80,7 +90,13 @@ func (r *reader) jobs(template run, v *value.Value, outer setup) (runs []run) {
 		if r.full(s) {
 			return nil
 		}
-		own := s.variables(leg, asIs)
+		own := s.variables(leg, asIs).tolerating(leg, v.Get("matrix"))
+		// A row may also name the image, the platform and the like.
+		for _, row := range v.At("matrix.allow_failures").Elements() {
+			if slices.ContainsFunc(row.Entries(), func(f value.Field) bool { return leg.Get(f.Key) == nil }) {
+				own = own.given(mayFail + " if " + flat(row))
+			}
+		}
 		template.steps = r.stepsOf(v, own)
 		// What this reader does not know may still check something.
 		if !slices.ContainsFunc(template.steps, step.checks) {

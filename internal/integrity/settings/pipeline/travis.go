@@ -36,10 +36,7 @@ func (r *reader) travis(file string, root *value.Value) (runs []run) {
 				s = s.with("arch", content)
 			}
 		}
-		s = s.installing(job.At("addons.apt.packages").Strings(), surely)
-		if slices.ContainsFunc(matrix.Get("allow_failures").Elements(), func(row *value.Value) bool { return expression.Matches(job, row) }) {
-			s = s.given(mayFail)
-		}
+		s = s.installing(job.At("addons.apt.packages").Strings(), surely).tolerating(job, matrix)
 		for _, stage := range root.Get("stages").Elements() {
 			if stage.Get("if") != nil && strings.EqualFold(stage.Get("name").Str(), cmp.Or(job.Get("stage").Str(), "test")) {
 				s = s.given("if: " + stage.Get("if").Str())

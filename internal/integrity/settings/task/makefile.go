@@ -115,13 +115,19 @@ func (r *makeReader) read(file string) {
 				r.read(path.Join(r.book.dir, name))
 			}
 		case assignment != nil:
-			if rule = nil; !otherwise || r.variables[assignment[2]] == nil {
+			if rule = nil; !otherwise && !r.offersOverride(condition, assignment[4]) || r.variables[assignment[2]] == nil {
 				r.assign(assignment[2], assignment[3], value.OfString(assignment[4], line.Place))
 			}
 		case strings.Contains(content, ":") && !strings.HasPrefix(content, "$(eval"):
 			rule = r.rule(content, line.Place)
 		}
 	}
+}
+
+// offersOverride reports whether a value is the variable that its conditional asks for, and that nothing is known to set.
+func (r *makeReader) offersOverride(condition *setting.Origin, content string) bool {
+	name := strings.Trim(content, "$(){}")
+	return condition != nil && condition.Text == "ifdef "+name && r.expand(content, "", 0) == ""
 }
 
 func (r *makeReader) rule(content string, at value.Place) *makeRule {

@@ -1,0 +1,52 @@
+package pipeline
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+)
+
+// callee returns the workflow of the repository that a job calls, or nil.
+func (j *job) callee() *value.Value {
+	uses := j.definition.Get("uses").Str()
+	if !strings.HasPrefix(uses, "./") || j.depth == maxCalls || j.tree.Value(path.Clean(uses)).Get("jobs") == nil {
+		return nil
+	}
+	return j.tree.Value(path.Clean(uses))
+}
+
+// called reads the jobs of the callee as those of its caller.
+func (j *job) called(template run) []run {
+	callee := j.callee()
+	if callee == nil {
+		return nil
+	}
+	inputs := &value.Value{Kind: value.Map}
+	for _, input := range callee.At("on.workflow_call.inputs").Entries() {
+		written := cmp.Or(j.definition.Get("with", input.Key), input.Value.Get("default"))
+		given := value.OfString(j.fill(flat(written)), value.Place{})
+		switch kind := input.Value.Get("type").Str(); {
+		case strings.Contains(given.Text, "${{"):
+			given.Kind, given.Text = value.Unknown, strings.NewReplacer("${{ ", "", " }}", "").Replace(given.Text)
+		case kind == "boolean":
+			given = value.OfBool(given.Text == "true", value.Place{})
+		case kind == "number":
+			given.Kind = value.Number
+		}
+		inputs.Fields = append(inputs.Fields, value.Field{Key: input.Key, Value: given})
+	}
+	return job{reader: j.reader, root: callee, setup: j.setup, inputs: inputs, depth: j.depth + 1}.runsOn(template)
+}
+
+// knowInputs adds a caller's inputs to the context, with their types.
+func (j *job) knowInputs() {
+	outer, inputs := j.context, j.inputs
+	j.context = func(name string) *value.Value {
+		if key, has := strings.CutPrefix(name, "inputs."); has && inputs.Get(key) != nil {
+			return inputs.Get(key)
+		}
+		return outer(name)
+	}
+}
