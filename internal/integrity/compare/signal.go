@@ -58,12 +58,13 @@ func NewSignals(before, after []evidence.Signal, texts func(path string) (before
 		return targetOf(old) == targetOf(now) && narrower(now, old)
 	})
 	after = withoutNarrowed(before, gone, after)
+	inPlace := func(old, now evidence.Signal) bool { return isUntouched(old, now) && !has(0, now) }
 	traded := func(old, now evidence.Signal) bool {
 		a, b := strings.TrimRight(targetOf(old), ",;"), strings.TrimRight(targetOf(now), ",;")
 		// An annotation follows the code that needs it into a new declaration.
 		follows := isWide(old) || isAnnotation(old) && !has(0, now) && sharesBody(old, now)
 		elsewhere := !follows && !strings.Contains(a, b) && !strings.Contains(b, a)
-		return old.Target.Source != nil && elsewhere && stays(old) || isWide(now) && !isWide(old)
+		return old.Target.Source != nil && elsewhere && stays(old) && !inPlace(old, now) || isWide(now) && !isWide(old)
 	}
 	match(func(s evidence.Signal) string { return s.Place.Path() + "\x00" + s.Key }, func(old, now evidence.Signal) bool { return !traded(old, now) })
 	match(func(s evidence.Signal) string { return s.Key }, func(old, now evidence.Signal) bool { return !traded(old, now) && !has(0, now) })
@@ -71,6 +72,7 @@ func NewSignals(before, after []evidence.Signal, texts func(path string) (before
 	match(func(s evidence.Signal) string { return s.Place.Path() + "\x00" + s.Summary }, func(old, now evidence.Signal) bool {
 		return respelled(old, now) && !traded(old, now)
 	})
+	after = withoutCopies(before, after, func(old, now evidence.Signal) bool { return !has(1, old) && !has(0, now) })
 	after = withAddedRules(before, gone, withoutGenerated(withoutSplit(before, after, texts), texts))
 	// New code may repeat a line that is already there. Each copy that the change adds accounts for one signal.
 	copies := map[[2]string]int{}

@@ -36,12 +36,14 @@ func narrower(now, old evidence.Signal) bool {
 }
 
 // silencesAll reports whether an old suppression of the same tool silenced each rule that a new one does.
-// A rule's name may start those of its kinds, as "import" does "import-untyped".
+// A rule's name may start those of its kinds, as "import" does "import-untyped", and may gain that of its plugin.
 func silencesAll(old, now evidence.Signal) bool {
 	_, nowRules := directiveOf(now)
 	_, oldRules := directiveOf(old)
 	isNew := func(rule string) bool {
-		return !slices.ContainsFunc(oldRules, func(was string) bool { return rule == was || strings.HasPrefix(rule, was+"-") })
+		return !slices.ContainsFunc(oldRules, func(was string) bool {
+			return rule == was || strings.HasPrefix(rule, was+"-") || strings.HasSuffix(rule, "::"+was) || strings.HasSuffix(rule, "/"+was)
+		})
 	}
 	if old.Code != finding.SuppressionAdded || old.Summary != now.Summary {
 		return false
@@ -152,6 +154,30 @@ func withoutSplit(before, after []evidence.Signal, texts func(path string) (befo
 			return known[pair]
 		})
 	})
+}
+
+// withoutCopies drops the suppressions that come with their code when it moves to several places.
+func withoutCopies(before, after []evidence.Signal, moves func(old, now evidence.Signal) bool) []evidence.Signal {
+	originals := map[[2]string]evidence.Signal{}
+	for _, old := range before {
+		if old.Code == finding.SuppressionAdded && old.Target.Source != nil && !isWide(old) {
+			originals[[2]string{old.Key, targetOf(old)}] = old
+		}
+	}
+	return slices.DeleteFunc(after, func(now evidence.Signal) bool {
+		old, found := originals[[2]string{now.Key, targetOf(now)}]
+		return found && moves(old, now)
+	})
+}
+
+// isUntouched reports whether two suppressions are one comment that stays under the same line of its file.
+func isUntouched(old, now evidence.Signal) bool {
+	above := func(s evidence.Signal) string {
+		text := strings.TrimSpace(s.Place.Source.Text[:s.Place.Start])
+		return text[strings.LastIndexByte(text, '\n')+1:]
+	}
+	isComment := old.Code == finding.SuppressionAdded && !isAnnotation(old)
+	return isComment && old.Place.Path() == now.Place.Path() && above(old) == above(now)
 }
 
 // maxHolders bounds how many files are tried as the source of one suppression.
