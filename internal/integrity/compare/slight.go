@@ -10,6 +10,12 @@ import (
 
 // Some losses are unsure whatever else the change does to its tests: the claim said little, or the code shows why it went.
 
+// slight reports whether a deleted claim is one of those.
+func (c *testComparison) slight(s *shortfall, p *Pair, b *Fact) bool {
+	followsCode := b.fails() && c.Subjects.FailsLess(b.Test) || extendsRow(b) && c.Subjects.Changed(b.Test)
+	return followsCode || guardsHelper(s, b) || outOfSight(p, b) || repeats(b)
+}
+
 // checkWords are in the names of the helpers that a test calls for their checks.
 const checkWords = "assert assertion expect check verify test must should require ensure validate then equal eq same compare match is has"
 
@@ -52,8 +58,9 @@ func onlyPrepares(r *rework, b, a *Fact) bool {
 		return false
 	}
 	return slices.ContainsFunc(r.offers[a.Test.Place], func(other *Fact) bool {
-		exact := other.Strength() == evidence.AcceptsOne && !other.scaffolding() && !other.Expected.Is(evidence.Bool) || a.Relation == evidence.Throws && other.Strength() >= evidence.AcceptsPart
-		return exact && !other.taken && !other.used && other.Subject.Mentions(source(a.Subject))
+		exact := other.Strength() == evidence.AcceptsOne && !other.scaffolding() && !other.Expected.Is(evidence.Bool)
+		describesFailure := a.Relation == evidence.Throws && other.Strength() >= evidence.AcceptsPart
+		return (exact || describesFailure) && other.fresh() && other.Subject.Mentions(source(a.Subject))
 	})
 }
 

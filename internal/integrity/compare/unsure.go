@@ -20,22 +20,25 @@ func (c *testComparison) markUnsure(shortfalls []*shortfall) {
 		}
 		for _, p := range s.rows {
 			byTest[p.Before], pairs[p.Before] = s, p
-			p.Unsure = p.Deleted && (s.mayBeReplaced || scratch(p) || c.mayBeRetired(p, mentionsOfTest(p, p.before.terms())))
+			p.Unsure = p.Deleted && (s.mayBeReplaced || scratch(p) ||
+				c.Subjects.Changed(p.Before) && c.Subjects.Thins(p.Before, mentionsOfTest(p, p.before.terms())))
 		}
 	}
 	for i, loss := range c.Losses {
 		switch s, p := byTest[loss.Before.Test], pairs[loss.Before.Test]; loss.Kind {
 		case Weakened:
-			c.Losses[i].Unsure = c.mayBeMispaired(r, s, loss.Before, loss.After) || onlyPrepares(r, loss.Before, loss.After) || c.followsWording(loss.Before, loss.After)
+			b, a := loss.Before, loss.After
+			c.Losses[i].Unsure = c.mayBeMispaired(r, s, b, a) || onlyPrepares(r, b, a) || c.followsWording(b, a)
 		case Deleted:
-			c.Losses[i].Unsure = c.unsureDeletion(r, s, p, loss.Before) || c.mayBeRetired(p, mentionsOfClaim(p, loss.Before))
+			c.Losses[i].Unsure = c.unsureDeletion(r, s, p, loss.Before) ||
+				c.Subjects.Changed(p.Before) && c.Subjects.Thins(p.Before, mentionsOfClaim(p, loss.Before))
 		}
 	}
 }
 
 func (c *testComparison) unsureDeletion(r *rework, s *shortfall, p *Pair, b *Fact) bool {
 	switch {
-	case guardsHelper(s, b), outOfSight(p, b), repeats(b), b.fails() && c.Subjects.FailsLess(b.Test), extendsRow(b) && c.Subjects.Changed(b.Test):
+	case c.slight(s, p, b):
 		return true
 	case p.After == nil, p.after.isNew && len(r.offers[p.After.Place]) > 0:
 		return s.mayBeReplaced
@@ -56,11 +59,6 @@ func (r *rework) mayReplace(s *shortfall) bool {
 	newTable := s.missed >= few && len(r.checks) >= 2*s.missed && s.lost[0].Row.Source != nil
 	wholesale := newTable || r.losing > 1 && len(r.checks) >= r.losing && r.busy()
 	return r.broad || s.traced || s.guessed || len(r.checks) > 0 && (wholesale || r.rewritten[s.rows[0].Before.File] > 0)
-}
-
-// mayBeRetired reports whether the code that a test reaches changes, and thins.
-func (c *testComparison) mayBeRetired(p *Pair, part evidence.Mentions) bool {
-	return c.Subjects.Changed(p.Before) && c.Subjects.Thins(p.Before, part)
 }
 
 // mayBeRewritten reports whether the new claims of a test may have taken the place of one that it loses.

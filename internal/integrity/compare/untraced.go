@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
@@ -9,7 +10,8 @@ import (
 // Claims about values that are not seen into can look alike in tests that have nothing in common. So a test whose
 // title is gone needs a second witness before it passes for renamed, replaced or repeated: its words must live on.
 
-// doubtUntraced reports as unsure each test that is taken to live on under another title, and leaves less than half of its words.
+// doubtUntraced reports as unsure each test that is taken to live on under another title, and leaves
+// less than half of its words, or its answer to another input.
 func (c *testComparison) doubtUntraced() {
 	suspects := c.retitled()
 	if len(suspects) == 0 {
@@ -21,7 +23,8 @@ func (c *testComparison) doubtUntraced() {
 		first := s.rows[0]
 		s.remaining = remaining[first.Before.Place.Source]
 		livesOn := func(word string) bool { return written[word] > 0 || first.repeated && s.remaining[word] > 0 }
-		if 2*s.shareOfWords(titleWords(first.before), livesOn) < 1 && !slices.ContainsFunc(s.rows, c.answersAnew) {
+		faded := 2*s.shareOfWords(titleWords(first.before), livesOn) < 1
+		if (faded || c.swapsCase(first)) && !slices.ContainsFunc(s.rows, c.answersAnew) {
 			for _, p := range s.rows {
 				p.Deleted, p.Unsure = true, true
 			}
@@ -54,10 +57,7 @@ func (p *Pair) losesTitle() bool {
 // The test's words then change with its title.
 func (c *testComparison) answersAnew(p *Pair) bool {
 	return slices.ContainsFunc(p.before.all, func(b *Fact) bool {
-		a := b.successor
-		if b.standIn != nil {
-			a = b.standIn
-		}
+		a := b.heir()
 		if !b.substantial() || a == nil {
 			return false
 		}
@@ -65,3 +65,14 @@ func (c *testComparison) answersAnew(p *Pair) bool {
 		return sameCall && a.Check() != b.Check() || c.movesWithLimit(b, a)
 	}) && c.Subjects.Changed(p.Before)
 }
+
+// swapsCase reports whether a test of changed code gives way to one that expects the same of other inputs. The old ones may well fail now.
+func (c *testComparison) swapsCase(p *Pair) bool {
+	return slices.ContainsFunc(p.before.all, func(b *Fact) bool {
+		a := b.heir()
+		return b.substantial() && a != nil && a.Check() == b.Check() && b.sharedInputs(a) < len(b.inputTexts())
+	}) && c.Subjects.Changed(p.Before)
+}
+
+// heir returns the claim that takes the place of one of the baseline, or nil.
+func (f *Fact) heir() *Fact { return cmp.Or(f.standIn, f.successor) }

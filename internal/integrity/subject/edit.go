@@ -53,8 +53,13 @@ func throwOf(n *tree.Node) throw {
 const failureWords = "err error errorf panic assert bail require"
 
 func fails(n *tree.Node) bool {
-	return n.Is(tree.Throw) || n.Is(tree.Call) && !logs(n) && slices.ContainsFunc(wordlist.Split(n.LastName()), func(word string) bool { return wordlist.Has(failureWords, word) }) ||
-		n.Is(tree.Member) && n.Text == "New" && n.Kid(0).LastName() == "errors"
+	switch n.Kind {
+	case tree.Call:
+		return slices.ContainsFunc(wordlist.Split(n.LastName()), func(word string) bool { return wordlist.Has(failureWords, word) })
+	case tree.Member:
+		return n.Text == "New" && n.Kid(0).LastName() == "errors"
+	}
+	return n.Is(tree.Throw)
 }
 
 // tally counts words.
