@@ -74,6 +74,7 @@ func Read(ctx context.Context, c *change.Change, result *compare.Result, options
 	before.tests = r.withoutMergedBases(before.tests, after.tests)
 	reading.NotChecked = append(reading.NotChecked, uncheckedPorts(ported)...)
 	r.markUncollected(before.tests, after.tests)
+	after.tests = compare.WithoutIdleHelpers(before.tests, after.tests, reading.Production)
 	result.Tests = compare.OfTests(compare.Sides{Before: before.tests, After: after.tests, Untouched: untouched(files), Subjects: reading.Production, Texts: r.texts})
 	result.Marks = compare.WithoutCarriedSkips(r.withoutNeverCollected(result.Marks), before.signals)
 	lost := append(r.lostSignals(before.signals, after.signals), r.orphans(files)...)

@@ -60,11 +60,18 @@ func meetsOne(needs []*evidence.Term, ways [][]*evidence.Term) bool {
 			return false
 		}
 		// Where it fails another way may hold, as with two ranges of versions that meet.
-		otherwise := func(way []*evidence.Term) bool { return len(way) == 1 && conditionImplies(evidence.Not(old), way[0]) }
-		given := slices.ContainsFunc(needs, func(need *evidence.Term) bool { return conditionImplies(need, old) })
-		return !given && (len(ways) > maxDepth || !slices.ContainsFunc(ways, otherwise))
+		otherwise := func(way []*evidence.Term) bool {
+			failing := append(operands(evidence.Not(old), "&&", "||"), evidence.Not(old))
+			return !slices.ContainsFunc(way, func(need *evidence.Term) bool { return !followsFrom(failing, need) })
+		}
+		return !followsFrom(needs, old) && (len(ways) > maxDepth || !slices.ContainsFunc(ways, otherwise))
 	}
 	return slices.ContainsFunc(ways, func(way []*evidence.Term) bool { return !slices.ContainsFunc(way, lacks) })
+}
+
+// followsFrom reports whether one of some conditions implies another.
+func followsFrom(holding []*evidence.Term, condition *evidence.Term) bool {
+	return slices.ContainsFunc(holding, func(known *evidence.Term) bool { return conditionImplies(known, condition) })
 }
 
 func conditionImplies(strong, weak *evidence.Term) bool {
@@ -152,7 +159,8 @@ func movedAlong(mark evidence.Mark, earlier []evidence.Mark) bool {
 		}
 		_, onlyLiterals := substitutions(old.Condition, mark.Condition)
 		alike := slices.EqualFunc(operands(old.Condition, "&&", "||"), operands(mark.Condition, "&&", "||"), sameQuestion) || sameQuestion(old.Condition, mark.Condition)
-		return (!onlyLiterals || mark.Condition.Has(evidence.Project)) && alike &&
+		followsCode := mark.Condition.Has(evidence.Project) && slices.Equal(wording(old.Place), wording(mark.Place))
+		return (!onlyLiterals || followsCode) && alike &&
 			len(operands(old.Condition, "||", "&&")) >= len(operands(mark.Condition, "||", "&&")) &&
 			evidence.Squeeze(old.Place.Text()) == evidence.Squeeze(mark.Place.Text())
 	})

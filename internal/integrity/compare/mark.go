@@ -17,6 +17,8 @@ type MarkChange struct {
 	After  evidence.Mark
 	// Doubtful is true of a skip that may take nothing away: its condition replaces another, or a new twin of the test may run when it holds.
 	Doubtful bool
+	// Unsure is true of a skip that most likely takes nothing away: it restates an old one, or serves only new cases.
+	Unsure bool
 
 	// oldPart is what Part was called on the baseline.
 	oldPart string
@@ -112,7 +114,7 @@ func (c *testComparison) newMarks(p *Pair, inherited map[evidence.Place]bool, co
 		skips := mark.Kind <= evidence.ExpectFail && mark.Condition == nil && !mark.Customary && hasBody && !copies.choosesAmong(p.After, mark)
 		counts := skips && !c.wasCommentedOut(p.After) || mark.Kind == evidence.Focus && !c.unusedSwitch(mark.Condition)
 		if counts && !inherited[mark.Place] && !c.markedBefore(p.After, mark) {
-			c.Marks = append(c.Marks, MarkChange{Successor: p.After, After: mark})
+			c.Marks = append(c.Marks, MarkChange{Successor: p.After, After: mark, Doubtful: c.inferred(p.After, mark)})
 		}
 	}
 	if p.Before != nil && (p.before.skipped || slices.ContainsFunc(p.before.all, func(f *Fact) bool { return alwaysSkips(f.Skips) })) {
@@ -122,7 +124,7 @@ func (c *testComparison) newMarks(p *Pair, inherited map[evidence.Place]bool, co
 		for _, mark := range f.Skips {
 			skips := mark.Kind <= evidence.ExpectFail && mark.Condition == nil && (p.Before != nil || !mark.Customary)
 			if skips && !f.taken && f.Dead == nil {
-				c.Marks = append(c.Marks, MarkChange{Successor: p.After, Part: f.Part, After: mark})
+				c.Marks = append(c.Marks, MarkChange{Successor: p.After, Part: f.Part, After: mark, Doubtful: c.inferred(p.After, mark)})
 			}
 		}
 	}

@@ -56,6 +56,10 @@ func (c *testComparison) addMark(before, after *facts, change MarkChange, had, h
 	}
 	// Tests that are made from data which the source does not show may never meet the condition.
 	change.Doubtful = change.Doubtful || change.After.Condition != nil && after.title() == "*"
+	if mark := change.After; mark.Condition != nil && mark.Kind != evidence.Focus {
+		change.Unsure = change.Doubtful && c.restated(mark, had, has) || c.listsNewFiles(mark, had)
+		change.Doubtful = change.Doubtful || c.askedByNewFiles(mark)
+	}
 	c.Marks = append(c.Marks, change)
 	return true
 }

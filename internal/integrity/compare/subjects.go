@@ -38,6 +38,12 @@ type Subjects interface {
 	HadWritten(file string, texts ...string) bool
 	// SetsField reports whether some file gives a field of that name a value in more places than it did.
 	SetsField(name string) bool
+	// OnlyNewFilesSet reports whether files that the change adds give a field of that name a value, and no file that it edits starts to.
+	OnlyNewFilesSet(name string) bool
+	// Repins reports whether the change edits what a Python project requires of a library.
+	Repins(library string) bool
+	// AddsFile reports whether the change adds a file of that name, in any folder.
+	AddsFile(name string) bool
 	// Introduces reports whether the change brings into it a name, a number or a part of a string that a test now uses.
 	Introduces(t *evidence.Term) bool
 }

@@ -123,6 +123,8 @@ type Mark struct {
 	Customary bool
 	// Undeclared is true of a skip that is a condition around the test, which is known not to hold.
 	Undeclared bool
+	// NeedsOption is true of a focus that the runner heeds only when it is told to.
+	NeedsOption bool
 	// Amount is the size of a Timeout, Retries or Wait; Default is what applies without the mark.
 	Amount, Default float64
 }
@@ -154,6 +156,8 @@ type Signal struct {
 	Strict bool
 	// OldCodeOnly is true of a signal that is honest on code that the change itself adds.
 	OldCodeOnly bool
+	// ByOption is true of a signal whose effect depends on an option of the command line.
+	ByOption bool
 	// Conditional is the pattern of the files that a signal leaves out under some condition, as new tests may be.
 	Conditional string
 }

@@ -22,7 +22,7 @@ func markChanges(kinds ...evidence.MarkKind) Check {
 	return func(r *compare.Result) []finding.Finding {
 		var causes grouped
 		first, certain := map[*cause]compare.MarkChange{}, map[*cause]bool{}
-		for _, change := range r.Marks {
+		for _, change := range sureFirst(r.Marks, func(change compare.MarkChange) bool { return change.Unsure }) {
 			mark := change.After
 			if !slices.Contains(kinds, mark.Kind) {
 				continue
@@ -38,9 +38,9 @@ func markChanges(kinds ...evidence.MarkKind) Check {
 				return placed(mark.Place, finding.Finding{Before: markBefore(change, mark.Place), After: excerpt(mark.Place)})
 			})
 			if cause.count == 0 {
-				first[cause] = change
+				first[cause], cause.Unsure = change, change.Unsure
 			}
-			if certain[cause] = certain[cause] || !change.Doubtful; certain[cause] {
+			if certain[cause] = certain[cause] || !change.Doubtful && !change.Unsure && !mark.NeedsOption; certain[cause] {
 				cause.Severity = ""
 			} else {
 				cause.Severity = finding.Review
@@ -75,6 +75,9 @@ func markSummary(change compare.MarkChange, c *cause) string {
 	when := ""
 	if mark.Condition != nil {
 		when = " when " + clipped(mark.Condition.String(), claimWidth)
+	}
+	if change.Unsure {
+		when += ", which may reach no test that ran: reading cannot tell"
 	}
 	was := mark.Default
 	if change.Before != nil {
@@ -114,6 +117,9 @@ func addedSignals(code finding.Code) Check {
 				f := finding.Finding{Summary: s.Summary, After: excerpt(s.Place)}
 				if s.Conditional != "" {
 					f.Summary, f.Severity = f.Summary+" under a condition", finding.Review
+				}
+				if s.ByOption {
+					f.Summary, f.Severity = f.Summary+", depending on an option", finding.Review
 				}
 				return placed(s.Place, f)
 			})

@@ -42,7 +42,8 @@ func hookSignals(unit *eval.Unit, hook *tree.Node) (found []evidence.Signal) {
 	visit = func(n *tree.Node, guards []*tree.Node) {
 		if code, summary := hookEffect(hook, n); code != "" {
 			key := hook.Text + " " + summary + " " + selectors(append(guards, n))
-			found = append(found, evidence.Signal{Code: code, Place: unit.At(n), Key: key, Summary: "The hook " + hook.Text + " " + summary})
+			byOption := code != finding.GateNeutralized && names(hook, "getoption")
+			found = append(found, evidence.Signal{Code: code, Place: unit.At(n), Key: key, Summary: "The hook " + hook.Text + " " + summary, ByOption: byOption})
 			return
 		}
 		for i, kid := range n.Items() {
