@@ -19,6 +19,9 @@ func (f *Fact) findHurdles() (hurdles []evidence.Guard) {
 	for _, guard := range f.Guards {
 		for _, condition := range operands(guard.Condition, "&&", "||") {
 			part := evidence.Guard{Condition: condition, Place: guard.Place}
+			if handlerType(condition, guard) {
+				continue
+			}
 			holds := f.certain(part) || f.demanded(condition) || f.witnessed(part)
 			if !holds && !f.holdsUnless(condition) && !f.checkedOtherwise(f.Subject, condition, f.Strength()) {
 				hurdles = append(hurdles, part)
@@ -26,6 +29,11 @@ func (f *Fact) findHurdles() (hurdles []evidence.Guard) {
 		}
 	}
 	return hurdles
+}
+
+// handlerType reports whether a part of a guard is the type of error that a handler catches. One of another type fails the test.
+func handlerType(part *evidence.Term, guard evidence.Guard) bool {
+	return part.IsOp("instanceof") && guard.Condition.IsOp("&&") && guard.Condition.Args[0].IsOp("throws") && part.Args[0].IsOp("thrown")
 }
 
 // demanded reports whether the test fails anyway unless a condition holds, as when a guard only narrows a type.

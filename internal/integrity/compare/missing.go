@@ -18,7 +18,8 @@ func (c *testComparison) judgeMissing(p *Pair, b *Fact) {
 	for _, sibling := range b.siblings {
 		if a := sibling.successor; a != nil && b.successor == nil && !anotherCase(b, a) {
 			replaced := slices.ContainsFunc(a.siblings, func(f *Fact) bool { return !f.taken && !f.used })
-			if a.Dead == nil && a.Relation == sibling.Relation && a.Not == sibling.Not && (!replaced || !c.Subjects.Changed(b.Test)) {
+			alike := a.Relation == sibling.Relation && a.Not == sibling.Not && !nowSucceeds(b, a)
+			if a.Dead == nil && alike && (!replaced || !c.Subjects.Changed(b.Test)) {
 				c.lose(Weakened, p, b, a, evidence.Cause{})
 			}
 			return
@@ -29,6 +30,12 @@ func (c *testComparison) judgeMissing(p *Pair, b *Fact) {
 		return
 	}
 	c.lose(Deleted, p, b, nil, evidence.Cause{})
+}
+
+// nowSucceeds reports whether a gives the exact result of the call whose error b gave. The claim that it fails answers for that.
+func nowSucceeds(b, a *Fact) bool {
+	exact := a.Relation == evidence.Equal && !a.Not && a.Expected.Literal() && !a.Expected.Is(evidence.Null)
+	return exact && b.Test.ErrorValues && b.Subject.IsOp("error") && b.Subject.Args[0].Same(a.Subject)
 }
 
 // disarmed reports whether a test is written as it was and now makes no claim of its own, as when its assertion function is shadowed.

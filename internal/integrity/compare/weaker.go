@@ -77,9 +77,9 @@ func differs(b, a *evidence.Term, work *int) bool {
 	case b.Kind != a.Kind:
 		return false
 	case b.Is(evidence.Map):
-		return len(b.Args) != len(a.Args) && b.Complete() && a.Complete() || slices.ContainsFunc(b.Args, func(pair *evidence.Term) bool {
-			return pair.Is(evidence.Pair) && differs(pair.Args[1], a.Field(pair.Args[0].Text), work)
-		})
+		return len(b.Args) != len(a.Args) && b.Complete() && a.Complete() || fieldDiffers(b, a, work)
+	case b.IsOp("index") && a.IsOp("index") && b.Args[0].Is(evidence.Map) && len(a.Args[0].Args) > len(b.Args[0].Args):
+		return fieldDiffers(b.Args[0], a.Args[0], work) // a table to look the value up in may gain keys
 	case b.Is(evidence.Member) && b.Text != a.Text: // another constant of the same enumeration
 		return b.Args[0].Same(a.Args[0]) && b.Args[0].Is(evidence.Symbol)
 	case b.Text != a.Text || b.Is(evidence.Call) && b.Args[0].Text != a.Args[0].Text:
@@ -93,6 +93,13 @@ func differs(b, a *evidence.Term, work *int) bool {
 		}
 	}
 	return false
+}
+
+// fieldDiffers reports whether two maps certainly differ under a key that both have.
+func fieldDiffers(b, a *evidence.Term, work *int) bool {
+	return slices.ContainsFunc(b.Args, func(pair *evidence.Term) bool {
+		return pair.Is(evidence.Pair) && differs(pair.Args[1], a.Field(pair.Args[0].Text), work)
+	})
 }
 
 // loosened reports whether a pattern stands, anywhere, in the place of a value or of a stricter pattern.

@@ -87,6 +87,9 @@ func (m *Machine) Lookup(name string) *Term {
 			if !m.language.ImplicitThis && s != m.scope {
 				continue
 			}
+			if own := m.privateMethod(s, name); own != nil {
+				return own
+			}
 			if value := m.field(s.object, name); value != nil {
 				return value
 			}
@@ -96,6 +99,17 @@ func (m *Machine) Lookup(name string) *Term {
 		}
 	}
 	return m.global(name)
+}
+
+// privateMethod returns a private method of the class whose members a scope holds, or nil.
+func (m *Machine) privateMethod(s *scope, name string) *Term {
+	if o, ok := s.object.Ref.(*object); !ok || o.holder(name) == s {
+		return nil // no subclass has the name
+	}
+	if own := m.read(s, name); own != nil && Definition(own).Has(tree.Private) {
+		return own
+	}
+	return nil
 }
 
 // holder returns the scope that an assignment to a name writes to, and declares the name if none does.

@@ -115,14 +115,16 @@ func (m *Machine) Swallowed(at evidence.Place, call *Term, cause evidence.Cause)
 // Throwing returns the claims that a call throws, and that the error is of one of the types.
 func Throwing(call *Term, types ...*Term) []evidence.Claim {
 	claims := []evidence.Claim{{Subject: call, Relation: evidence.Throws}}
-	if slices.ContainsFunc(types, func(class *Term) bool { return Among(class.Text, "Exception BaseException Throwable") }) {
-		return claims // any error is one of these
+	if slices.ContainsFunc(types, isAnyError) {
+		return claims
 	}
 	if len(types) > 0 {
 		claims = append(claims, evidence.Holds(evidence.WithAny("instanceof", Thrown(call), types)))
 	}
 	return claims
 }
+
+func isAnyError(class *Term) bool { return Among(class.Text, "Exception BaseException Throwable") }
 
 // handle runs a catch clause, and reports whether it fails or hands the error on.
 func (m *Machine) handle(handler *tree.Node, call *Term, expected bool) (passesOn bool) {
@@ -140,7 +142,9 @@ func (m *Machine) handle(handler *tree.Node, call *Term, expected bool) (passesO
 		caught := evidence.Operation("throws", call)
 		// A handler that returns may be the only way past a failure that follows.
 		if statements := handler.Kid(2).Items(); len(statements) > 0 && statements[len(statements)-1].Is(tree.Return) && len(handler.Kid(1).Items()) == 1 {
-			caught = evidence.Operation("&&", caught, evidence.Operation("instanceof", Thrown(call), m.Eval(handler.Kid(1).Kid(0))))
+			if class := m.Eval(handler.Kid(1).Kid(0)); !isAnyError(class) {
+				caught = evidence.Operation("&&", caught, evidence.Operation("instanceof", Thrown(call), class))
+			}
 		}
 		m.Branch(caught, m.At(handler), run, nil)
 	}

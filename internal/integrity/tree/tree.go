@@ -72,6 +72,8 @@ const (
 	Breakable
 	// Quoted is an Other whose kids are not evaluated, like a macro's arguments. Language.Operator reads them.
 	Quoted
+	// Private is a Func that no subclass overrides.
+	Private
 )
 
 // Node is one piece of code. Trees are shared between goroutines, and never changed once built.

@@ -34,10 +34,29 @@ func exclusions(m *eval.Machine) []evidence.Mark {
 			return nil
 		}
 	}
+	if forOldGo(file.Source) && hasVariantFor(m, at.Text()) {
+		return nil
+	}
 	if built = withoutNewVariants(m, built); built.Same(evidence.Boolean(true)) {
 		return nil
 	}
 	return []evidence.Mark{{Kind: evidence.Exclude, Place: at, Condition: evidence.Not(built)}}
+}
+
+// hasVariantFor reports whether the code that a test file is named after has a variant, such as clock_go118.go, with a constraint.
+func hasVariantFor(m *eval.Machine, line string) bool {
+	file := m.File()
+	return slices.ContainsFunc(m.Side().Neighbours(file.Language, file.Path), func(other string) bool {
+		if isTestFile(other) || !strings.HasPrefix(other, strings.TrimSuffix(file.Path, "test.go")) {
+			return false
+		}
+		source := m.Side().Read(other)
+		if source == nil {
+			return false
+		}
+		_, at := builtWhen(source)
+		return at.Text() == line
+	})
 }
 
 // forOldGo reports whether a file is built only by releases of Go that are past.

@@ -143,6 +143,7 @@ func (l *lowerer) topLevel() []*tree.Node {
 			}
 		}
 	}
+	shareSetUp(all)
 	return l.attachMethods(all)
 }
 

@@ -226,9 +226,36 @@ func shareCaptured(body *tree.Node) {
 	}
 	for _, n := range plain {
 		if from, shared := sharedFrom[n.Kid(0).Text]; shared && (n.Is(tree.Declare) || n.Start >= from) {
-			n.Kids[1] = &tree.Node{Kind: tree.Other, Text: opCaptured, Kids: []*tree.Node{n.Kids[1]}, Start: n.Start, End: n.End}
+			share(n)
 		}
 	}
+}
+
+// shareSetUp marks the package's variables that init or TestMain assigns to. Those run before the tests of every file.
+func shareSetUp(declarations []*tree.Node) {
+	assigned := map[string]bool{}
+	for _, declaration := range declarations {
+		if !among(declaration.Kid(0).Text, "init TestMain") {
+			continue
+		}
+		for n := range declaration.Walk() {
+			if n.Is(tree.Assign) {
+				for _, name := range n.Kid(0).Bound() {
+					assigned[name] = true
+				}
+			}
+		}
+	}
+	for _, n := range declarations {
+		if assigned[n.Kid(0).Text] && isPrimitive(n.Kid(1)) {
+			share(n)
+		}
+	}
+}
+
+// share keeps the value that a statement gives a variable from being taken for a constant.
+func share(n *tree.Node) {
+	n.Kids[1] = &tree.Node{Kind: tree.Other, Text: opCaptured, Kids: []*tree.Node{n.Kids[1]}, Start: n.Start, End: n.End}
 }
 
 func isPrimitive(n *tree.Node) bool { return n != nil && n.Kind >= tree.String && n.Kind <= tree.Null }

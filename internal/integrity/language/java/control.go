@@ -12,12 +12,15 @@ import (
 // The keys under which a test notes what the rule ExpectedException is told.
 const expectedClass, expectedDetails = "expected class", "expected details"
 
+// abortClasses are the exceptions that skip a test. Under the key expectsAbort, a test notes that it must throw one.
+const abortClasses, expectsAbort = "TestAbortedException AssumptionViolatedException SkipException", "expects abort"
+
 // control reads a call by which a test skips itself, fails, waits or ends the run.
 func control(m *eval.Machine, c *eval.Call) *term {
 	first, root := c.Args.At(0), c.Chain[0].Name
 	switch {
 	case c.Name == abort, static(c) && c.Name == "abort":
-		m.Mark(evidence.Mark{Kind: evidence.Skip, Place: c.Place})
+		m.Mark(evidence.Mark{Kind: evidence.Skip, Place: c.Place, Customary: mayBeCaught(m)})
 	case c.Name == "fail" && slices.ContainsFunc(c.Chain, func(link eval.Link) bool { return eval.Among(link.Name, "assertWithMessage assert_") }),
 		static(c) && eval.Among(c.Name, "fail failBecauseExceptionWasNotThrown shouldHaveThrown"),
 		c.Name == "failNow": // of Vert.x's test context
@@ -27,7 +30,7 @@ func control(m *eval.Machine, c *eval.Call) *term {
 	case static(c) && c.Name == "assumingThat" && len(c.Args) == 2:
 		m.Branch(supplied(m, first), c.Place, func() { m.Invoke(c.Args[1]) }, nil)
 	case static(c) && strings.HasPrefix(c.Name, "assume"):
-		m.Mark(evidence.Mark{Kind: evidence.Skip, Place: c.Place, Condition: evidence.Not(assumed(m, c))})
+		m.Mark(evidence.Mark{Kind: evidence.Skip, Place: c.Place, Condition: evidence.Not(assumed(m, c)), Customary: mayBeCaught(m)})
 	case root == "ExpectedException" && c.Name == "expect" && !first.Is(evidence.Call):
 		m.Note(expectedClass, first.Placed(c.Place))
 	case root == "ExpectedException" && strings.HasPrefix(c.Name, "expect"):
@@ -45,6 +48,9 @@ func control(m *eval.Machine, c *eval.Call) *term {
 	}
 	return evidence.Void()
 }
+
+// mayBeCaught reports whether an abort may be what the test is about: it is expected, or handed to other code.
+func mayBeCaught(m *eval.Machine) bool { return m.InCallback() || m.Noted(expectsAbort).IsTrue() }
 
 const awaitilityDefault = 10_000
 
@@ -94,9 +100,10 @@ func lost(m *eval.Machine, c *eval.Call) *term {
 // run runs a test's body, and then checks what @Test(expected) or the rule ExpectedException demands.
 func run(m *eval.Machine, test *term, body func()) {
 	since := m.Count()
+	class, at := element(test, "expected expectedExceptions"), evidence.Place{}
+	m.Note(expectsAbort, evidence.Boolean(class != nil && eval.Among(class.Text, abortClasses)))
 	body()
 	call := m.LastCall()
-	class, at := element(test, "expected expectedExceptions"), evidence.Place{}
 	if class != nil {
 		at = test.At
 	} else if class = m.Noted(expectedClass); class != nil {

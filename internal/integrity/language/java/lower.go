@@ -134,7 +134,7 @@ func (f *file) statement(n syntax.Node) *tree.Node {
 		return tree.At(n, tree.Return, "", f.expression(n.Child(0)))
 	case "throw_statement":
 		thrown := f.expression(n.Child(0))
-		if thrown.Is(tree.Call) && eval.Among(thrown.LastName(), "TestAbortedException AssumptionViolatedException SkipException") {
+		if thrown.Is(tree.Call) && eval.Among(thrown.LastName(), abortClasses) {
 			return calling(n, name(n, abort))
 		}
 		return tree.At(n, tree.Throw, "", thrown)

@@ -102,6 +102,9 @@ func (f *file) method(n syntax.Node, title string) *tree.Node {
 	if annotated(function, "abstract") {
 		function.Kids[1] = tree.At(n, tree.Return, "", tree.At(n, tree.Other, abstractCall, tree.At(n, tree.String, title), names(n, function.Kid(0).Bound())))
 	}
+	if n.Find("modifiers").Find("private").Kind() == "private" {
+		function.Flag(tree.Private)
+	}
 	mayBeTest := annotated(function, testAnnotations) || isTestByName(function)
 	if mayBeTest && n.Field("type").Kind() != "void_type" && !annotated(function, "TestFactory Property") {
 		function.Kids[2].Kids = append(function.Kids[2].Kids, flag(n.Field("type"), returnsValue))

@@ -32,9 +32,11 @@ func assertCall(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 	case eval.Among(name, "throws rejects throwsAsync doesNotThrow doesNotReject notThrows notThrowsAsync"):
 		assertThrows(m, c, node)
 	case listed:
+		looseInNode := node && !strict && eval.Among(name, "deepEqual notDeepEqual")
+		looseInTap := onContext && eval.Among(name, "same notSame") && namesModule(m, "tap")
 		if row.Rigour == evidence.Coercing && row.Value == "" && (strict || sameType(subject, rest.At(0))) {
 			row.Rigour = evidence.Identity
-		} else if node && !strict && eval.Among(name, "deepEqual notDeepEqual") && !onlyWords(rest.At(0)) {
+		} else if (looseInNode || looseInTap) && !onlyWords(rest.At(0)) {
 			row.Rigour = evidence.Coercing
 		}
 		if row.Relation == evidence.Matches && rest.At(0).Is(evidence.Map) { // tap's match

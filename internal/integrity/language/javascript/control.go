@@ -4,6 +4,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // control reads a call by which a running test, or a suite, skips itself, fails or changes its limits.
@@ -40,15 +41,28 @@ func control(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 	case framework(chain, "jest vi"):
 		return runnerSetting(m, c)
 	case root.Name == "process" && c.Name == "exit" && (first == nil || first.Same(evidence.Num(0))):
-		m.Signal(evidence.Signal{
-			Code: finding.GateNeutralized, Place: c.Place, Key: "exit 0",
-			Summary: "Test code exits with status 0, whatever has failed",
-		})
+		exit(m, c)
 	case root.Name == "console" && len(chain) <= 2: // a longer chain programs or reads a spy
 	default:
 		return nil
 	}
 	return evidence.Void()
+}
+
+// exit reads an exit with status 0. Where each file has a process of its own, one that stands at its top under a condition only skips that file.
+func exit(m *eval.Machine, c *eval.Call) {
+	condition, _ := m.Reached()
+	atTop := !m.Running() && !m.InCallback() && m.File().Role == eval.Tests && c.Place.Path() == m.File().Path
+	if condition != nil && atTop && (namesModule(m, "tap") || namesModule(m, "node:test")) {
+		m.Mark(evidence.Mark{Kind: evidence.Skip, Place: c.Place})
+		return
+	}
+	m.Signal(evidence.Signal{Code: finding.GateNeutralized, Place: c.Place, Key: "exit 0", Summary: "Test code exits with status 0, whatever has failed"})
+}
+
+// namesModule reports whether the file of tests imports a module, going by its text.
+func namesModule(m *eval.Machine, name string) bool {
+	return wordlist.ContainsAny(m.File().Text, "require('"+name+"')", `require("`+name+`")`, "from '"+name+"'", `from "`+name+`"`)
 }
 
 func markAll(m *eval.Machine, marks []evidence.Mark) {

@@ -163,6 +163,9 @@ func declaration(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 	} else {
 		d.marks = append(d.marks, options(c, evidence.Timeout)...)
 	}
+	for i, mark := range d.marks {
+		d.marks[i].NeedsOption = mark.Kind == evidence.Focus && chain[0].Term.Origin == "tap"
+	}
 	title := eval.Title(c.Args.At(0))
 	if d.suite {
 		d.declareSuite(m, title, body, head)

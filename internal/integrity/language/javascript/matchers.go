@@ -8,7 +8,9 @@ import (
 // expectMatchers follow expect(x) in Vitest, Jest, Jasmine, Playwright and jest-dom.
 var expectMatchers = []eval.Matcher{
 	{Names: "toBe", Rigour: e.Identity},
+	{Names: "toNotBe", Rigour: e.Identity, Not: true},
 	{Names: "toEqual", Rigour: e.Lenient},
+	{Names: "toNotEqual", Rigour: e.Lenient, Not: true},
 	{Names: "toStrictEqual", Rigour: e.Strict},
 	{Names: "toMatchObject", Relation: e.Partial},
 	{Names: "toBeTrue", Value: "true"},

@@ -82,13 +82,17 @@ func lower(source *evidence.Source, only []tree.Span) (*tree.File, error) {
 // returnType matches from an arrow up to the end of the type that follows it, or of its line.
 var returnType = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`->[^{};="\n]*`) })
 
-// parseFile also reads "-> Vec::<T>", which the grammar rejects. Offsets stay as they are.
+// primitiveCall matches a function that is named like a primitive type, where it is given type arguments.
+var primitiveCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b([iuf](8|16|32|64|128|size)|bool|char|str)::<`) })
+
+// parseFile also reads "-> Vec::<T>" and "f32::<T>(x)", which the grammar rejects. Offsets stay as they are.
 func parseFile(text string, only []tree.Span) (*syntax.Tree, error) {
 	parsed, err := tree.Parse(rustGrammar(), text, only)
 	if err != nil || len(parsed.Gaps()) == 0 {
 		return parsed, err
 	}
 	respelled := returnType().ReplaceAllStringFunc(text, func(written string) string { return strings.ReplaceAll(written, "::<", "<  ") })
+	respelled = primitiveCall().ReplaceAllStringFunc(respelled, func(written string) string { return strings.ToUpper(written[:1]) + written[1:] })
 	if respelled == text {
 		return parsed, nil
 	}
