@@ -187,9 +187,6 @@ func (c *comparison) judge(s succession) {
 			c.lost(s, file)
 			continue
 		}
-		if file != anyFile && c.neverGiven(s.old, file) {
-			continue
-		}
 		successors := slices.Concat(heirs, standIns)
 		key := signature(file, successors) + signature(c.repo.Formerly(file), []*setting.Setup{s.old})
 		if _, known := groups[key]; !known {
