@@ -21,8 +21,8 @@ type candidates struct {
 	// byWord holds the tests that make them, by the words of those claims and of new titles.
 	byWord map[string][]*facts
 	// written holds how many more times those tests have each word than they had.
-	written   map[string]int
-	remaining map[*evidence.Source]map[string]int
+	written   wordCounts
+	remaining map[*evidence.Source]wordCounts
 }
 
 func (c *testComparison) candidates(shortfalls []*shortfall) *candidates {

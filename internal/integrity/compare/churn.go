@@ -28,6 +28,18 @@ func (counts wordCounts) shift(by int, text string) wordCounts {
 	return counts
 }
 
+// shiftTests counts the words of the tests that are written in a file, once for all the rows of a table.
+func (counts wordCounts) shiftTests(by int, file string, tests []*evidence.Test) wordCounts {
+	seen := map[evidence.Place]bool{}
+	for _, test := range tests {
+		if test.Place.Path() == file && !seen[test.Place] {
+			seen[test.Place] = true
+			counts.shift(by, test.Place.Text())
+		}
+	}
+	return counts
+}
+
 // churn is how many words some code gains, and how many it loses.
 type churn struct{ gained, lost int }
 
@@ -65,16 +77,7 @@ func (c *testComparison) rewriting() *rewriting {
 // ofHelpers returns the churn of a file, less that of its tests.
 func (w *rewriting) ofHelpers(file string) churn {
 	if _, known := w.helpers[file]; !known {
-		counts, seen := edited(w.Texts(file)), map[evidence.Place]bool{}
-		for by, tests := range map[int][]*evidence.Test{1: w.Before, -1: w.After} {
-			for _, test := range tests {
-				if test.Place.Path() == file && !seen[test.Place] {
-					seen[test.Place] = true
-					counts.shift(by, test.Place.Text())
-				}
-			}
-		}
-		w.helpers[file] = counts.churn()
+		w.helpers[file] = edited(w.Texts(file)).shiftTests(1, file, w.Before).shiftTests(-1, file, w.After).churn()
 	}
 	return w.helpers[file]
 }

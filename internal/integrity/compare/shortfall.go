@@ -27,7 +27,7 @@ type shortfall struct {
 	kin       map[evidence.Place]kinship
 	relatives []*facts
 	// remaining counts the words of its file outside the code that is lost.
-	remaining map[string]int
+	remaining wordCounts
 }
 
 // shortfalls gathers, test by test, what a stand-in could excuse. It returns nothing if the change loses nothing.

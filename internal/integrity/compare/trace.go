@@ -61,37 +61,31 @@ func (s *shortfall) lostWords() (words []string) {
 }
 
 // remainingWords counts, in each file that loses claims, the words outside the lost code.
-func remainingWords(shortfalls []*shortfall) map[*evidence.Source]map[string]int {
-	remaining := map[*evidence.Source]map[string]int{}
+func remainingWords(shortfalls []*shortfall) map[*evidence.Source]wordCounts {
+	remaining := map[*evidence.Source]wordCounts{}
 	for _, s := range shortfalls {
 		source := s.rows[0].Before.Place.Source
 		if source == nil {
 			continue
 		}
 		if remaining[source] == nil {
-			remaining[source] = map[string]int{}
-			for _, word := range stemsOf(source.Text) {
-				remaining[source][word]++
-			}
+			remaining[source] = wordCounts{}.shift(1, source.Text)
 		}
 		for _, place := range s.lostCode() {
-			for _, word := range stemsOf(place.Text()) {
-				remaining[source][word]--
-			}
+			remaining[source].shift(-1, place.Text())
 		}
 	}
 	return remaining
 }
 
 // writtenWords counts the words of some tests after the change, less those that the old ones among them had already.
-func writtenWords(pairs []*Pair, wanted, old func(*Pair) bool) map[string]int {
-	written, counted := map[string]int{}, map[evidence.Place]bool{}
+func writtenWords(pairs []*Pair, wanted, old func(*Pair) bool) wordCounts {
+	// A file that does not change has the same places on both sides.
+	written, counted := wordCounts{}, map[int]map[evidence.Place]bool{1: {}, -1: {}}
 	count := func(by int, code evidence.Place) {
-		if !counted[code] {
-			counted[code] = true
-			for _, word := range stemsOf(code.Text()) {
-				written[word] += by
-			}
+		if !counted[by][code] {
+			counted[by][code] = true
+			written.shift(by, code.Text())
 		}
 	}
 	shift := func(by int, test *evidence.Test) {
