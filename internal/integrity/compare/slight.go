@@ -12,8 +12,7 @@ import (
 
 // slight reports whether a deleted claim is one of those.
 func (c *testComparison) slight(s *shortfall, p *Pair, b *Fact) bool {
-	followsCode := b.fails() && c.Subjects.FailsLess(b.Test) || extendsRow(b) && c.Subjects.Changed(b.Test)
-	return followsCode || guardsHelper(s, b) || outOfSight(p, b) || repeats(b)
+	return guardsHelper(s, b) || outOfSight(p, b) || repeats(b) || extendsRow(b) && c.Subjects.Changed(b.Test)
 }
 
 // checkWords are in the names of the helpers that a test calls for their checks.

@@ -20,8 +20,6 @@ type Subjects interface {
 	Thins(test *evidence.Test, part evidence.Mentions) bool
 	// Drops reports whether it has one of the words less often that a part of the test loses.
 	Drops(test *evidence.Test, part evidence.Mentions) bool
-	// FailsLess reports whether it has fewer places where it fails.
-	FailsLess(test *evidence.Test) bool
 	// Reverts reports whether it returns to what it was before one of some pieces of the test's source was written.
 	Reverts(test *evidence.Test, pieces ...string) bool
 	// Undeclared reports whether a changed file no longer spells a name that it did, be it removed or renamed.

@@ -6,7 +6,6 @@ import (
 	"sort"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
-	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // edit is the declarations of one name in one file, where the two sides differ. Either side may be empty.
@@ -22,8 +21,8 @@ type edit struct {
 
 // content is what some declarations hold, with no regard to order.
 type content struct {
-	// branches counts conditions and handlers; warnings, the calls that give one; failures, the places that throw, assert or make an error.
-	branches, warnings, failures int
+	// branches counts conditions and handlers; warnings, the calls that give one.
+	branches, warnings int
 	// words counts the names that they do not bind, members and literals; stems, the words within those.
 	words, stems tally
 	// nodes counts the nodes of their trees by kind and text, less those that only log.
@@ -47,19 +46,6 @@ func throwOf(n *tree.Node) throw {
 	}
 	t.message = cmp.Or(t.message, t.class)
 	return t
-}
-
-// failureWords are in the names of the functions and macros that make an error, or fail unless their argument is fit.
-const failureWords = "err error errorf panic assert bail require"
-
-func fails(n *tree.Node) bool {
-	switch n.Kind {
-	case tree.Call:
-		return slices.ContainsFunc(wordlist.Split(n.LastName()), func(word string) bool { return wordlist.Has(failureWords, word) })
-	case tree.Member:
-		return n.Text == "New" && n.Kid(0).LastName() == "errors"
-	}
-	return n.Is(tree.Throw)
 }
 
 // tally counts words.
@@ -136,9 +122,6 @@ func (o *outline) contentOf(declarations []*declaration) *content {
 		c.nodes.add(d.name)
 		c.countNodes(d.value)
 		for n := range d.value.Walk() {
-			if fails(n) {
-				c.failures++
-			}
 			switch n.Kind {
 			case tree.If, tree.Catch, tree.Try:
 				c.branches++

@@ -18,8 +18,6 @@ const (
 // balance is what some edits lose and gain together, so that code which moves among them is neither.
 type balance struct {
 	lost, gained int
-	// failures counts how many more places they have that fail.
-	failures int
 	// stems holds how many fewer times they have each stem.
 	stems tally
 }
@@ -28,7 +26,6 @@ func balanceOf(edits []*edit) *balance {
 	b, nodes := &balance{stems: tally{}}, tally{}
 	for _, e := range edits {
 		nodes.shift(e.before.nodes, e.after.nodes)
-		b.failures += e.after.failures - e.before.failures
 		b.stems.shift(e.before.stems, e.after.stems)
 	}
 	for _, n := range nodes {
@@ -74,11 +71,6 @@ func (p *Production) cutBack(test *evidence.Test, size int) bool {
 	}
 	shed := p.balanceInReach(test)
 	return shed.lost-shed.gained >= size && shed.lost > shedShare*shed.gained
-}
-
-// FailsLess reports whether the code that a test reaches has fewer places where it fails, and they have not moved elsewhere.
-func (p *Production) FailsLess(test *evidence.Test) bool {
-	return p.balance().failures < 0 && p.balanceInReach(test).failures < 0
 }
 
 // loses reports whether an edit takes away a field or a definition that a part of a test checks.
