@@ -40,8 +40,7 @@ func (c *testComparison) retitled() (all []*shortfall) {
 	}
 	for _, s := range c.byDefinition(nil) {
 		accounted := func(p *Pair) bool { return p.Deleted || p.WentWithSubject || p.before.skipped || !p.losesTitle() }
-		checks := func(p *Pair) bool { return slices.ContainsFunc(p.before.all, (*Fact).substantial) }
-		if first := s.rows[0]; !settled[first.Before.Place] && !slices.ContainsFunc(s.rows, accounted) && checks(first) {
+		if first := s.rows[0]; !settled[first.Before.Place] && !first.Before.StandIn() && !slices.ContainsFunc(s.rows, accounted) && !scratch(first) {
 			all = append(all, &shortfall{rows: s.rows})
 		}
 	}

@@ -67,7 +67,7 @@ func (m *Machine) read(s *scope, name string) *Term {
 		return value
 	}
 	if declaration := b.pending; declaration != nil {
-		b.pending, b.value = nil, evidence.New(evidence.Op, name)
+		b.pending, b.value = nil, evidence.New(evidence.Op, "value of "+name)
 		m.aside(s, func() { m.declareNow(declaration) })
 		return s.names[name].value
 	}

@@ -188,7 +188,8 @@ func (f *file) injected(n syntax.Node, field *tree.Node) *tree.Node {
 	case annotated(field, "InjectMocks Spy SpyBean MockitoSpyBean Autowired Inject") && class.Is(tree.Name):
 		return calling(n, class)
 	}
-	return tree.At(n, tree.Other, field.Kid(0).Text, class)
+	// The bare name could be that of an operation, such as len or entry.
+	return tree.At(n, tree.Other, "this."+field.Kid(0).Text, class)
 }
 
 // returnsValue stands among the annotations of a test that is not void.

@@ -16,21 +16,25 @@ func assertCall(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 	node := eval.Among(origin, "assert assert/strict should") // should.js has node's functions too
 	onContext := root.Name == "this" && len(chain) == 2
 	sinon := root.Name == "sinon" && len(chain) == 3 && chain[1].Name == "assert"
-	known := node || onContext || sinon || framework(chain, "assert")
+	uvu := origin == "uvu/assert"
+	known := node || uvu || onContext || sinon || framework(chain, "assert")
 	if !known || slices.ContainsFunc(chain[:len(chain)-1], func(link eval.Link) bool { return link.Called }) {
 		return nil
 	}
 	if name == "strict" || name == "node:assert" {
 		name = "assert"
+	} else if uvu && name == "equal" {
+		name = "deepStrictEqual"
 	}
+	negated := origin == "should" && root.Name == "not" || uvu && len(chain) > 1 && chain[len(chain)-2].Name == "not"
 	subject, rest := evidence.OrVoid(c.Args.At(0)), c.Args[min(1, len(c.Args)):]
 	row, listed := findAssert(name)
 	strict := origin == "assert/strict" || onContext || slices.ContainsFunc(chain, func(link eval.Link) bool { return link.Name == "strict" })
 	switch {
-	case name == "fail":
+	case name == "fail", uvu && name == "unreachable":
 		m.Fail(c.Place)
 	case eval.Among(name, "throws rejects throwsAsync doesNotThrow doesNotReject notThrows notThrowsAsync"):
-		assertThrows(m, c, node)
+		assertThrows(m, c, node, negated)
 	case listed:
 		looseInNode := node && !strict && eval.Among(name, "deepEqual notDeepEqual")
 		looseInTap := onContext && eval.Among(name, "same notSame") && namesModule(m, "tap")
@@ -42,7 +46,7 @@ func assertCall(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 		if row.Relation == evidence.Matches && rest.At(0).Is(evidence.Map) { // tap's match
 			row.Relation = evidence.Partial
 		}
-		assert(m, c.Place, row.Claims(subject, rest, origin == "should" && root.Name == "not"))
+		assert(m, c.Place, row.Claims(subject, rest, negated))
 	case eval.Among(name, "property notProperty propertyVal") && !onContext:
 		x := expectation{subject: subject, not: name == "notProperty"}
 		if name != "propertyVal" {
@@ -54,7 +58,7 @@ func assertCall(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 	case calledOnceWith(subject, name, rest, false) != nil:
 		m.Assert(c.Place, calledOnceWith(subject, name, rest, false)...)
 	default:
-		m.Assert(c.Place, eval.Unknown(subject, name, rest, false))
+		m.Assert(c.Place, eval.Unknown(subject, name, rest, negated))
 	}
 	return c.Term
 }
@@ -97,12 +101,12 @@ func findAssert(name string) (eval.Matcher, bool) {
 	return eval.Matcher{}, false
 }
 
-func assertThrows(m *eval.Machine, c *eval.Call, node bool) {
+func assertThrows(m *eval.Machine, c *eval.Call, node, negated bool) {
 	if len(c.Args) == 0 {
 		return
 	}
 	late := strings.HasSuffix(c.Name, "Async") || strings.Contains(c.Name, "eject")
-	x := expectation{subject: c.Args[0], not: strings.Contains(strings.ToLower(c.Name), "not"), late: late}
+	x := expectation{subject: c.Args[0], not: negated || strings.Contains(strings.ToLower(c.Name), "not"), late: late}
 	if late {
 		x.subject = attempted(m, x.subject)
 	}
