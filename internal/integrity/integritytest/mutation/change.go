@@ -62,3 +62,13 @@ func (o overlay) ReadDir(name string) ([]fs.DirEntry, error) {
 	}
 	return entries, err
 }
+
+// Lstat and ReadLink let a reader tell the project's symbolic links from files that it fails to read.
+func (o overlay) Lstat(name string) (fs.FileInfo, error) {
+	if o.over[name] != nil || name == o.gone {
+		return o.over.Lstat(name)
+	}
+	return fs.Lstat(o.FS, name)
+}
+
+func (o overlay) ReadLink(name string) (string, error) { return fs.ReadLink(o.FS, name) }
