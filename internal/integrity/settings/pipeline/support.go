@@ -35,8 +35,9 @@ func supportAfter(base, head *source.Tree, changed []change.File, now []run) sup
 	lost := map[[2]string]int{}
 	for _, file := range changed {
 		isPage := wordlist.Has(".md .rst", path.Ext(file.Path))
-		isShipped := setting.Any.Has(file.Path) && !setting.IsTest(file.Path) || wordlist.Has(packageFiles, path.Base(file.Path))
-		if !isPage && !isShipped || setting.Aside(file.Path) && !isPage {
+		// Code does not count: to delete a workaround, and then the leg that fails without it, is no decision to drop support.
+		isManifest := wordlist.Has(packageFiles, path.Base(file.Path)) && !setting.Aside(file.Path)
+		if !isPage && !isManifest {
 			continue
 		}
 		before, after := base.Text(file.Path), head.Text(file.Path)
