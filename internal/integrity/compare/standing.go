@@ -24,12 +24,17 @@ func (c *testComparison) inferred(test *evidence.Test, mark evidence.Mark) bool 
 // that asked about the same thing. A new question to the machine is never that: it may be one that holds in CI.
 func (c *testComparison) restated(mark evidence.Mark, had, has []evidence.Mark) bool {
 	return slices.ContainsFunc(had, func(old evidence.Mark) bool {
-		if old.Kind != mark.Kind || old.Condition == nil || asksMachineAnew(old.Condition, mark.Condition) {
+		if old.Kind != mark.Kind || old.Condition == nil || asksMachineAnew(old.Condition, mark.Condition) || flipsFlag(old.Condition, mark.Condition) {
 			return false
 		}
 		replaces := !covered(old.Condition, skipConditions(has))
 		return writtenAlike(old, mark) || replaces && (sameStrings(old.Condition, mark.Condition) || c.followsMinimum(old.Condition, mark.Condition))
 	})
+}
+
+// flipsFlag reports whether a condition has a truth value that an earlier one did not.
+func flipsFlag(old, now *evidence.Term) bool {
+	return count(now, func(t *evidence.Term) bool { return t.Is(evidence.Bool) && !old.Mentions(t) }) > 0
 }
 
 // writtenAlike reports whether two skips, and the conditions that lead to them, are the same text.
