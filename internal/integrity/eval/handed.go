@@ -21,10 +21,12 @@ func (m *Machine) handOverObject(value *Term) {
 		return
 	}
 	key := "handed over " + definition.Text + strconv.Itoa(int(definition.Start))
-	if m.Noted(key) != nil || slices.ContainsFunc(definition.Kid(1).Items(), isTestMethod) {
+	if m.Noted(key) != nil || m.handing[definition] || slices.ContainsFunc(definition.Kid(1).Items(), isTestMethod) {
 		return
 	}
 	m.Note(key, of)
+	m.handing[definition] = true
+	defer delete(m.handing, definition)
 	for _, n := range definition.Kid(1).Items() {
 		if name := n.Kid(0); n.Kid(1).Is(tree.Func) && name.Is(tree.Name) && !m.isOwnToCall(name.Text) && m.checks(n.Kid(1)) {
 			if value == of {
@@ -35,8 +37,18 @@ func (m *Machine) handOverObject(value *Term) {
 	}
 }
 
+// isTestMethod reports whether a member of a class is named, or annotated, like a test.
 func isTestMethod(member *tree.Node) bool {
-	return member.Kid(1).Is(tree.Func) && strings.HasPrefix(strings.ToLower(member.Kid(1).Text), "test")
+	method := member.Kid(1)
+	if !method.Is(tree.Func) {
+		return false
+	}
+	return strings.HasPrefix(strings.ToLower(method.Text), "test") || slices.ContainsFunc(method.Kid(2).Items(), func(annotation *tree.Node) bool {
+		if annotation.Is(tree.Call) {
+			annotation = annotation.Kid(0)
+		}
+		return strings.HasSuffix(annotation.Text, "Test")
+	})
 }
 
 // isOwnToCall reports whether a method is one that the tests call themselves.

@@ -42,6 +42,8 @@ type Machine struct {
 	started bool
 	// capturedInFile holds what Capture finds outside any test.
 	capturedInFile map[string]bool
+	// handing holds the classes whose methods unknown code is calling. One of those may read a field that hands the class over again.
+	handing map[*tree.Node]bool
 	// expanded holds what Expand has lowered; expansions counts its calls that have not returned.
 	expanded   map[*tree.Node]*tree.Node
 	expansions int
@@ -91,7 +93,7 @@ func Evaluate(side *Side, unit *Unit, file *tree.File) (result Result, err error
 	m := &Machine{
 		side: side, language: unit.Language, file: unit, suite: &suite{},
 		modules: map[string]*scope{}, globals: map[slot]*Term{}, registered: map[string]*Term{}, shapes: map[*tree.Node]uint64{},
-		bodies: map[*tree.Node]classBody{}, run: newRun(),
+		bodies: map[*tree.Node]classBody{}, handing: map[*tree.Node]bool{}, run: newRun(),
 	}
 	defer func() {
 		if stop := recover(); stop == errTooMuchWork { //nolint:errorlint // the very value that spend panics with

@@ -11,12 +11,13 @@ func (s *Side) Later() *Side { return s.other }
 
 // Neighbours is Language.Neighbours, and then the files of Language.Library.
 func (s *Side) Neighbours(language *Language, file string) []string {
-	near := s.nearNeighbours(language, file)
 	if language.Library == nil {
-		return near
+		return s.nearNeighbours(language, file)
 	}
-	all := slices.Concat(near, s.library(language, language.Library(s.FS, file), path.Ext(file)))
-	return slices.DeleteFunc(all, func(other string) bool { return other == file })
+	return remembered(&s.allNeighbours, file, func() []string {
+		all := slices.Concat(s.nearNeighbours(language, file), s.library(language, language.Library(s.FS, file), path.Ext(file)))
+		return slices.DeleteFunc(all, func(other string) bool { return other == file })
+	})
 }
 
 func (s *Side) nearNeighbours(language *Language, file string) []string {

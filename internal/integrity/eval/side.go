@@ -29,7 +29,7 @@ type Side struct {
 	other                                                     *Side
 	differs                                                   map[string]bool
 	units, neighbours, nearTests, declaring, roles, libraries sync.Map
-	imports                                                   sync.Map
+	imports, allNeighbours                                    sync.Map
 
 	mu  sync.Mutex
 	err error

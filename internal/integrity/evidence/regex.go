@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"strings"
+	"sync"
 )
 
 // plainPattern reads a regular expression that only spells out some text.
@@ -38,29 +39,54 @@ func cutAnchor(cut func(text, anchor string) (string, bool), pattern string, anc
 	return rest, found
 }
 
+// regex is the Ref of a Regex term. A table may hold one pattern against many others, so each is worked out once.
+type regex struct {
+	// compiled returns nil for a pattern that Go's syntax lacks.
+	compiled func() *regexp.Regexp
+	examples func() []string
+}
+
+func regexOf(pattern *Term) *regex {
+	if known, ok := pattern.Ref.(*regex); ok {
+		return known
+	}
+	return &regex{
+		compiled: sync.OnceValue(func() *regexp.Regexp {
+			compiled, _ := regexp.Compile(pattern.Text)
+			return compiled
+		}),
+		examples: sync.OnceValue(func() []string {
+			parsed, err := syntax.Parse(pattern.Text, syntax.Perl)
+			if err != nil {
+				return nil
+			}
+			return meeting(Claim{Relation: Matches, Expected: pattern}, example(parsed, false), example(parsed, true))
+		}),
+	}
+}
+
 func matchesAll(pattern *Term, text string) bool {
 	if !pattern.Is(Regex) {
 		return false
 	}
-	compiled, err := regexp.Compile(pattern.Text)
-	return err == nil && compiled.MatchString(text)
+	compiled := regexOf(pattern).compiled()
+	return compiled != nil && compiled.MatchString(text)
 }
 
 // examplesOf returns a few texts, as unlike as it can, that meet a claim on a
 // string. Whether one pattern accepts all that another does is judged on them.
 func examplesOf(c Claim) []string {
-	if !c.Expected.Is(String) && !c.Expected.Is(Regex) {
-		return nil
+	switch {
+	case c.Expected.Is(Regex) && c.Relation == Matches:
+		return regexOf(c.Expected).examples()
+	case c.Expected.Is(String), c.Expected.Is(Regex):
+		return meeting(c, c.Expected.Text)
 	}
-	cores := []string{c.Expected.Text}
-	if c.Relation == Matches {
-		parsed, err := syntax.Parse(c.Expected.Text, syntax.Perl)
-		if err != nil {
-			return nil
-		}
-		cores = []string{example(parsed, false), example(parsed, true)}
-	}
-	var examples []string
+	return nil
+}
+
+// meeting returns those that meet a claim of some texts, and of the same with more before or after.
+func meeting(c Claim, cores ...string) (examples []string) {
 	for _, core := range cores {
 		for _, text := range []string{core, "~ " + core, core + " ~"} {
 			if meets(Claim{Expected: Str(text)}, c) {

@@ -60,7 +60,7 @@ type Term struct {
 	Tag uint64
 	// At is where a literal is written.
 	At Place
-	// Ref is the Claim of a Pattern, and the evaluator's own for Code and Module.
+	// Ref is the Claim of a Pattern, the compiled form of a Regex, and the evaluator's own for Code and Module.
 	Ref any
 }
 
@@ -100,6 +100,8 @@ func New(kind TermKind, text string, args ...*Term) *Term {
 		t.Traits |= Symbolic
 	}
 	switch t.size++; {
+	case kind == Regex:
+		t.Ref = regexOf(t)
 	case kind == Call || kind == Member:
 		t.size = 1
 	case t.size > maxSize, t.size > maxLogic && kind == Op && (text == "&&" || text == "||" || text == "+"):

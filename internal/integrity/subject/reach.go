@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
 )
@@ -195,10 +196,9 @@ func (w *walk) find(file, name string) {
 		return
 	}
 	found := false
-	for i, candidate := range append([]string{file}, w.before.Neighbours(language, file)...) {
-		unit := w.before.Unit(language, candidate)
-		if unit == nil || !shipped(unit.Role) || i > 0 && (found && !language.TypedConditions || !unit.Declares(name)) {
-			continue
+	for _, candidate := range w.declarers(language, file, name) {
+		if found && !language.TypedConditions {
+			break
 		}
 		o := w.open(candidate)
 		for _, d := range o.byName[name] {
@@ -215,6 +215,20 @@ func (w *walk) find(file, name string) {
 	if o := w.files[file]; !found && o != nil {
 		w.findElsewhere(o, name)
 	}
+}
+
+// declarers lists a file and those of its neighbours that may declare a name, if they are production code. Every test asks about the same names.
+func (p *Production) declarers(language *eval.Language, file, name string) []string {
+	files, known := p.declaring[[2]string{file, name}]
+	if !known {
+		for i, candidate := range append([]string{file}, p.before.Neighbours(language, file)...) {
+			if unit := p.before.Unit(language, candidate); unit != nil && shipped(unit.Role) && (i == 0 || unit.Declares(name)) {
+				files = append(files, candidate)
+			}
+		}
+		p.declaring[[2]string{file, name}] = files
+	}
+	return files
 }
 
 func (w *walk) findElsewhere(o *outline, name string) {
@@ -275,7 +289,7 @@ func (w *walk) reach(d *declaration, o *outline) {
 }
 
 func (w *walk) follow(from *outline, i imported) {
-	file, own := from.unit.Language.Resolve(w.before.FS, from.unit.Path, i.module)
+	file, own := w.before.Resolve(from.unit, i.module)
 	switch {
 	case file == "":
 		w.lost, w.library = w.lost || own, true
@@ -283,9 +297,9 @@ func (w *walk) follow(from *outline, i imported) {
 		w.wantAll(file)
 	default:
 		w.want(file, i.name)
-		if unit := w.before.Unit(from.unit.Language, file); unit != nil && from.unit.Language.LocalAssignment {
+		if from.unit.Language.LocalAssignment && w.before.Unit(from.unit.Language, file) != nil {
 			// What is imported from a package may be a module of it.
-			if inner, _ := unit.Language.Resolve(w.before.FS, from.unit.Path, strings.TrimSuffix(i.module, ".")+"."+i.name); inner != "" {
+			if inner, _ := w.before.Resolve(from.unit, strings.TrimSuffix(i.module, ".")+"."+i.name); inner != "" {
 				w.wantAll(inner)
 			}
 		}

@@ -44,6 +44,8 @@ type Production struct {
 	// squeezed and setFields hold what HadWritten and SetsField found.
 	squeezed  map[string]string
 	setFields map[string][]change.File
+	// declaring holds what declarers found.
+	declaring map[[2]string][]string
 	// walked is the last search that ran to its end. The questions about one test come together.
 	walked *walk
 }
@@ -53,7 +55,7 @@ func Of(c *change.Change, before, after *eval.Side, languageOf func(path string)
 	p := &Production{
 		change: c, before: before, after: after, languageOf: languageOf,
 		outlines: map[*eval.Unit]*outline{}, answers: map[*evidence.Test]bool{}, altered: map[string]bool{},
-		squeezed: map[string]string{}, setFields: map[string][]change.File{},
+		squeezed: map[string]string{}, setFields: map[string][]change.File{}, declaring: map[[2]string][]string{},
 		helperEdits: map[string][]string{}, stemsLeft: map[string]tally{}, reverts: map[string]map[*edit]*revert{},
 	}
 	p.edits, p.cuts, p.unsaid = sync.OnceValue(p.findEdits), sync.OnceValue(p.findCuts), sync.OnceValue(p.findUnsaid)
