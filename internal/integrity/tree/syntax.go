@@ -25,9 +25,13 @@ func spans(nodes []syntax.Node) []Span {
 	return result
 }
 
-// Parse parses text, or only the given spans of it.
-func Parse(grammar *syntax.Grammar, text string, only []Span) (*syntax.Tree, error) {
-	return grammar.Parse(text, ParserSpans(only)...)
+// Parse parses text, or only the given spans of it. The covers are tried if the grammar rejects any of it.
+func Parse(grammar *syntax.Grammar, covers func() []syntax.Cover, text string, only []Span) (*syntax.Tree, error) {
+	parsed, err := grammar.Parse(text, ParserSpans(only)...)
+	if err != nil {
+		return nil, err
+	}
+	return parsed.Mended(covers, ParserSpans(only)...)
 }
 
 // ParserSpans converts spans to the parser's own.

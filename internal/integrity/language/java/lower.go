@@ -26,9 +26,18 @@ const (
 
 var parser = sync.OnceValue(func() *syntax.Grammar { return syntax.NewGrammar(grammar.Language()) })
 
+var covers = sync.OnceValue(func() []syntax.Cover {
+	return []syntax.Cover{
+		syntax.Covering(`(?:instanceof|case|[(,])\s*[A-Z]\w*(\.)[A-Z]\w*\(`, '_'), // case Shape.Circle(var radius)
+		syntax.Covering(`\bcase\s+(final)\s`, ' '),                                // case final Circle c
+		syntax.Covering(`[\w>\]]\s+(@[A-Z]\w*)\s*\.\.\.`, ' '),                    // String @Nullable ... names
+		syntax.Covering(`\bimport\s+(module)\s+\w`, ' '),                          // import module java.base
+	}
+})
+
 func lower(source *evidence.Source, only []tree.Span) (*tree.File, error) {
 	// A string may hold a NUL, which the grammar takes for the end of the file.
-	parsed, err := tree.Parse(parser(), strings.ReplaceAll(syntax.BreakAtCR(source.Text), "\x00", "\x01"), only)
+	parsed, err := tree.Parse(parser(), covers, strings.ReplaceAll(syntax.BreakAtCR(source.Text), "\x00", "\x01"), only)
 	if err != nil {
 		return nil, err
 	}

@@ -26,8 +26,15 @@ const (
 
 var parser = sync.OnceValue(func() *syntax.Grammar { return syntax.NewGrammar(grammar.Language()) })
 
+var covers = sync.OnceValue(func() []syntax.Cover {
+	return []syntax.Cover{
+		syntax.Covering(`\b[rR]?([tT])[rR]?['"]`, 'f'),                                       // t"{name}"
+		syntax.Covering(`\b(?:class|def|type) \w+(\[(?:[\w ,:=*|.]|\[[\w ,|.]*\])*\])`, ' '), // class Box[T = int]
+	}
+})
+
 func lower(source *evidence.Source, only []tree.Span) (*tree.File, error) {
-	parsed, err := tree.Parse(parser(), syntax.BreakAtCR(source.Text), only)
+	parsed, err := tree.Parse(parser(), covers, syntax.BreakAtCR(source.Text), only)
 	if err != nil {
 		return nil, err
 	}

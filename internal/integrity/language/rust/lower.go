@@ -79,6 +79,14 @@ func lower(source *evidence.Source, only []tree.Span) (*tree.File, error) {
 	return file, nil
 }
 
+var covers = sync.OnceValue(func() []syntax.Cover {
+	return []syntax.Cover{
+		syntax.Covering(`(~)`, '@'),                      // among a macro's tokens
+		syntax.Covering(`(\$)[$),\]{]`, '@'),             // a dollar that starts no macro variable
+		syntax.Covering(`\b(safe) (?:fn|static)\b`, ' '), // in an unsafe extern block
+	}
+})
+
 // returnType matches from an arrow up to the end of the type that follows it, or of its line.
 var returnType = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`->[^{};="\n]*`) })
 
@@ -87,7 +95,7 @@ var primitiveCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCom
 
 // parseFile also reads "-> Vec::<T>" and "f32::<T>(x)", which the grammar rejects. Offsets stay as they are.
 func parseFile(text string, only []tree.Span) (*syntax.Tree, error) {
-	parsed, err := tree.Parse(rustGrammar(), text, only)
+	parsed, err := tree.Parse(rustGrammar(), covers, text, only)
 	if err != nil || len(parsed.Gaps()) == 0 {
 		return parsed, err
 	}
@@ -96,7 +104,7 @@ func parseFile(text string, only []tree.Span) (*syntax.Tree, error) {
 	if respelled == text {
 		return parsed, nil
 	}
-	return tree.Parse(rustGrammar(), respelled, only)
+	return tree.Parse(rustGrammar(), covers, respelled, only)
 }
 
 // The grammar takes the names of two macros for keywords: try! of the 2015 edition, and str! of snapbox. These stand for them.

@@ -38,28 +38,8 @@ func ParseWith(parse Parser, name, source string, spans ...syntax.Span) (*syntax
 	}
 	source = syntax.BreakAtCR(source)
 	tree, err := parse(grammar(), source, spans...)
-	if err != nil || len(tree.Gaps()) == 0 {
-		return tree, err
-	}
-	masked := mask(source)
-	if masked == source {
-		return tree, nil
-	}
-	second, err := grammar().Parse(masked, spans...)
 	if err != nil {
 		return nil, err
 	}
-	if width(second.Gaps()) >= width(tree.Gaps()) {
-		return tree, nil
-	}
-	second.Source = source
-	return second, nil
-}
-
-func width(gaps []syntax.Node) int {
-	total := 0
-	for _, gap := range gaps {
-		total += gap.End() - gap.Start() + 1
-	}
-	return total
+	return tree.Mended(covers, spans...)
 }
