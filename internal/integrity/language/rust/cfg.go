@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/vanmarkic/agent-verifier/internal/change"
-	"github.com/vanmarkic/agent-verifier/internal/integrity/cargo"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
@@ -100,10 +99,13 @@ func latestName(m *eval.Machine, feature string) string {
 	return manifestOn(m.Side(), file).renamed(feature, manifestOn(later, file))
 }
 
-// builtInCI is predicate, less the features that a test needs and that a workflow runs the tests with.
+// builtInCI is predicate, less the features that a test needs and that CI runs the tests with, and the new options that it does without.
 func builtInCI(m *eval.Machine, all tokens) *term {
 	if len(all) == 2 && among(all[0].Text, "all any") {
 		return joined(m, all, builtInCI)
+	}
+	if len(all) == 2 && is(all[0], "not") && featureIn(all[1].Kids) != "" && isNewOption(m, featureIn(all[1].Kids)) {
+		return evidence.Boolean(true)
 	}
 	built, feature := predicate(m, all), featureIn(all)
 	if feature == "" || built.Constant() {
@@ -113,13 +115,6 @@ func builtInCI(m *eval.Machine, all tokens) *term {
 		return evidence.Boolean(true)
 	}
 	return built
-}
-
-// testedInCI reports whether, after the change, a workflow runs the tests with a feature.
-func testedInCI(side *eval.Side, feature string) bool {
-	return eval.OfChange(side, "tested with "+feature, func(*change.Change) bool {
-		return slices.ContainsFunc(textsOf(side, cargo.Workflows+"/*"), func(workflow string) bool { return cargo.TestsWith(workflow, feature) })
-	})
 }
 
 // textsOf returns, after the change, the text of each file that matches a pattern. It reads them once.

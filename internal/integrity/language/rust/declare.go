@@ -23,7 +23,7 @@ func marksOf(m *eval.Machine, attributes []*tree.Node, when *term) (marks []evid
 		case "cfg":
 			marks = append(marks, evidence.Mark{Kind: evidence.Exclude, Place: at, Condition: evidence.Not(builtWhen(m, attribute.Kids))})
 		case "ignore":
-			marks = append(marks, evidence.Mark{Kind: evidence.Skip, Place: at, Condition: when})
+			marks = append(marks, evidence.Mark{Kind: evidence.Skip, Place: at, Condition: when, Customary: runsIgnored(m.Side())})
 		case "cfg_attr":
 			if pieces := split(attribute.Kids); len(pieces) > 0 {
 				marks = append(marks, marksOf(m, nested(attribute), predicate(m, pieces[0]))...)

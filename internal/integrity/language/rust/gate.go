@@ -33,15 +33,16 @@ func withoutSharedGates(m *eval.Machine, attributes []*tree.Node, code string) [
 }
 
 // enablers are the files in which a project turns features on, for CI or for another of its crates.
-const enablers = cargo.Workflows + "/* .circleci/* *.yml *.yaml *.sh [Mm]akefile* [Jj]ustfile ci/* scripts/* .cargo/* Cargo.toml */Cargo.toml */*/Cargo.toml"
+const enablers = cargo.Workflows + "/* .circleci/* *.yml *.yaml *.sh [Mm]akefile* [Jj]ustfile ci/* scripts/* .cargo/* .agent-verify/config.json Cargo.toml */Cargo.toml */*/Cargo.toml"
 
 // mayBeEnabled reports whether anything in the repository could turn a feature on. It is true of "", which is no feature.
 func mayBeEnabled(m *eval.Machine, feature string) bool {
-	if feature == "" {
-		return true
-	}
+	return feature == "" || anyEnabler(m, func(text string) bool { return cargo.Enables(text, feature) })
+}
+
+func anyEnabler(m *eval.Machine, enables func(text string) bool) bool {
 	for pattern := range strings.FieldsSeq(enablers) {
-		if slices.ContainsFunc(textsOf(m.Side(), pattern), func(text string) bool { return cargo.Enables(text, feature) }) {
+		if slices.ContainsFunc(textsOf(m.Side(), pattern), enables) {
 			return true
 		}
 	}
