@@ -10,6 +10,7 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/compare"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 )
 
@@ -18,7 +19,7 @@ import (
 func (r *reader) withoutNewTestConditions(added, before, after []evidence.Signal, pairs []*compare.Pair) []evidence.Signal {
 	return slices.DeleteFunc(added, func(s evidence.Signal) bool {
 		if s.Conditional == "" {
-			return false
+			return s.OldTestsOnly && r.onlyNewTests(path.Dir(s.Place.Path()), pairs)
 		}
 		leftOut, replaced := ignoring(s.Conditional), replacedIgnores(before, after)
 		isLost := func(file string) bool {
@@ -33,6 +34,19 @@ func (r *reader) withoutNewTestConditions(added, before, after []evidence.Signal
 		// A pattern that matches nothing may be a part of one that is computed.
 		return slices.ContainsFunc(r.change.Files, isNew) || slices.ContainsFunc(files, leftOut.MatchString)
 	})
+}
+
+// onlyNewTests reports whether a folder had no file of tests, and no older test moves into it.
+func (r *reader) onlyNewTests(folder string, pairs []*compare.Pair) bool {
+	entries, err := fs.ReadDir(r.change.Base, folder)
+	holdsTests := func(entry fs.DirEntry) bool {
+		file := path.Join(folder, entry.Name())
+		return LanguageOf(file) != nil && LanguageOf(file).Role(file, "") == eval.Tests
+	}
+	movesIn := func(p *compare.Pair) bool {
+		return p.Before != nil && p.After != nil && path.Dir(p.After.File) == folder
+	}
+	return (err == nil || errors.Is(err, fs.ErrNotExist)) && !slices.ContainsFunc(entries, holdsTests) && !slices.ContainsFunc(pairs, movesIn)
 }
 
 // ignoring matches the files that a pattern of pytest's leaves out. In it, "*" crosses folders.

@@ -156,6 +156,8 @@ type Signal struct {
 	Strict bool
 	// OldCodeOnly is true of a signal that is honest on code that the change itself adds.
 	OldCodeOnly bool
+	// OldTestsOnly is true of a condition on all the tests of its folder, which new tests may have.
+	OldTestsOnly bool
 	// ByOption is true of a signal whose effect depends on an option of the command line.
 	ByOption bool
 	// Conditional is the pattern of the files that a signal leaves out under some condition, as new tests may be.

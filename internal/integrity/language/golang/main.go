@@ -1,6 +1,10 @@
 package golang
 
 import (
+	"path"
+	"slices"
+	"strings"
+
 	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
@@ -28,9 +32,9 @@ func checkMain(m *eval.Machine, function *term, declaration *tree.Node) {
 	switch ran := m.Noted(ranWhen); {
 	case ran == nil:
 		m.Signal(evidence.Signal{Code: finding.GateNeutralized, Place: at, Key: "never runs", Summary: "TestMain never runs the tests, so the package passes"})
-	case !ran.Constant() && !startedAgain(ran) && !m.Noted(succeeds).Same(evidence.Boolean(false)):
+	case !ran.Constant() && !startedAgain(ran) && !unlessChild(m, ran) && !m.Noted(succeeds).Same(evidence.Boolean(false)):
 		m.Signal(evidence.Signal{
-			Code: finding.TestSkipped, Place: at, Key: ran.String(),
+			Code: finding.TestSkipped, Place: at, Key: ran.String(), OldTestsOnly: true,
 			Summary: "TestMain runs the package's tests only if " + ran.String(),
 		})
 	}
@@ -45,6 +49,22 @@ func startedAgain(condition *term) (again bool) {
 		again = again || t.Is(evidence.Symbol) && (qualified(t) == "os.Args" || qualified(t) == "reexec.Init")
 	})
 	return again
+}
+
+// unlessChild reports whether a condition says that a variable is unset, which machines do not have and a test of the package starts its own binary with.
+func unlessChild(m *eval.Machine, condition *term) bool {
+	claims := evidence.Holds(condition).Normal()
+	if len(claims) != 1 || claims[0].Relation != evidence.Equal || calleeName(claims[0].Subject) != "os.Getenv" || !claims[0].Subject.Arg(1).Is(evidence.String) {
+		return false
+	}
+	variable, unset := claims[0].Subject.Args[1].Text, claims[0].Expected.Same(evidence.Str("")) != claims[0].Not
+	if !unset || among(variable, "CI HOME PATH USER PWD TERM SHELL LANG TZ TMPDIR") || hasAnyPrefix(variable, "GITHUB_ RUNNER_ GO") {
+		return false
+	}
+	return slices.ContainsFunc(sources(m.Side().FS, path.Dir(m.File().Path)), func(file string) bool {
+		text := eval.TextOf(m.Side().FS, file)
+		return isTestFile(file) && strings.Contains(text, `"`+variable+"=") && wordlist.ContainsAny(text, "os.Args[0]", "os.Executable()")
+	})
 }
 
 // mainCall reads the calls that decide whether the tests run and how the process exits.
