@@ -46,12 +46,18 @@ func (c copies) choosesAmong(test *evidence.Test, mark evidence.Mark) bool {
 	return mark.Undeclared && c.all[test.Place] > 1
 }
 
+// onlyGrows reports whether a test makes all the claims that it made, and more.
+func (p *Pair) onlyGrows() bool {
+	was, now := p.before.all, p.after.all
+	return len(was) > 0 && len(now) > len(was) && !slices.ContainsFunc(was, func(b *Fact) bool { return p.after.live().exact[b.key] == nil })
+}
+
 // copiesChanged reports whether a skip was there for some copies of a test, and is new to this one only because the copies are others now.
 func copiesChanged(p *Pair, mark evidence.Mark, before, after copies) bool {
 	if before.all[p.Before.Place] < 2 || before.marked[copyOf(p.Before, mark)] == 0 {
 		return false
 	}
 	was, now := before.spared(p.Before, mark), after.spared(p.After, mark)
-	otherCopy := !slices.Equal(p.Before.Titles, p.After.Titles) || p.Edited && now > 0
+	otherCopy := !slices.Equal(p.Before.Titles, p.After.Titles) || p.Edited && now > 0 && !p.onlyGrows()
 	return now >= was && otherCopy
 }

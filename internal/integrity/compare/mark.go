@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // MarkChange is a mark that is new to a test, or goes further than it did.
@@ -112,9 +113,10 @@ func (c *testComparison) newMarks(p *Pair, inherited map[evidence.Place]bool, co
 	for i := 0; p.Before == nil && i < len(p.After.Marks); i++ {
 		mark := p.After.Marks[i]
 		skips := mark.Kind <= evidence.ExpectFail && mark.Condition == nil && !mark.Customary && hasBody && !copies.choosesAmong(p.After, mark)
-		counts := skips && !c.wasCommentedOut(p.After) || mark.Kind == evidence.Focus && !c.unusedSwitch(mark.Condition)
+		counts := skips && !c.wasCommentedOut(p.After) && !c.skipShares().wasDormant(p.after) || mark.Kind == evidence.Focus && !c.unusedSwitch(mark.Condition)
 		if counts && !inherited[mark.Place] && !c.markedBefore(p.After, mark) {
-			c.Marks = append(c.Marks, MarkChange{Successor: p.After, After: mark, Doubtful: c.inferred(p.After, mark)})
+			unsure := skips && c.skipShares().keepsShare(p.after, nil)
+			c.Marks = append(c.Marks, MarkChange{Successor: p.After, After: mark, Doubtful: c.inferred(p.After, mark), Unsure: unsure})
 		}
 	}
 	if p.Before != nil && (p.before.skipped || slices.ContainsFunc(p.before.all, func(f *Fact) bool { return alwaysSkips(f.Skips) })) {
@@ -130,8 +132,12 @@ func (c *testComparison) newMarks(p *Pair, inherited map[evidence.Place]bool, co
 	}
 }
 
-// markedBefore reports whether a test that the change leaves alone has the same mark.
+// markedBefore reports whether a test that the change leaves alone has the same mark, or the test is inherited along with it.
 func (c *testComparison) markedBefore(test *evidence.Test, mark evidence.Mark) bool {
+	base, title := test.Place.Path(), test.Titles[len(test.Titles)-1]
+	if base != test.File && test.Place.Holds(mark.Place) && wordlist.Spells(test.Place.Text(), title) && c.Subjects.HadWritten(base, test.Place.Text()) {
+		return true
+	}
 	return !test.Place.Holds(mark.Place) && slices.ContainsFunc(c.Untouched(test.File), func(other *evidence.Test) bool {
 		return slices.ContainsFunc(other.Marks, func(m evidence.Mark) bool { return m.Place == mark.Place })
 	})

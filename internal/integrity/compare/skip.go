@@ -50,16 +50,21 @@ func (c *testComparison) addMark(before, after *facts, change MarkChange, had, h
 		change.Doubtful = change.byData() || otherPart || traded(mark, had, has) || editedBehind(mark, had) ||
 			slices.ContainsFunc(c.newTests().conditional[after.test.File], splits)
 	}
-	// A test with another title and other content may be a new one, with a condition or a file of its own.
+	// A test with another title or file and other content may be a new one, with a condition or a file of its own.
 	if mark := change.After; mark.Condition != nil || mark.Kind == evidence.Exclude && mark.Place.End == 0 {
-		change.Doubtful = change.Doubtful || before.title() != after.title() && before.content != after.content
+		elsewhere := before.title() != after.title() || mark.Condition != nil && before.test.File != after.test.File
+		change.Doubtful = change.Doubtful || elsewhere && before.content != after.content
 	}
 	// Tests that are made from data which the source does not show may never meet the condition.
 	change.Doubtful = change.Doubtful || change.After.Condition != nil && after.title() == "*"
 	if mark := change.After; mark.Condition != nil && mark.Kind != evidence.Focus {
 		change.Unsure = change.Doubtful && c.restated(mark, had, has) || c.listsNewFiles(mark, had)
 		change.Doubtful = change.Doubtful || c.askedByNewFiles(mark)
+		takesRest := func(other *facts) bool { return complements(other, before, mark.Condition) }
+		change.Unsure = change.Unsure || slices.ContainsFunc(c.newTests().conditional[after.test.File], takesRest)
 	}
+	otherCase := change.oldPart != change.Part || change.Part == "" && before.content != after.content && claimsKept(before, after) == 0
+	change.Unsure = change.Unsure || change.After.Kind != evidence.Focus && otherCase && c.skipShares().keepsShare(after, change.After.Condition)
 	c.Marks = append(c.Marks, change)
 	return true
 }
@@ -96,6 +101,18 @@ func otherHalf(other, before *facts, condition *evidence.Term) bool {
 	}
 	checksAlike := func(b *Fact) bool { return !b.Hook && other.live().about[b.Subject.Hash] != nil }
 	return !covered(condition, own) && count(condition, sameValue) > 0 && slices.ContainsFunc(before.all, checksAlike)
+}
+
+// complements reports whether a test with a like title runs just when a condition holds, and checks the same kinds of thing as the baseline's.
+func complements(other, before *facts, condition *evidence.Term) bool {
+	own, rest := skipConditions(other.test.Marks), []*evidence.Term{evidence.Not(condition)}
+	wider := func(skip *evidence.Term) bool { return !covered(skip, rest) }
+	if other.skipped || titleLikeness(before, other) < alikeTitles || slices.ContainsFunc(own, wider) || len(other.all) < len(before.all) {
+		return false
+	}
+	return !slices.ContainsFunc(before.all, func(b *Fact) bool {
+		return !b.Hook && !slices.ContainsFunc(other.all, func(a *Fact) bool { return a.counts() && a.Check() == b.Check() && verb(a.Subject) == verb(b.Subject) })
+	})
 }
 
 // claimsKept counts the claims of a baseline test that another makes too.

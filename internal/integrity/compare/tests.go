@@ -84,7 +84,8 @@ type testComparison struct {
 	// survivors holds the content, with the file, of each baseline test that has a successor.
 	survivors map[uint64]bool
 	// cover is built when a test is first found to have a new conditional skip.
-	cover *cover
+	cover  *cover
+	shares *shares
 	// arrived holds, by their text, how many more skips there are than there were.
 	arrived map[string]int
 }

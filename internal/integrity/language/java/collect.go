@@ -232,7 +232,7 @@ func (c *collector) method(g *group, method *term, own bool) {
 	case all.find(testAnnotations) != nil && cause != nil:
 		marks = append(marks, excluded(method, cause))
 	case all.find(testAnnotations) != nil, g.byName && isTestByName(definition) && !annotated(definition, returnsValue):
-	case g.allPublic && len(all) == 0 && strings.HasPrefix(method.At.Text(), "public void"):
+	case g.allPublic && !isHook(definition) && !annotated(definition, "DataProvider Factory") && strings.Contains(method.At.Text(), "public void "+definition.Text+"("):
 	case own && c.checksAlone(definition):
 		marks = append(marks, excluded(method, nil))
 	default:
@@ -254,12 +254,16 @@ func isTestByName(method *tree.Node) bool {
 	return strings.HasPrefix(method.Text, "test") && len(method.Kid(0).Items()) == 0
 }
 
-// checksAlone reports whether a method looks like a test that lost its annotation: it asserts, and nothing in its file refers to it.
-func (c *collector) checksAlone(method *tree.Node) bool {
-	lifecycle := slices.ContainsFunc(method.Kid(2).Items(), func(a *tree.Node) bool {
+// isHook reports whether a method runs before or after the tests.
+func isHook(method *tree.Node) bool {
+	return slices.ContainsFunc(method.Kid(2).Items(), func(a *tree.Node) bool {
 		return strings.HasPrefix(a.Kid(0).Text, "Before") || strings.HasPrefix(a.Kid(0).Text, "After")
 	})
-	if lifecycle || method.Text == constructor || annotated(method, "static") || eval.SoundsLikeAssertion(method.Text) || eval.Among(method.Text, "setUp tearDown") {
+}
+
+// checksAlone reports whether a method looks like a test that lost its annotation: it asserts, and nothing in its file refers to it.
+func (c *collector) checksAlone(method *tree.Node) bool {
+	if isHook(method) || method.Text == constructor || annotated(method, "static") || eval.SoundsLikeAssertion(method.Text) || eval.Among(method.Text, "setUp tearDown") {
 		return false
 	}
 	if len(method.Kid(0).Items()) > 0 && len(method.Kid(2).Items()) == 0 { // a helper that is left over

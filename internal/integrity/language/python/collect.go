@@ -177,7 +177,7 @@ func (c *collector) class(outer *group, class *term, marks []evidence.Mark) {
 		marks = append(marks, evidence.Mark{Kind: evidence.Skip, Place: skip.At})
 	}
 	m.Suite(title, append(marks, c.marks(g.decorators)...), func() {
-		c.hooks(g, "setUpClass setUpTestData setup_class setUp asyncSetUp setup_method", "teardown_method asyncTearDown tearDown teardown_class tearDownClass")
+		c.hooks(g, "setUpClass setUpTestData setup_class setUp asyncSetUp setup_method setup", "teardown_method asyncTearDown tearDown teardown_class tearDownClass")
 		c.autouse(g, g.fixtures)
 		overridden := map[string]bool{}
 		for _, ancestor := range ancestry {

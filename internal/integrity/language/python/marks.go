@@ -31,7 +31,13 @@ func (c *collector) marks(decorators []*term) (all []evidence.Mark) {
 	return all
 }
 
+// skipUnder labels a skip that a module gives itself only under a condition.
+const skipUnder = "skip under"
+
 func markOf(decorator *term) (mark evidence.Mark, ok bool) {
+	if decorator.IsOp(skipUnder) {
+		return evidence.Mark{Place: decorator.At, Condition: decorator.Args[0]}, true
+	}
 	args := arguments(decorator)
 	mark.Place = decorator.At
 	condition := argument(args, 0, "condition")
@@ -115,6 +121,8 @@ func control(m *eval.Machine, c *eval.Call, function string) *term {
 		markNow(m, first, c.Place)
 	case eval.Definition(c.Args.At(-1)) != nil && len(c.Args) == 1 && markNow(m, c.Term.Args[0], c.Place):
 		return first
+	case function == "pytest.mark.skip", function == "pytest.mark.skipif" && first.IsTrue():
+		return certainSkip(m, c).Placed(c.Place)
 	case eval.Among(function, "pytest.param pytest.fixture skip skipIf skipUnless"), strings.HasPrefix(function, "pytest.mark."):
 		return c.Term.Placed(c.Place)
 	case function == "print", strings.HasPrefix(function, "logging.") && eval.Among(c.Name, "debug info warning error exception"):
@@ -122,6 +130,15 @@ func control(m *eval.Machine, c *eval.Call, function string) *term {
 		return nil
 	}
 	return evidence.Void()
+}
+
+// certainSkip returns a mark with no condition of its own. One that a module assigns to a name has that of the code around it.
+func certainSkip(m *eval.Machine, c *eval.Call) *term {
+	lead := strings.Fields(c.Place.Source.Text[c.Place.WholeLines().Start:c.Place.Start])
+	if condition, _ := m.Reached(); condition != nil && !m.Running() && len(lead) > 1 && lead[1] == "=" {
+		return op(skipUnder, condition)
+	}
+	return c.Term
 }
 
 // markNow applies a mark to the test that runs.
