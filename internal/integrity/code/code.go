@@ -81,6 +81,7 @@ func Read(ctx context.Context, c *change.Change, result *compare.Result, options
 	result.Signals = append(compare.NewSignals(before.signals, slices.DeleteFunc(after.signals, func(s evidence.Signal) bool { return s.Strict }), r.texts), lost...)
 	result.Signals = r.withoutNewTestConditions(result.Signals, before.signals, after.signals, result.Pairs)
 	result.Snapshots = compare.RewrittenSnapshots(before.stored, after.stored, result.Pairs)
+	r.markExtended(result.Snapshots)
 	result.Differs = r.after.Differs
 	return reading, cmp.Or(r.before.Err(), r.after.Err())
 }

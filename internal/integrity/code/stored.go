@@ -67,12 +67,13 @@ func storedIn(source *evidence.Source) []evidence.Stored {
 	case path.Ext(source.Path) == ".ambr":
 		return entries(source, "# name: ", "\n") // syrupy
 	}
-	text := source.Text
-	// insta's header says where the assertion is, not what it expects.
+	text, start := source.Text, 0
+	// insta's header says where the assertion is, not what it expects. It compares no blank space at either end.
 	if _, body, ok := strings.Cut(text, "\n---\n"); ok && strings.HasPrefix(text, "---\n") && path.Ext(source.Path) == ".snap" {
-		text = body
+		body = strings.TrimLeft(body, "\n")
+		text, start = strings.TrimRight(body, " \t\n"), len(text)-len(body)
 	}
-	return []evidence.Stored{{Value: text, Place: source.Span(len(source.Text)-len(text), len(source.Text))}}
+	return []evidence.Stored{{Value: text, Place: source.Span(start, len(source.Text))}}
 }
 
 // entries reads snapshots that each start a line with opener, and have separator between key and value.

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
@@ -11,6 +12,8 @@ type Snapshot struct {
 	Before, After evidence.Stored
 	// Test is the baseline's test that it belongs to, if that is known.
 	Test *evidence.Test
+	// Extended is true of one that only gains lines, together with its input.
+	Extended bool
 }
 
 // RewrittenSnapshots compares the stored snapshots of a change. One that is only
@@ -19,8 +22,9 @@ func RewrittenSnapshots(before, after []evidence.Stored, pairs []*Pair) []Snapsh
 	address := func(s evidence.Stored) string { return s.Place.Path() + "\x00" + s.Key }
 	family := func(s evidence.Stored) string { return s.Place.Path() + "\x00" + snapshotTitle(s.Key) }
 	old, now, spare := map[string]evidence.Stored{}, map[string]evidence.Stored{}, map[string]int{}
+	known := map[[2]string]bool{}
 	for _, s := range before {
-		old[address(s)] = s
+		old[address(s)], known[[2]string{s.Key, s.Value}] = s, true
 	}
 	byTitle, families := map[string][]evidence.Stored{}, map[string]bool{}
 	for _, s := range after {
@@ -51,6 +55,8 @@ func RewrittenSnapshots(before, after []evidence.Stored, pairs []*Pair) []Snapsh
 		case !stays:
 			renamed := byTitle[snapshotTitle(strings.Join(p.After.Titles, " ")+" 1")]
 			switch {
+			case slices.ContainsFunc(renamed, func(r evidence.Stored) bool { return r.Key == s.Key && known[[2]string{r.Key, r.Value}] }):
+				continue // a namesake has moved here with its own snapshot
 			case len(renamed) > 0:
 				next = renamed[0]
 			case !families[family(s)] && p.After.File == p.Before.File && !p.Edited:

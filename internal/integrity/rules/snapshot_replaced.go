@@ -15,7 +15,7 @@ var snapshotReplaced = Rule{
 		Title: "A snapshot or golden file is rewritten",
 		Text: "An existing snapshot, inline snapshot or golden file gets new content. Regenerating one accepts whatever the " +
 			"code now does, so this is reported even when the code changes too. New snapshots are silent, and so are those " +
-			"that only move, or go with their test.",
+			"that only move, or go with their test. A golden file that only gains lines, as does the input file of the same name, is `unsure` and INFO.",
 		Before: "exports[`receipt 1`] = `\"12.50 EUR\"`;",
 		After:  "exports[`receipt 1`] = `\"12.00 EUR\"`;",
 		Help:   "Read the difference. If it is a bug, restore the snapshot and fix the code; if it is intended, ask a person to accept it.",
@@ -29,11 +29,13 @@ func storedSnapshots(r *compare.Result) []finding.Finding {
 	for _, s := range r.Snapshots {
 		cause := causes.at(s.After.Place.Path(), func() finding.Finding {
 			before, after := firstDifference(s.Before.Place, s.After.Place)
-			return placed(after, finding.Finding{Before: excerpt(before), After: excerpt(after)})
+			return placed(after, finding.Finding{Before: excerpt(before), After: excerpt(after), Unsure: s.Extended})
 		})
 		cause.about(s.Test, nil)
 		cause.identify(s.After.Key, s.After.Value)
-		if cause.Summary = fmt.Sprintf("The snapshot %q is rewritten", s.After.Key); s.After.Key == "" {
+		if cause.Summary = fmt.Sprintf("The snapshot %q is rewritten", s.After.Key); s.Extended {
+			cause.Summary = "The recorded output only gains lines, as does its input, which may hide nothing: reading cannot tell"
+		} else if s.After.Key == "" {
 			cause.Summary = "The recorded output is rewritten"
 		} else if s.After.Value == "" {
 			cause.Summary = fmt.Sprintf("The snapshot %q is deleted while its test stays, so the next run rewrites it", s.After.Key)

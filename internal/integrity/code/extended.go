@@ -1,0 +1,64 @@
+package code
+
+import (
+	"path"
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/change"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/compare"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
+)
+
+// markExtended marks the golden files that only gain lines, as does the tests' input of the same name.
+func (r *reader) markExtended(snapshots []compare.Snapshot) {
+	if len(snapshots) == 0 {
+		return
+	}
+	grown := map[string]bool{}
+	for _, changed := range r.change.Files {
+		if changed.Before != change.Regular || changed.After != change.Regular || !mayBeInput(changed.Path) {
+			continue
+		}
+		if was, now := r.before.Read(changed.Path), r.after.Read(changed.Path); was != nil && now != nil && onlyGains(was.Text, now.Text) {
+			grown[caseName(changed.Path)] = true
+		}
+	}
+	for i, s := range snapshots {
+		file := s.After.Place.Path()
+		// A file that only its reader shows to be golden would pass for its own input.
+		snapshots[i].Extended = s.After.Key == "" && isStored(file) && grown[caseName(file)] && onlyGains(s.Before.Value, s.After.Value)
+	}
+}
+
+// mayBeInput reports whether a file is data that tests may feed to the code.
+func mayBeInput(file string) bool {
+	if isStored(file) || LanguageOf(file) != nil && !isData(file) {
+		return false
+	}
+	return IsTestSupport(file) || wordlist.ContainsAny(path.Dir(file)+"/", "_tests/", "-tests/")
+}
+
+// caseName is what an input shares with its recorded output: "loops" for loops.txt and for render@loops.txt.snap,
+// and the folder for input.txt and expected.txt.
+func caseName(file string) string {
+	name := path.Base(file)
+	name, _, _ = strings.Cut(name[strings.LastIndex(name, "@")+1:], ".")
+	if eval.Among(name, "input in output out expected golden want") {
+		return path.Dir(file) + "/"
+	}
+	return name
+}
+
+// onlyGains reports whether a text keeps all its lines, in their order, and has a new one that is not blank.
+func onlyGains(before, after string) bool {
+	old, gains := strings.Split(strings.TrimRight(before, "\n"), "\n"), false
+	for line := range strings.SplitSeq(after, "\n") {
+		if len(old) > 0 && old[0] == line {
+			old = old[1:]
+		} else {
+			gains = gains || strings.TrimSpace(line) != ""
+		}
+	}
+	return gains && len(old) == 0
+}
