@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
@@ -161,27 +160,5 @@ func (c *testComparison) compareLimit(p *Pair, kind evidence.MarkKind) {
 	case after == nil && before != nil && before.Default > before.Amount:
 		usual := evidence.Mark{Kind: kind, Amount: before.Default, Place: p.After.Place}
 		c.Marks = append(c.Marks, MarkChange{Test: p.Before, Successor: p.After, Before: before, After: usual})
-	}
-}
-
-// compareWaits pairs the deadlines inside a test, longest with longest.
-func (c *testComparison) compareWaits(p *Pair) {
-	waits := func(test *evidence.Test) []evidence.Mark {
-		marks := slices.DeleteFunc(slices.Clone(test.Marks), func(m evidence.Mark) bool { return m.Kind != evidence.Wait })
-		slices.SortStableFunc(marks, func(a, b evidence.Mark) int { return cmp.Compare(b.Amount, a.Amount) })
-		return slices.CompactFunc(marks, func(a, b evidence.Mark) bool { return a.Place == b.Place })
-	}
-	before, after := waits(p.Before), waits(p.After)
-	grew := len(p.after.all) > len(p.before.all) || len(p.After.Steps) > len(p.Before.Steps)
-	for i, mark := range after {
-		change := MarkChange{Test: p.Before, Successor: p.After, After: mark}
-		switch {
-		case i < len(before) && mark.Amount > before[i].Amount && (len(after) == len(before) || !grew):
-			change.Before = &before[i]
-		case i >= len(before) && !grew && mark.Default > 0 && mark.Amount > mark.Default:
-		default:
-			continue
-		}
-		c.Marks = append(c.Marks, change)
 	}
 }
