@@ -64,7 +64,8 @@ func mavenProfile(r *reading, chain []*value.Value, extra string) {
 	p.properties = value.Merge(p.properties, line.given, false)
 	p.properties = p.expand(p.properties, 0)
 	if p.jacoco(); extra == "" {
-		p.surefire()
+		p.testPlugins()
+		p.listedModules()
 		p.analysers()
 	}
 }
@@ -94,32 +95,46 @@ func (p *pom) expand(v *value.Value, depth int) *value.Value {
 	return p.expand(value.OfString(before+property.Str()+after, v.Place), depth+1)
 }
 
-// plugin returns a reading of a plugin's configuration, and the goals that it runs, or nil if it is not declared.
-func (p *pom) plugin(artifact string) (configured *reading, goals *value.Value) {
-	// A property gives the default of a parameter, so the configuration wins over it.
-	configured = p.with(append(slices.Clone(p.layers), p.properties)...)
-	declared := &value.Value{Kind: value.List}
-	for _, section := range []string{"build.pluginManagement.plugins", "build.plugins"} {
+// declarations lists the places that declare or manage a plugin, in rising precedence.
+func (p *pom) declarations(artifact string, sections ...string) (found []*value.Value) {
+	for _, section := range sections {
 		for _, part := range p.parts {
 			for _, plugin := range part.At(section).All("plugin") {
-				if plugin.Get("artifactId").Str() != artifact {
-					continue
-				}
-				configured.layers = append(configured.layers, p.expand(plugin.Get("configuration"), 0))
-				for _, execution := range plugin.Get("executions").All("execution") {
-					configured.layers = append(configured.layers, p.expand(execution.Get("configuration"), 0))
-					if execution.Get("phase").Str() != "none" {
-						declared.Items = append(declared.Items, execution.Get("goals").All("goal")...)
-					}
-				}
-				if section == "build.plugins" {
-					goals, declared.Place = declared, plugin.Place
+				if plugin.Get("artifactId").Str() == artifact {
+					found = append(found, plugin)
 				}
 			}
 		}
 	}
+	return found
+}
+
+const managedPlugins, usedPlugins = "build.pluginManagement.plugins", "build.plugins"
+
+// plugin returns a reading of a plugin's configuration, and the goals that it runs, or nil if it is not declared.
+// The executions with one of the given ids are left out of the reading.
+func (p *pom) plugin(artifact string, apart ...string) (configured *reading, goals *value.Value) {
+	// A property gives the default of a parameter, so the configuration wins over it.
+	configured = p.with(append(slices.Clone(p.layers), p.properties)...)
+	declared := &value.Value{Kind: value.List}
+	for _, plugin := range p.declarations(artifact, managedPlugins, usedPlugins) {
+		configured.layers = append(configured.layers, p.expand(plugin.Get("configuration"), 0))
+		for _, execution := range plugin.Get("executions").All("execution") {
+			if !slices.Contains(apart, executionID(execution)) {
+				configured.layers = append(configured.layers, p.expand(execution.Get("configuration"), 0))
+			}
+			if execution.Get("phase").Str() != "none" {
+				declared.Items = append(declared.Items, execution.Get("goals").All("goal")...)
+			}
+		}
+	}
+	for _, plugin := range p.declarations(artifact, usedPlugins) {
+		goals, declared.Place = declared, plugin.Place
+	}
 	return configured, goals
 }
+
+func executionID(execution *value.Value) string { return cmp.Or(execution.Get("id").Str(), "default") }
 
 // children turns <a><b>1</b><b>2</b></a> into a list.
 func children(v *value.Value) *value.Value {
@@ -143,52 +158,13 @@ func (p *pom) pickClasses(r *reading, s *setting.Setup, includes, excludes, fall
 		selector{path: "includes", style: javaClass, fallback: fallback, separators: ","}, selector{path: "excludes", style: javaClass, drops: true, separators: ","})
 }
 
-func (p *pom) surefire() {
-	for _, runner := range []struct{ name, skip, tests, classes string }{
-		{"surefire", "skipTests|skip|skipExec|maven.test.skip|maven.test.skip.exec", "test", "Test* *Test *Tests *TestCase"},
-		{"failsafe", "skipITs|skipTests|skip|maven.test.skip", "it.test", "IT* *IT *ITCase"},
-	} {
-		r, goals := p.plugin("maven-" + runner.name + "-plugin")
-		if goals == nil && runner.name == "failsafe" {
-			continue
-		}
-		s := r.add(javaTests)
-		s.Tool, s.ID, s.Files = runner.name, s.ID+runner.name, ownCode(p.Dir, "src/test src/it")
-		p.with(object("testSourceDirectory", p.expand(p.config.At("build.testSourceDirectory"), 0))).pick(s, p.Dir, selector{path: "testSourceDirectory"})
-		includes, excludes := "includes|"+runner.name+".includes", "excludes|"+runner.name+".excludes"
-		if children(r.get(runner.tests)) != nil { // it overrides both lists
-			p.pickClasses(r.with(object("includes", r.get(runner.tests))), s, includes, excludes, "")
-		} else {
-			p.pickClasses(r, s, includes, excludes, runner.classes)
-		}
-		engines := children(r.get("excludeJUnit5Engines|" + runner.name + ".excludeJUnit5Engines"))
-		leaveOutEngines(s, origin("excludeJUnit5Engines", engines), engines.Strings())
-		if runner.name == "failsafe" {
-			s.Settings = append(s.Settings, failsafeVerifies(goals))
-		}
-		expression(s, "tag", "groups", children(r.get("groups")))
-		leaveOut(s, "tag", origin("excludedGroups", r.get("excludedGroups")), (&value.Value{Kind: value.List, Items: r.get("excludedGroups").Split(",|")}).Strings())
-		for _, option := range strings.Split(runner.skip+"|testFailureIgnore|maven.test.failure.ignore", "|") {
-			r.with(object(option, children(r.get(option)))).turn(s, nil, forgives(option))
-		}
-		r.turn(s, nil, retries("rerunFailingTestsCount|"+runner.name+".rerunFailingTestsCount"),
-			timeout("forkedProcessTimeoutInSeconds|"+runner.name+".timeout", ""), byDefault(demands("enableAssertions"), "true"))
-	}
+func (p *pom) listedModules() {
 	if modules := children(p.config.Get("modules")); modules != nil {
 		for _, profile := range p.config.Get("profiles").All("profile") {
 			modules.Items = append(modules.Items, children(profile.Get("modules")))
 		}
 		p.modules(modules)
 	}
-}
-
-// failsafeVerifies notes whether a failed integration test fails the build, which only the verify goal makes it do.
-// With neither goal, a parent that is not in the repository may declare both.
-func failsafeVerifies(goals *value.Value) setting.Setting {
-	names := goals.Strings()
-	verifies := slices.Contains(names, "verify") || !slices.Contains(names, "integration-test")
-	from := setting.Origin{Place: goals.Place, Text: "goals: " + strings.Join(names, ", ")}
-	return setting.Setting{Concern: setting.Failure, Name: "goals", Level: one(verifies), Origin: from, Soft: true}
 }
 
 // modules notes that a build runs its own tests and those of the listed folders.
