@@ -137,9 +137,31 @@ func (c *comparison) successions(before, after pool) []succession {
 		if len(heirs) == 0 {
 			heirs = family
 		}
+		if len(heirs) > 1 {
+			closestFirst(heirs, old)
+		}
 		successions = append(successions, succession{old: old, heirs: heirs})
 	}
 	return successions
+}
+
+// closestFirst orders heirs by how many of old's settings they have, and have as they were. A finding quotes the first.
+func closestFirst(heirs []*setting.Setup, old *setting.Setup) {
+	texts := map[string]string{}
+	for _, option := range old.Settings {
+		texts[option.Name] = option.Text
+	}
+	distance := map[*setting.Setup]int{}
+	for _, heir := range heirs {
+		for _, option := range heir.Settings {
+			if text, had := texts[option.Name]; had && text == option.Text {
+				distance[heir] -= 2
+			} else if had {
+				distance[heir]--
+			}
+		}
+	}
+	slices.SortStableFunc(heirs, func(a, b *setting.Setup) int { return cmp.Compare(distance[a], distance[b]) })
 }
 
 // digest is equal for setups that mean the same.

@@ -66,7 +66,7 @@ const (
 	outputFolders = "out target coverage"
 	asideFolders  = " example examples demo demos sample samples docs doc website playground playgrounds sandbox template templates" +
 		" bench benches benchmark benchmarks perf scripts tools tooling build public static assets migrations stories mocks __mocks__ tmp temp "
-	testFolders = " test tests __tests__ __test__ spec specs e2e cypress testing test-utils testutil testutils test-d test-dts "
+	testFolders = " test tests _tests __tests__ __test__ spec specs e2e cypress testing test-utils testutil testutils test-d test-dts "
 	asideNames  = ".d.ts .d.mts .config. .conf. .setup. .stories. .story. .bench. .mock. _mock. mock_ .min. .gen. _gen. .generated." +
 		" _generated. zz_generated .pb. _pb2 _pb. -env. test-setup. setupTests. _version.py"
 	asideFiles = " setup.py noxfile.py conftest.py manage.py build.rs gulpfile.js Gruntfile.js __main__.py "

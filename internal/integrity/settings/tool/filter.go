@@ -2,6 +2,7 @@ package tool
 
 import (
 	"cmp"
+	"regexp/syntax"
 	"slices"
 	"strconv"
 	"strings"
@@ -47,6 +48,20 @@ func needle(term string) string {
 	first, _, _ := strings.Cut(term, "/") // what follows may be a name that the test computes
 	parts := strings.FieldsFunc(strings.TrimPrefix(first, "(?i)"), func(c rune) bool { return !unicode.IsLetter(c) && c != '_' })
 	return slices.MaxFunc(append(parts, ""), func(a, b string) int { return cmp.Compare(len(a), len(b)) })
+}
+
+// literalOf returns the longest text that each match of a regular expression holds, or "".
+func literalOf(pattern string) (longest string) {
+	parsed, err := syntax.Parse(pattern, syntax.Perl)
+	if err != nil || parsed.Op != syntax.OpConcat && parsed.Op != syntax.OpLiteral {
+		return ""
+	}
+	for _, part := range append(parsed.Sub, parsed) {
+		if text := string(part.Rune); part.Op == syntax.OpLiteral && len(text) > len(longest) {
+			longest = text
+		}
+	}
+	return longest
 }
 
 // alternatives splits patterns at "|".

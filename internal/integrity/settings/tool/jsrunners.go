@@ -267,6 +267,10 @@ func readIstanbul(r *reading) {
 	if lines := &s.Settings[0]; lines.Implied {
 		lines.Level, lines.Text = 90, "lines: 90 (the default)"
 	}
+	// c8 counts each line as one statement, so the floor of the one is a floor of the other.
+	if lines, statements := s.Settings[0], &s.Settings[3]; r.tool.name == "c8" && statements.Implied && lines.Name == "lines" {
+		statements.Level, statements.Place, statements.Text = lines.Level, lines.Place, lines.Text
+	}
 	checks, all := r.get("check-coverage"), r.get("100")
 	switch {
 	case all.True():

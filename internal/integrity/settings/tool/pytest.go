@@ -166,6 +166,12 @@ var usualExclusions = []string{
 
 func pythonCoverage(r *reading, flags []*value.Value, enforced bool) {
 	r.layers = append([]*value.Value{find(r.config, "run"), find(r.config, "report")}, flags...)
+	for _, plugin := range r.get("plugins").Split(", ") {
+		// This plugin measures branches, and demands 100% unless the project has a floor.
+		if plugin.Text == "covdefaults" {
+			r.layers = slices.Insert(r.layers, 0, object("fail_under", value.OfNumber(100, plugin.Place)), object("branch", value.OfBool(true, plugin.Place)))
+		}
+	}
 	s := r.add(setting.Family{Language: setting.Python, Subject: setting.Sources})
 	r.turn(s, nil, knob{concern: setting.Coverage, path: "fail_under|cov-fail-under"})
 	// A floor is nothing unless pytest is asked to measure.
@@ -189,7 +195,8 @@ func pythonCoverage(r *reading, flags []*value.Value, enforced bool) {
 	for _, pattern := range r.joined("exclude_lines|exclude_also").Split("") {
 		if !slices.ContainsFunc(usualExclusions, func(usual string) bool { return strings.Contains(pattern.Text, usual) }) {
 			s.Settings = append(s.Settings, setting.Setting{
-				Concern: setting.Coverage, Name: "excluded lines:" + pattern.Text + ":", Origin: origin("exclude_lines", pattern), Needle: needle(pattern.Text), Mild: needle(pattern.Text) == "",
+				Concern: setting.Coverage, Name: "excluded lines:" + pattern.Text + ":", Origin: origin("exclude_lines", pattern),
+				Needle: cmp.Or(needle(pattern.Text), literalOf(pattern.Text)), Mild: needle(pattern.Text) == "",
 			})
 		}
 	}
