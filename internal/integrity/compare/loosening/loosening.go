@@ -178,12 +178,18 @@ func (c *comparison) blame(places ...value.Place) value.Place {
 	return append(places, value.Place{})[0]
 }
 
-// backers lists the other entries that keep a check alive if one stops running it: its callers, and CI.
+// backers lists the other entries that keep a check alive if one stops running it: its callers, before or now, and CI.
 func (c *comparison) backers(id string) []*setting.Entry {
 	var backers []*setting.Entry
+	called := map[string]bool{}
+	for _, entry := range c.before.Entries {
+		if _, calls := entry.Tasks[id]; calls {
+			called[entry.ID] = true
+		}
+	}
 	for i := range c.after.Entries {
 		entry := &c.after.Entries[i]
-		if _, calls := entry.Tasks[id]; entry.ID != id && (calls || entry.CI) {
+		if _, calls := entry.Tasks[id]; entry.ID != id && (calls || called[entry.ID] || entry.CI) {
 			backers = append(backers, entry)
 		}
 	}

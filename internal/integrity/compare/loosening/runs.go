@@ -2,6 +2,7 @@ package loosening
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
@@ -169,9 +170,22 @@ func (c *comparison) dropped(old, now *setting.Entry, was setting.Run) {
 	}
 	// Builds and audits come and go with packaging; only emptying one is suspect.
 	if incidental := was.Kind == setting.Build || was.Kind == setting.Audit; !incidental || now.ID != "" && len(now.Runs)+len(now.Opaque) == 0 {
-		edit.Mild = replaced || c.shared(was, now) || old.Local || c.hooked(was) || now.ID == "" && was.Kind != setting.Tests && was.Kind != setting.Verdict
+		edit.Mild = replaced || c.shared(was, now) || old.Local || c.hooked(was) || was.Guessed && spelledIn(append(elsewhere, now), was) ||
+			now.ID == "" && (was.Kind != setting.Tests && was.Kind != setting.Verdict || c.idle(was))
 		c.causes = append(c.causes, cause{subject: was.Tool, Edit: edit})
 	}
+}
+
+// spelledIn reports whether an entry reaches a task that holds a command. Only the name of its old task said that it is a check.
+func spelledIn(entries []*setting.Entry, command setting.Run) bool {
+	for _, entry := range entries {
+		for _, task := range entry.Tasks {
+			if strings.Contains(task.Text+";", " "+command.Text+";") {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // newJobIsOpaque reports whether the change adds a CI job that runs a command which is not known, and which no job ran before.
@@ -251,16 +265,33 @@ func (c *comparison) formerly() *setting.Entry {
 // worthRunning is false once the project, or all that the tool looked at, is gone.
 func (c *comparison) worthRunning(run setting.Run) bool {
 	files := c.repo.Under(run.Dir)
-	for _, s := range run.Setups {
-		if s.Family.Subject == setting.TestFiles {
-			// Where there never was a test to go by, the command is taken at its word.
-			return slices.ContainsFunc(files, func(file string) bool {
-				return s.Family.Language.Has(file) && s.Files.Has(file) && c.matters(s.Family, file)
-			}) ||
-				len(files) > 0 && !c.repo.Deleted(run.Dir, setting.IsTest)
-		}
+	if runner := runnerOf(run); runner != nil {
+		// Where there never was a test to go by, the command is taken at its word.
+		return c.findsTests(runner, run.Dir) || len(files) > 0 && !c.repo.Deleted(run.Dir, setting.IsTest)
 	}
-	return len(files) > 0
+	return slices.ContainsFunc(files, setting.Any.Has) || len(files) > 0 && !c.repo.Deleted(run.Dir, setting.Any.Has)
+}
+
+// runnerOf returns the setup that says which tests a run collects, or nil.
+func runnerOf(run setting.Run) *setting.Setup {
+	if i := slices.IndexFunc(run.Setups, func(s *setting.Setup) bool { return s.Family.Subject == setting.TestFiles }); i >= 0 {
+		return run.Setups[i]
+	}
+	return nil
+}
+
+// findsTests reports whether a runner collects a test in a folder.
+func (c *comparison) findsTests(runner *setting.Setup, dir string) bool {
+	return slices.ContainsFunc(c.repo.Under(dir), func(file string) bool {
+		return runner.Family.Language.Has(file) && runner.Files.Has(file) && c.matters(runner.Family, file)
+	})
+}
+
+// idle reports whether a test runner was started in a package that has no test, of a repository that has some.
+func (c *comparison) idle(run setting.Run) bool {
+	runner := runnerOf(run)
+	holdsTests := func(file string) bool { return runner.Family.Language.Has(file) && c.matters(runner.Family, file) }
+	return runner != nil && run.Dir != "." && !slices.ContainsFunc(c.repo.Under(run.Dir), holdsTests) && slices.ContainsFunc(c.repo.Under("."), setting.IsTest)
 }
 
 // portedFrom reports whether the files that imported a tool all do without it now, while a check of its kind still runs.

@@ -260,7 +260,7 @@ func (f *follower) taskRunner(words []string, t trail) bool {
 		if b = f.book(f.tree.First(dir, "pyproject.toml"), nil); len(names) == 0 || b.byName[names[0]] == nil {
 			return len(words) > 2 && words[1] == "run" && f.command(words[2:], t) == nil
 		}
-	case "pre-commit", "prek":
+	case "pre-commit", "pre_commit", "prek":
 		if b, names = f.book(".pre-commit-config.yaml", nil), nil; !slices.Contains(words, "run") {
 			return true
 		}

@@ -166,8 +166,11 @@ func readPyproject(tree *source.Tree, b *book, _ map[string]string) {
 				return fallback
 			})
 			s := step{lines: []*value.Value{value.OfString(plain, line.Place)}}
-			if b.byName[plain] != nil && plain != script.Key {
-				s.call = plain
+			// A Hatch script names the others of its environment without it.
+			for _, name := range []string{plain, script.Key[:strings.Index(script.Key, ":")+1] + plain} {
+				if b.byName[name] != nil && name != script.Key {
+					s.call = name
+				}
 			}
 			if ignored := body.Get("ignore_fail"); ignored.True() || ignored.Str() == "return_zero" {
 				s.muted = originOf("ignore_fail", ignored)

@@ -88,7 +88,7 @@ var programs = []program{
 	{command: "flake8", kind: setting.Lint},
 	{command: "pylint", kind: setting.Lint, inert: "--list-msgs --generate-rcfile --generate-toml-config"},
 	{command: "pyflakes|pycodestyle|pydocstyle|bandit", kind: setting.Lint},
-	{command: "black|isort", kind: setting.Format, needs: "--check --check-only -c"},
+	{command: "black|blue|isort", kind: setting.Format, needs: "--check --check-only -c"},
 	{command: "go test|gotestsum|richgo test|gotest", kind: setting.Tests, tool: "go test", inert: "-c -n -list -test.list -count=0 -update"},
 	{command: "ginkgo", kind: setting.Tests},
 	{command: "go vet", kind: setting.Lint, inert: "-n -json"},
