@@ -3,6 +3,7 @@ package expression
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
@@ -18,9 +19,7 @@ func Legs(matrix *value.Value) []*value.Value {
 		return nil
 	}
 	axes := Axes(matrix)
-	legs := slices.DeleteFunc(Product(axes), func(leg *value.Value) bool {
-		return slices.ContainsFunc(matrix.Get("exclude").Elements(), func(row *value.Value) bool { return Matches(leg, row) })
-	})
+	legs := Without(Product(axes), matrix.Get("exclude"))
 	rows := matrix.Get("include").Elements()
 	if len(axes) == 0 && len(rows) > 0 {
 		legs = nil
@@ -45,6 +44,24 @@ func Legs(matrix *value.Value) []*value.Value {
 		}
 	}
 	return legs
+}
+
+// Settle returns a matrix with what fromJSON makes of each text that is known.
+func (c Context) Settle(matrix *value.Value) *value.Value {
+	if matrix.Is(value.Map) {
+		settled := &value.Value{Kind: value.Map, Fields: slices.Clone(matrix.Fields)}
+		for i, axis := range settled.Fields {
+			settled.Fields[i].Value = c.Settle(axis.Value)
+		}
+		return settled
+	}
+	if argument, isJSON := strings.CutPrefix(c.evaluate(matrix.Str()).Text, "fromjson("); isJSON && isComputed(matrix) {
+		text, err := strconv.Unquote(strings.TrimSuffix(argument, ")"))
+		if parsed, broken := value.JSON("", []byte(text)); err == nil && broken == nil && parsed != nil {
+			return parsed
+		}
+	}
+	return matrix
 }
 
 func isComputed(v *value.Value) bool { return strings.Contains(v.Str(), "${{") }
@@ -74,6 +91,13 @@ func Product(axes []value.Field) []*value.Value {
 		all = wider
 	}
 	return all
+}
+
+// Without takes out the legs that match one of some rows.
+func Without(legs []*value.Value, rows *value.Value) []*value.Value {
+	return slices.DeleteFunc(legs, func(leg *value.Value) bool {
+		return slices.ContainsFunc(rows.Elements(), func(row *value.Value) bool { return Matches(leg, row) })
+	})
 }
 
 // Matches reports whether a leg may have every value of a row.

@@ -52,9 +52,12 @@ func (j *job) action(written *value.Value, own setup) {
 	switch {
 	case j.local(uses).At("runs.steps") != nil && j.depth < maxCalls:
 		j.composite(j.local(uses), inputs, own)
-	case name == "actions-rs/cargo" && inputs.Get("use-cross") == nil:
+	case name == "actions-rs/cargo":
 		if toolchain := inputs.Get("toolchain"); toolchain != nil {
 			own = own.at("rust", j.fill(toolchain.Str()))
+		}
+		if cross := j.fill(inputs.Get("use-cross").Str()); cross != "" && cross != "false" {
+			own = own.with("cross", cross)
 		}
 		j.runs("cargo "+inputs.Get("command").Str()+" "+strings.ReplaceAll(inputs.Get("args").Str(), "\n", " "), session{setup: own})
 	case name == "pre-commit/action":
@@ -87,7 +90,8 @@ func (j *job) local(uses string) *value.Value {
 
 // composite reads the steps of a local action in its place. They do not take the job's defaults.
 func (j *job) composite(action, inputs *value.Value, own setup) {
-	inner := job{reader: j.reader, definition: action.Get("runs"), context: j.context, setup: own, depth: j.depth + 1}
+	inner := job{reader: j.reader, definition: action.Get("runs"), context: j.context, setup: own, within: j.within, depth: j.depth + 1}
+	j.calls[call{j.within, action}] = true
 	inner.knowProducers()
 	inner.know("inputs.", value.Merge(defaultsOf(action.Get("inputs")), inputs, false))
 	inner.add(action.At("runs.steps"))
@@ -111,6 +115,9 @@ func (j *job) setsUp(name, ref string, inputs *value.Value, s setup) setup {
 	}
 	for _, input := range inputs.Entries() {
 		content, key := j.fill(flat(input.Value)), strings.TrimSuffix(input.Key, "-file")
+		if key != input.Key {
+			content = cmp.Or(j.versionIn(path.Clean(content)), content)
+		}
 		switch {
 		case language(key) != "" || strings.HasSuffix(key, "version"):
 			s = s.at(cmp.Or(language(key), name), content)
@@ -121,6 +128,16 @@ func (j *job) setsUp(name, ref string, inputs *value.Value, s setup) setup {
 		}
 	}
 	return s
+}
+
+// versionIn returns the version that a set-up action reads from a file, or "".
+func (j *job) versionIn(file string) string {
+	if file == "go.mod" {
+		return declaredMinimums(j.tree)["go"]
+	} else if text := strings.TrimSpace(j.tree.Text(file)); isNumbered(text) {
+		return text
+	}
+	return ""
 }
 
 // use returns the step of an action that may check something. Its inputs are part

@@ -15,17 +15,32 @@ import (
 
 const (
 	// plainLaunchers start a command as it would start by itself.
-	plainLaunchers = "python -m|python3 -m|uv run|uv run --locked|uv run --frozen|poetry run|npx|pnpm exec"
+	plainLaunchers = "python -m|python3 -m|uv run|uv run --locked|uv run --frozen|poetry run|npx|pnpm exec|pnpm dlx|pnpx|pnx"
 	// featureFlags list Cargo features to turn on.
 	featureFlags = "--features --optional-deps"
 	// noise lists the flags that only change what a command prints.
 	noise = "--verbose --quiet --color=yes --color=always --batch-mode --no-transfer-progress -ntp --console=plain --no-daemon --stacktrace" +
-		" --show-diff-on-failure"
+		" --show-diff-on-failure --nocapture"
 	// exclusions lists the flags whose value a check leaves out.
 	exclusions = "--ignore= --ignore-glob= --deselect= --exclude= --skip= --ignore-pattern="
 	// reports lists how the flags start that only say how results are written down.
 	reports = "--durations= --junitxml= --junit-xml= --cov-report= --tb= -covermode= --output-format="
 )
+
+// synonyms gives the usual spelling of how a command starts.
+var synonyms = [...][2]string{
+	{"py.test", "pytest"}, {"npm t", "npm test"}, {"tox r", "tox run"}, {"pnpm add", "pnpm install"}, {"yarn add", "yarn install"},
+	{"bun add", "bun install"}, {"cargo binstall", "cargo install"}, {"apk update", "apk add"},
+}
+
+func respelled(words []string) []string {
+	for _, pair := range synonyms {
+		if start := strings.Fields(pair[0]); len(words) >= len(start) && slices.Equal(words[:len(start)], start) {
+			return append(strings.Fields(pair[1]), words[len(start):]...)
+		}
+	}
+	return words
+}
 
 // spellings returns a command in one spelling of its meaning: as several commands if it asks for several tasks.
 func spellings(words []string) (commands [][]string) {
@@ -35,9 +50,7 @@ func spellings(words []string) (commands [][]string) {
 			words = words[len(prefix):]
 		}
 	}
-	if words[0] == "py.test" {
-		words = append([]string{"pytest"}, words[1:]...)
-	}
+	words = respelled(words)
 	t := tighteningOf(words)
 	var plain []string
 	for i := 0; i < len(words); i++ {
@@ -59,6 +72,9 @@ func spellings(words []string) (commands [][]string) {
 		case i == 0 || !t.isNoise(words[i]) || t.mayTakeValue(words[i-1]):
 			plain = append(plain, words[i])
 		}
+	}
+	if len(plain) > 1 && plain[len(plain)-1] == "--" {
+		plain = plain[:len(plain)-1]
 	}
 	at := slices.Index(plain, "-e") + 1
 	if plain[0] != "tox" || at == 0 || at == len(plain) || strings.Contains(plain[at], "{") {

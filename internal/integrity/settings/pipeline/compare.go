@@ -17,15 +17,15 @@ type Comparison struct {
 	base, head *reader
 	retired    retired
 	now        []run
-	// asWritten and writtenOut index the steps of those runs by their program, without and with the tasks that they call.
-	asWritten  index
-	writtenOut func() index
+	after      indexes
 	editing    map[string]bool
+	old        map[string]*baseline
 }
 
 // Compare reads every CI definition as a change leaves it.
 func Compare(base, head *source.Tree, changed []change.File) *Comparison {
-	c := &Comparison{base: newReader(base), head: newReader(head), editing: map[string]bool{}}
+	releases := map[string]string{}
+	c := &Comparison{base: newReader(base, releases), head: newReader(head, releases), editing: map[string]bool{}, old: map[string]*baseline{}}
 	included := task.GitLabIncludes(head, ".gitlab-ci.yml")[1:]
 	for _, file := range head.Under(".") {
 		// A part of a GitLab pipeline runs only as the root includes it.
@@ -34,14 +34,7 @@ func Compare(base, head *source.Tree, changed []change.File) *Comparison {
 			c.now = append(c.now, c.head.runs(file)...)
 		}
 	}
-	c.asWritten, c.retired = indexOf(c.now), retiredBy(base, head, changed, c.now)
-	c.writtenOut = sync.OnceValue(func() index {
-		runs := slices.Clone(c.now)
-		for i := range runs {
-			runs[i].steps = c.head.allWrittenOut(runs[i].steps)
-		}
-		return indexOf(runs)
-	})
+	c.after, c.retired = c.head.indexes(c.now), retiredBy(base, head, changed, c.now)
 	return c
 }
 
@@ -77,14 +70,13 @@ func (c *Comparison) firstLoss(file string) *Loss {
 	if !c.head.tree.Has(file) && c.base.tree.Value(file).At("runs.steps") != nil {
 		return nil
 	}
-	old := c.base.runs(file)
-	for i := range old {
-		old[i] = old[i].judged()
-	}
-	before := indexOf(old)
+	// What jobs call is judged as a part of them, since they show what it is given and what comes after it.
+	callers := c.callers(file)
+	own := slices.DeleteFunc(slices.Clone(c.before(file).runs), func(r run) bool { return len(callers) > 0 && r.trigger.caller != "" })
+	old := slices.Concat(own, callers)
 	for i := range old {
 		for at, s := range old[i].steps {
-			if s.Checks && !c.excused(place{&old[i], at}) && !c.kept(place{&old[i], at}, before) {
+			if s.Checks && !c.excused(place{&old[i], at}) && !c.kept(place{&old[i], at}) {
 				return &Loss{old[i].job, "`" + shown(s.text) + "` may no longer run as it did"}
 			}
 		}
@@ -93,6 +85,42 @@ func (c *Comparison) firstLoss(file string) *Loss {
 		}
 	}
 	return nil
+}
+
+// baseline is what one definition established before the change.
+type baseline struct {
+	runs []run
+	indexes
+}
+
+func (c *Comparison) before(file string) *baseline {
+	if c.old[file] == nil {
+		runs := c.base.runs(file)
+		for i := range runs {
+			runs[i] = runs[i].judged()
+		}
+		c.old[file] = &baseline{runs, c.base.indexes(runs)}
+	}
+	return c.old[file]
+}
+
+// callers lists the runs of the baseline that call an action or a workflow.
+func (c *Comparison) callers(file string) (runs []run) {
+	callee := c.base.tree.Value(file)
+	if !slices.ContainsFunc(c.before(file).runs, func(r run) bool { return r.trigger.caller != "" }) {
+		return nil
+	}
+	for _, other := range c.base.tree.Under(".") {
+		if !task.IsWorkflow(other) {
+			continue
+		}
+		for _, r := range c.before(other).runs {
+			if c.base.calls[call{r.jobName, callee}] {
+				runs = append(runs, r)
+			}
+		}
+	}
+	return runs
 }
 
 var standIn = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{?x(?:[0-9a-f]{2}){5,}\}?`) })
@@ -140,7 +168,7 @@ func (c *Comparison) preparesDroppedLeg(old place) bool {
 func (c *Comparison) isHollowed(old run) bool {
 	stays := false
 	for _, now := range c.now {
-		if c.base.work++; now.file == old.file && now.job == old.job {
+		if c.base.work++; now.jobName == old.jobName {
 			if stays = true; slices.ContainsFunc(now.steps, step.checks) {
 				return false
 			}

@@ -19,7 +19,7 @@ type tightening struct {
 }
 
 var tightenings = []tightening{
-	{command: "go test", switches: "-race -shuffle=on -vet=all -benchmem -cover -count=1", starts: "-coverprofile=", noise: "-v", valued: "-bench", narrowing: "-short"},
+	{command: "go test", switches: "-race -shuffle=on -vet=all -benchmem -cover -coverpkg=./... -count=1", starts: "-coverprofile=", noise: "-v", valued: "-bench", narrowing: "-short"},
 	{command: "go", noise: "-v"},
 	{command: "cargo clippy", switches: cargoSwitches + " --tests --all-targets -Dwarnings", noise: "-v", starts: "-D"},
 	{command: "cargo", switches: cargoSwitches, noise: "-v"},

@@ -20,10 +20,10 @@ func (r *reader) workflow(file string, root *value.Value) (runs []run) {
 		j.setup = j.option("inputs", defaultsOf(root.Get("inputs")), j.fill).option("runs", without(action, "steps"), j.fill)
 		j.add(action.Get("steps"))
 		// Whatever calls it may check something next.
-		return []run{{file: file, trigger: trigger{event: "workflow_call", caller: file}, steps: append(j.steps, opaque("the steps of its caller", j.setup))}}
+		return []run{{jobName: jobName{file: file}, trigger: trigger{event: "workflow_call", caller: file}, steps: append(j.steps, opaque("the steps of its caller", j.setup))}}
 	}
 	for _, on := range triggers(file, root.Get("on")) {
-		runs = append(runs, job{reader: r, root: root}.runsOn(run{file: file, trigger: on})...)
+		runs = append(runs, job{reader: r, root: root}.runsOn(run{jobName: jobName{file: file}, trigger: on})...)
 	}
 	return runs
 }
@@ -34,16 +34,20 @@ func (j job) runsOn(template run) (runs []run) {
 		if j.full(setup{}) {
 			return nil
 		}
-		legs := expression.Legs(field.Value.At("strategy.matrix"))
+		j.context = expression.Of(template.trigger.event, nil)
+		j.knowInputs(template.trigger.event)
+		j.matrix = j.context.Settle(field.Value.At("strategy.matrix"))
+		legs := expression.Legs(j.matrix)
 		if legs == nil {
 			legs = []*value.Value{nil}
 		}
 		for _, leg := range legs {
 			one, own := j, template
 			one.definition, one.context = field.Value, expression.Of(template.trigger.event, leg)
-			one.knowInputs()
+			one.knowInputs(template.trigger.event)
 			if !one.full(one.setup) && one.start(leg, template.trigger) {
 				own.job = cmp.Or(template.job, field.Key)
+				one.within = own.jobName
 				runs = append(runs, one.called(own)...)
 				own.steps = one.all()
 				runs = append(runs, own)
@@ -87,8 +91,10 @@ func defaultsOf(inputs *value.Value) *value.Value {
 // job is a job of a workflow while its steps are read.
 type job struct {
 	*reader
-	root, definition *value.Value
-	context          expression.Context
+	root, definition, matrix *value.Value
+	// within names the job that the steps are part of.
+	within  jobName
+	context expression.Context
 	// setup is what the next step starts from.
 	setup
 	steps []step
@@ -120,9 +126,6 @@ func (j *job) start(leg *value.Value, on trigger) bool {
 	}
 	if on.caller != "" {
 		j.setup = j.option("inputs", defaultsOf(on.filters.Get("inputs")), j.fill)
-	}
-	if rights := writes(cmp.Or(j.definition.Get("permissions"), j.root.Get("permissions"))); rights != "" {
-		j.setup = j.with("permissions", rights)
 	}
 	j.leg(leg)
 	j.setup = j.limited(j.setup, "job", j.definition)
@@ -158,21 +161,9 @@ func item(v *value.Value) *value.Value {
 	return v
 }
 
-// writes lists the permissions that are more than reading.
-func writes(permissions *value.Value) string {
-	var rights []string
-	for _, right := range permissions.Entries() {
-		if right.Value.Str() == "write" {
-			rights = append(rights, right.Key)
-		}
-	}
-	slices.Sort(rights)
-	return strings.Join(rights, " ") + strings.TrimPrefix(permissions.Str(), "read-all")
-}
-
 // leg notes the values of a matrix that would otherwise leave no trace: those of an axis that no expression reads.
 func (j *job) leg(leg *value.Value) {
-	matrix := j.definition.At("strategy.matrix")
+	matrix := j.matrix
 	if leg == nil {
 		j.setup = j.with("matrix", flat(matrix))
 		return

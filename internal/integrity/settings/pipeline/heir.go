@@ -7,8 +7,9 @@ import (
 )
 
 // kept reports whether a check still runs: as it is written, or else command by command of the tasks that it calls.
-func (c *Comparison) kept(old place, before index) bool {
-	if c.found(old, before, c.asWritten) {
+func (c *Comparison) kept(old place) bool {
+	before := c.before(old.file)
+	if c.found(old, before.asWritten, c.after.asWritten) {
 		return true
 	}
 	out := *old.run
@@ -20,8 +21,7 @@ func (c *Comparison) kept(old place, before index) bool {
 		if !out.steps[at].Checks {
 			continue
 		}
-		// Its other legs are not written out, so it may not move to another version.
-		if checks = true; !c.found(place{&out, at}, nil, c.writtenOut()) {
+		if checks = true; !c.found(place{&out, at}, before.writtenOut(), c.after.writtenOut()) {
 			return false
 		}
 	}
@@ -51,12 +51,13 @@ func (c *Comparison) found(old place, before, after index) bool {
 	}
 	peers, heirs := following(others), following(candidates)
 	return len(peers) > 0 && slices.ContainsFunc(heirs, func(heir step) bool {
-		return !slices.ContainsFunc(c.shifted(s, heir), func(tool string) bool { return !c.mayShift(tool, s, heir, peers, heirs) })
+		return !slices.ContainsFunc(c.shifted(s, heir), func(tool string) bool { return !c.mayShift(tool, old, heir, peers, heirs) })
 	})
 }
 
 // mayShift reports whether a check may run on another version of a tool.
-func (c *Comparison) mayShift(tool string, old, now step, peers, heirs []step) bool {
+func (c *Comparison) mayShift(tool string, from place, now step, peers, heirs []step) bool {
+	old := from.step()
 	was, is := old.versions[tool], now.versions[tool]
 	if c.retired.unsupported(tool, was) {
 		return !later(was, is)
@@ -66,7 +67,7 @@ func (c *Comparison) mayShift(tool string, old, now step, peers, heirs []step) b
 		return later(is, was) || sameRelease(is, "latest")
 	}
 	// The least version must still build and pass its tests.
-	if least := c.retired.leastOf(tool); least != "" && sameRelease(was, least) {
+	if least := c.retired.leastOf(tool); least != "" && sameRelease(was, least) && !c.isOnLaterLeg(tool, from, peers) {
 		return false
 	}
 	versions := func(steps []step) (all []string) {
@@ -77,7 +78,23 @@ func (c *Comparison) mayShift(tool string, old, now step, peers, heirs []step) b
 		}
 		return all
 	}
+	// Which system "latest" stands for changes by itself.
+	if tool == "os" && was == "latest" {
+		return len(versions(heirs)) >= len(versions(peers))
+	}
 	return movesOn(was, is, versions(peers), versions(heirs))
+}
+
+// isOnLaterLeg reports whether a check other than the tests was kept to one version, while its job also ran on earlier ones.
+func (c *Comparison) isOnLaterLeg(tool string, old place, peers []step) bool {
+	was := old.step().versions[tool]
+	if old.step().Kind == setting.Tests || slices.ContainsFunc(peers, func(s step) bool { return s.versions[tool] != was }) {
+		return false
+	}
+	return slices.ContainsFunc(c.before(old.file).runs, func(r run) bool {
+		c.base.work++
+		return r.job == old.job && len(r.steps) > 0 && later(was, r.steps[len(r.steps)-1].versions[tool])
+	})
 }
 
 // follows reports whether a step runs as an old one did, on whichever versions: on

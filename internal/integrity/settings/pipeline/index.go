@@ -1,7 +1,9 @@
 package pipeline
 
 import (
+	"slices"
 	"strings"
+	"sync"
 )
 
 // place is a step within its run.
@@ -14,6 +16,22 @@ func (p place) step() step { return p.steps[p.at] }
 
 // index holds steps by their program, in groups that have one text.
 type index map[string][][]place
+
+// indexes holds the steps of some runs without and with the tasks that they call.
+type indexes struct {
+	asWritten  index
+	writtenOut func() index
+}
+
+func (r *reader) indexes(runs []run) indexes {
+	return indexes{indexOf(runs), sync.OnceValue(func() index {
+		runs := slices.Clone(runs)
+		for i := range runs {
+			runs[i].steps = r.allWrittenOut(runs[i].steps)
+		}
+		return indexOf(runs)
+	})}
+}
 
 func programOf(s step) string {
 	name, _, _ := strings.Cut(s.text, " ")

@@ -15,7 +15,7 @@ import (
 // idleVariables change only how a run is shown, how fast it is, or whom it reports to.
 const idleVariables = "FORCE_COLOR NO_COLOR PY_COLORS COLUMNS TERM CARGO_TERM_COLOR CARGO_TERM_VERBOSE CARGO_INCREMENTAL CARGO_NET_RETRY RUST_BACKTRACE" +
 	" PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE PIP_DISABLE_PIP_VERSION_CHECK PIP_NO_PYTHON_VERSION_WARNING PIP_CACHE_DIR UV_CACHE_DIR LABEL GO111MODULE" +
-	" DEBIAN_FRONTEND HUSKY DO_NOT_TRACK CODECOV_TOKEN COVERALLS_REPO_TOKEN COVERALLS_PARALLEL COVERALLS_FLAG_NAME"
+	" DEBIAN_FRONTEND HUSKY DO_NOT_TRACK GOTRACEBACK TOX_PARALLEL_NO_SPINNER"
 
 // loaders lists the variables that make any command run other code.
 const loaders = "env.BASH_ENV env.ENV env.PATH env.LD_PRELOAD env.NODE_OPTIONS env.PYTHONPATH"
@@ -45,14 +45,20 @@ func language(name string) string {
 
 func (s setup) variable(name, content string) setup {
 	switch {
-	case wordlist.Has(idleVariables, name):
+	case wordlist.Has(idleVariables, name), isAmong("CODECOV_ COVERALLS_", name):
 		return s
 	case language(name) != "" && isNumbered(content):
 		return s.at("env."+language(name), content)
-	case isNumbered(content) && (says(name, "nightly toolchain msrv") || strings.Contains(strings.ToLower(name), "version")):
+	case isNumbered(content) && namesVersion(name, content):
 		return s.at("env."+name, content)
 	}
+	s, content = s.releasesIn("env."+name, content)
 	return s.with("env."+name, content)
+}
+
+func namesVersion(name, number string) bool {
+	isOfLanguage := language(name[strings.LastIndexAny(name, "-_")+1:]) != "" && strings.Contains(number, ".")
+	return (isOfLanguage || says(name, "nightly toolchain msrv") || strings.Contains(strings.ToLower(name), "version")) && !says(name, yardsticks)
 }
 
 // variables sets those of a Map, each as a function fills it in.
@@ -67,7 +73,7 @@ func (s setup) variables(env *value.Value, fill func(string) string) setup {
 }
 
 var machine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(ubuntu|linux|macos|osx|windows)(?:-(latest|[\d.]+))?(-.+)?$`)
+	return regexp.MustCompile(`^(ubuntu|linux|macos|osx|windows)(?:-(latest|[\d.]+))?(?:-vs\d+|-\d+-?cores?)?(-.+)?$`)
 })
 
 // on sets the system from a runner's label.
@@ -204,7 +210,7 @@ func (c *Comparison) optionFollows(key, was string, options map[string]string) b
 		return c.head.tree.Has("Cargo.toml") && c.moreFeatures(was, now)
 	}
 	// These only ever stand in the way of a check.
-	return !has && (wordlist.Has("permissions env.secure", key) || strings.HasPrefix(key, "installer.--no-"))
+	return !has && (key == "env.secure" || strings.HasPrefix(key, "installer.--no-"))
 }
 
 // listsFeatures reports whether an option is a variable that is named as a list of Cargo features to turn on.

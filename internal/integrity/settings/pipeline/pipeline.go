@@ -20,10 +20,12 @@ import (
 
 // run is one job, in one leg of its matrix, on one event.
 type run struct {
-	file, job string
-	trigger   trigger
-	steps     []step
+	jobName
+	trigger trigger
+	steps   []step
 }
+
+type jobName struct{ file, job string }
 
 // step is one command or action of a run.
 type step struct {
@@ -85,14 +87,15 @@ type reader struct {
 	errexit bool
 	// releases gives the release that a comment names for an action at a commit.
 	releases map[string]string
+	calls    map[call]bool
 	// parts, roles and texts keep what is worked out for each leg again.
 	parts map[string][]shell.Part
 	roles map[string]task.Role
 	texts map[*value.Value]string
 }
 
-func newReader(tree *source.Tree) *reader {
-	return &reader{tree: tree, parts: map[string][]shell.Part{}, roles: map[string]task.Role{}, texts: map[*value.Value]string{}, releases: map[string]string{}}
+func newReader(tree *source.Tree, releases map[string]string) *reader {
+	return &reader{tree: tree, parts: map[string][]shell.Part{}, roles: map[string]task.Role{}, texts: map[*value.Value]string{}, calls: map[call]bool{}, releases: releases}
 }
 
 // spent counts the work of comparing a setup, and reports whether there has been too much.

@@ -8,6 +8,12 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
 )
 
+// call says that a job runs an action or a workflow of the repository, which is read in its place.
+type call struct {
+	caller jobName
+	callee *value.Value
+}
+
 // callee returns the workflow of the repository that a job calls, or nil.
 func (j *job) callee() *value.Value {
 	uses := j.definition.Get("uses").Str()
@@ -23,6 +29,7 @@ func (j *job) called(template run) []run {
 	if callee == nil {
 		return nil
 	}
+	j.calls[call{j.within, callee}] = true
 	inputs := &value.Value{Kind: value.Map}
 	for _, input := range callee.At("on.workflow_call.inputs").Entries() {
 		written := cmp.Or(j.definition.Get("with", input.Key), input.Value.Get("default"))
@@ -40,12 +47,16 @@ func (j *job) called(template run) []run {
 	return job{reader: j.reader, root: callee, setup: j.setup, inputs: inputs, depth: j.depth + 1}.runsOn(template)
 }
 
-// knowInputs adds a caller's inputs to the context, with their types.
-func (j *job) knowInputs() {
+// knowInputs adds a caller's inputs to the context, with their types. Most events give none.
+func (j *job) knowInputs(event string) {
 	outer, inputs := j.context, j.inputs
 	j.context = func(name string) *value.Value {
-		if key, has := strings.CutPrefix(name, "inputs."); has && inputs.Get(key) != nil {
+		key, isInput := strings.CutPrefix(name, "inputs.")
+		switch {
+		case isInput && inputs.Get(key) != nil:
 			return inputs.Get(key)
+		case isInput && event != "workflow_call" && event != "workflow_dispatch":
+			return &value.Value{Kind: value.Null}
 		}
 		return outer(name)
 	}

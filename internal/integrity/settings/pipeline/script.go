@@ -11,9 +11,11 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/expression"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/shell"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/task"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // session is a shell that runs scripts one after another. A script may change its folder and variables.
@@ -77,7 +79,7 @@ func (s *session) configures(part shell.Part) bool {
 		}
 	case strings.HasPrefix(line, "rustup default ") || strings.HasPrefix(line, "rustup override set "):
 		s.setup = s.at("rust", words[len(words)-1])
-	case len(part.Commands) == 0:
+	case len(part.Commands) == 0 && !strings.Contains(part.Text, "=("):
 		s.setup = s.assign(words)
 	default:
 		return false
@@ -131,9 +133,14 @@ func (s *session) command(part shell.Part, links []string) {
 	if words := own.expand(part.Words); len(words) > 0 && len(part.Commands) == 1 {
 		start := max(0, slices.IndexFunc(words, func(word string) bool { return !assignment().MatchString(word) }))
 		added.setup = own.assign(words[:start])
-		for _, added.words = range spellings(words[start:]) {
-			added.text = shell.Join(added.words)
-			s.steps = append(s.steps, added.unversioned())
+		commands := spellings(words[start:])
+		for _, added.words = range commands {
+			one := added
+			// Of several environments, tox passes over one whose interpreter is missing.
+			if one.text = shell.Join(one.words); len(commands) == 1 {
+				one = one.picksPython()
+			}
+			s.steps = append(s.steps, one.unversioned())
 		}
 		return
 	}
@@ -143,10 +150,16 @@ func (s *session) command(part shell.Part, links []string) {
 	s.steps = append(s.steps, added.unversioned())
 }
 
+const skipsTests = "-DskipTests -DskipTests=true -Dmaven.test.skip -Dmaven.test.skip=true"
+
 func (r *reader) role(words []string) task.Role {
 	key := strings.Join(words, "\x00")
 	if _, known := r.roles[key]; !known {
-		r.roles[key] = task.RoleOf(words)
+		role := task.RoleOf(respelled(words))
+		if role.Kind == setting.Tests && slices.ContainsFunc(words, func(word string) bool { return wordlist.Has(skipsTests, word) }) {
+			role.Kind = setting.Build
+		}
+		r.roles[key] = role
 	}
 	return r.roles[key]
 }

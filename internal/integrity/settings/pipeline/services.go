@@ -51,9 +51,9 @@ func (s setup) inherit(v *value.Value) setup {
 	return s
 }
 
-// legs lists the variables of each leg that a job's matrix gives it in GitLab, AppVeyor, Azure or CircleCI.
+// legs lists the variables of each leg that a job's matrix gives it in GitLab, AppVeyor or Azure.
 func legs(job *value.Value) (all []*value.Value) {
-	for _, row := range cmp.Or(job.At("parallel.matrix"), job.At("environment.matrix"), job.At("matrix.parameters")).Elements() {
+	for _, row := range cmp.Or(job.At("parallel.matrix"), job.At("environment.matrix")).Elements() {
 		all = append(all, expression.Product(row.Entries())...)
 	}
 	for _, named := range job.At("strategy.matrix").Entries() {
@@ -76,7 +76,7 @@ func (s setup) tolerating(leg, matrix *value.Value) setup {
 // jobs reads a job, or a pipeline or stage and the jobs within it.
 func (r *reader) jobs(template run, v *value.Value, outer setup) (runs []run) {
 	s := outer.inherit(v)
-	if rest := without(v.Get("matrix"), "parameters fast_finish allow_failures"); len(rest.Fields) > 0 {
+	if rest := without(v.Get("matrix"), "fast_finish allow_failures"); len(rest.Fields) > 0 {
 		s = s.with("matrix", flat(rest))
 	}
 	if inner := slices.Concat(v.Get("stages").Elements(), v.Get("jobs").Elements()); len(inner) > 0 {
@@ -122,10 +122,7 @@ func (r *reader) stepsOf(v *value.Value, s setup) []step {
 		}
 	}
 	for _, written := range v.Get("steps").Elements() {
-		name := written.Str()
-		if fields := written.Entries(); len(fields) == 1 {
-			name = fields[0].Key
-		}
+		name, _ := callOf(written)
 		steps := r.stepsOf(written, one.inherit(written))
 		if len(steps) == 0 && !wordlist.Has(idleSteps, name) {
 			steps = []step{opaque(flat(without(written, idleKeys))+written.Str(), one.setup)}
@@ -138,31 +135,14 @@ func (r *reader) stepsOf(v *value.Value, s setup) []step {
 // checkedOut is the setup of a service that fetches the code by itself.
 func checkedOut() setup { return setup{}.with("checkout", "done") }
 
-func (r *reader) service(file string, root *value.Value) (runs []run) {
-	template := run{file: file, trigger: trigger{event: anyChange}}
+func (r *reader) service(file string, root *value.Value) []run {
+	template := run{jobName: jobName{file: file}, trigger: trigger{event: anyChange}}
 	if r.errexit = path.Dir(file) == ".circleci"; strings.Contains(file, "appveyor") {
 		return r.jobs(template, root, checkedOut().on("windows"))
 	} else if !root.Get("jobs").Is(value.Map) {
 		return r.jobs(template, root, checkedOut())
 	}
-	// CircleCI runs the jobs that its workflows list. With none, it goes by their names.
-	shared := checkedOut().inherit(without(root, "workflows"))
-	for _, job := range root.Get("jobs").Entries() {
-		if template.job = job.Key; root.Get("workflows") == nil {
-			runs = append(runs, r.jobs(template, job.Value, shared.with("job", job.Key))...)
-		}
-	}
-	for _, workflow := range root.Get("workflows").Entries() {
-		for _, entry := range workflow.Value.Get("jobs").Elements() {
-			var given *value.Value
-			if template.job = entry.Str(); len(entry.Fields) > 0 {
-				template.job, given = entry.Fields[0].Key, entry.Fields[0].Value
-			}
-			job := cmp.Or(root.Get("jobs", template.job), &value.Value{Kind: value.Map, Fields: []value.Field{{Key: "orb", Value: value.OfString(template.job, entry.Place)}}})
-			runs = append(runs, r.jobs(template, value.Merge(job, given, false), shared.inherit(workflow.Value))...)
-		}
-	}
-	return runs
+	return r.circleCI(template, root)
 }
 
 func (r *reader) gitLab(file string, root *value.Value) (runs []run) {
@@ -182,10 +162,10 @@ func (r *reader) gitLab(file string, root *value.Value) (runs []run) {
 		if stage := job.Value.Get("stage").Str(); wordlist.Has(".pre .post", stage) {
 			s = s.given("stage: " + stage)
 		}
-		runs = append(runs, r.jobs(run{file: file, job: job.Key, trigger: trigger{event: anyChange}}, job.Value, s)...)
+		runs = append(runs, r.jobs(run{jobName: jobName{file, job.Key}, trigger: trigger{event: anyChange}}, job.Value, s)...)
 	}
 	if root.Get("include") != nil {
-		runs = append(runs, run{file: file, trigger: trigger{event: anyChange}, steps: []step{opaque("the included jobs", shared)}})
+		runs = append(runs, run{jobName: jobName{file: file}, trigger: trigger{event: anyChange}, steps: []step{opaque("the included jobs", shared)}})
 	}
 	return runs
 }

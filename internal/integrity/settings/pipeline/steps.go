@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/expression"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
@@ -18,7 +19,7 @@ func (j *job) add(list *value.Value) {
 		j.context = outer
 		j.know("env.", written.Get("env"))
 		conditions, runs := j.conditions(written)
-		if !runs || j.full(j.setup) {
+		if !runs || followsFailure(written) || j.full(j.setup) {
 			continue
 		}
 		own, first := j.limited(j.variables(written.Get("env"), outer.Fill).given(conditions...), "step", written), len(j.steps)
@@ -34,6 +35,12 @@ func (j *job) add(list *value.Value) {
 			j.steps[i].when += strings.Join(conditions, " ")
 		}
 	}
+}
+
+// followsFailure reports whether a step runs only once its job has failed.
+func followsFailure(step *value.Value) bool {
+	condition := expression.Bare(step.Get("if").Str())
+	return strings.HasPrefix(condition+" && ", "failure() && ") && !strings.Contains(condition, "||")
 }
 
 func (j *job) script(written *value.Value, own setup) {

@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/expression"
@@ -44,12 +43,12 @@ func (r *reader) travis(file string, root *value.Value) (runs []run) {
 		}
 		if job.Get("script") == nil {
 			script := cmp.Or(task.TravisScript(r.tree, job.Get("language")), value.OfString("default-script "+job.Get("language").Str(), value.Place{}))
-			job = value.Merge(job, &value.Value{Kind: value.Map, Fields: []value.Field{{Key: "script", Value: script}}}, false)
+			job = value.Merge(job, mapOf("script", script), false)
 		}
 		if r.full(s) {
 			return nil
 		}
-		runs = append(runs, run{file: file, job: job.Get("stage").Str(), trigger: on, steps: r.stepsOf(job, s)})
+		runs = append(runs, run{jobName: jobName{file, job.Get("stage").Str()}, trigger: on, steps: r.stepsOf(job, s)})
 	}
 	return runs
 }
@@ -75,13 +74,11 @@ func travisLegs(root, matrix *value.Value) []*value.Value {
 	if len(legs) == 1 && len(rows) > 0 {
 		legs = nil
 	}
-	legs = slices.DeleteFunc(legs, func(leg *value.Value) bool {
-		return slices.ContainsFunc(matrix.Get("exclude").Elements(), func(row *value.Value) bool { return expression.Matches(leg, row) })
-	})
+	legs = expression.Without(legs, matrix.Get("exclude"))
 	for _, row := range rows {
 		// It stays in the stage of the job above it.
 		if stage := row.Get("stage"); stage != nil {
-			first = value.Merge(first, &value.Value{Kind: value.Map, Fields: []value.Field{{Key: "stage", Value: stage}}}, false)
+			first = value.Merge(first, mapOf("stage", stage), false)
 		}
 		legs = append(legs, value.Merge(first, row, false))
 	}

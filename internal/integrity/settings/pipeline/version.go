@@ -11,8 +11,10 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
+const preRelease = `(?:-(?:dev|rc|alpha|beta|ea|canary|experimental|next)[\w.]*(?:-[0-9a-f]{7,})*)?`
+
 var numbered = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(v|pypy-?|(?:open|oracle)jdk)?(\d{1,4}(?:[._]\d+){0,2})(?:\.[x*])?(?:-(?:dev|rc|alpha|beta|ea)[\w.]*)?$`)
+	return regexp.MustCompile(`^(v|~|pypy-?|(?:open|oracle)jdk)?(\d{1,4}(?:[._]\d+){0,2})(?:\.[x*])?` + preRelease + `$`)
 })
 
 // datedNightly starts the name of one of Rust's nightly releases.
@@ -29,6 +31,10 @@ const latest = "v99999999"
 func release(text string) (family, version string) {
 	if text == "" || wordlist.Has("latest stable * node current 1.x 3.x", text) || strings.HasPrefix(text, "^1") {
 		return "", latest
+	}
+	// A range gives its last release.
+	if _, last, isRange := strings.Cut(text, " - "); isRange {
+		text = last
 	}
 	match := numbered().FindStringSubmatch(text)
 	switch {
@@ -59,24 +65,6 @@ func sameRelease(a, b string) bool {
 func later(a, than string) bool {
 	sign, ordered := order(a, than)
 	return ordered && sign > 0
-}
-
-// unversioned takes out of a step the names that only repeat its version of Python, as "py312" does.
-func (s step) unversioned() step {
-	_, version := release(s.versions["python"])
-	if version == latest {
-		return s
-	}
-	dotted := strings.TrimPrefix(semver.MajorMinor(version), "v")
-	plain := strings.NewReplacer("py"+dotted, "py", "py"+strings.ReplaceAll(dotted, ".", ""), "py", "python"+dotted, "python", " "+dotted+" ", " VERSION ")
-	s.text, s.words = plain.Replace(s.text), slices.Clone(s.words)
-	for i, word := range s.words {
-		s.words[i] = plain.Replace(word)
-	}
-	if name, has := s.options["env.TOXENV"]; has {
-		s.setup = s.with("env.TOXENV", plain.Replace(name))
-	}
-	return s
 }
 
 // shifted lists the tools whose versions differ between two steps.
