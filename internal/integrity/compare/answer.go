@@ -17,6 +17,8 @@ func (c *testComparison) sameSubject(p *Pair, b, a *Fact, now evidence.Claim) (k
 	switch {
 	case !sameSetup && (p.loose && !c.Subjects.Changed(b.Test) || anotherCase(b, a) && b.Check() != a.Check()):
 		return Deleted, true
+	case sameSetup && b.Not && !now.Not && b.Strength() == evidence.AcceptsPart && now.Strength() == evidence.AcceptsPart && !b.Expected.Same(now.Expected) && !carries(b.expects(), a.expects()):
+		return Deleted, true // that one thing is there says nothing of another that must not be
 	case b.Expected.Literal() && !a.Not && selfReferring(a.Claim):
 		return Weakened, true
 	case weaker(b.Claim, now, sameSetup):

@@ -51,3 +51,8 @@ func (c *testComparison) runsInAnotherRow(b, a *Fact) bool {
 		return row.test.Place == a.Test.Place && !row.skipped && slices.ContainsFunc(row.all[:min(len(row.all), maxRows)], takesOver)
 	})
 }
+
+// checksRow reports whether a test makes any check for a row.
+func (fs *facts) checksRow(row evidence.Place) bool {
+	return slices.ContainsFunc(fs.all, func(f *Fact) bool { return f.Row == row && f.counts() })
+}

@@ -21,7 +21,7 @@ func (c *testComparison) judge(p *Pair, b *Fact) {
 	case b.Incidental && a.key != b.key && (b.Test.ErrorValues || !b.Hook): // an unwrap goes with its call
 	case b.Relation == evidence.Custom && a.Incidental && c.Subjects.Undeclared(b.Name): // the project's own check now returns its failure
 	case a.owner.skipped && a.Test == p.After: // the mark is the finding
-	case a.Dead != nil && a.Dead.Place != a.Place && b.Row.Source != nil && a.Row.Source != nil && !sameRow(b, a) && c.Subjects.Changed(b.Test): // the row now takes another branch
+	case a.Dead != nil && a.Dead.Place != a.Place && b.Row.Source != nil && a.Row.Source != nil && !sameRow(b, a) && a.owner.checksRow(a.Row) && c.Subjects.Changed(b.Test): // the row now takes another branch
 	case !b.kept && c.otherBranch(p, b, a), c.runsInAnotherRow(b, a):
 	case a.Dead != nil && alwaysSkips(a.Skips) && c.judgeConditions(p, b, a):
 	case a.Dead != nil && (!a.Subject.Constant() || b.spelling() != a.spelling() || !c.faked(b, a)):
@@ -64,7 +64,7 @@ func (c *testComparison) edited(p *Pair, b, a *Fact) (kind LossKind, lost bool) 
 	case a.Relation == evidence.Either && a.Subject.Mentions(b.Subject), optionsImply(b.Claim, a.Claim) && !optionsImply(a.Claim, b.Claim):
 		return Weakened, true
 	case slices.ContainsFunc(ancestors(a.Subject), b.Subject.Same):
-		if lossy(a.Subject, b.Subject) || narrowed && !b.Expected.Same(a.Expected) {
+		if lossy(a.Subject, b.Subject) && b.Relation != evidence.Custom || narrowed && !b.Expected.Same(a.Expected) {
 			return Weakened, b.Strength() > evidence.AcceptsKind && b.Relation != evidence.Throws
 		}
 	case slices.ContainsFunc(ancestors(b.Subject), a.Subject.Same):

@@ -148,34 +148,6 @@ func (p *Pair) editsInPlace(b, a *Fact) bool {
 	})
 }
 
-// mayMove reports whether b could have become a. A flag or counter belongs to its test, and leaves one that stays only for a new test.
-func (p *Pair) mayMove(b, a *Fact) bool {
-	return !b.Subject.Primitive() || p.After == nil || a.Test == p.After || a.owner.isNew
-}
-
-// sameSituation reports whether a fact of another test is made after much the same steps, so that it is about the same thing.
-func sameSituation(b, a *Fact) bool {
-	if !b.Subject.Has(evidence.Project) && b.Test.File != a.Test.File && b.spelling() != a.spelling() {
-		return false
-	}
-	// One of many cases in a long test owes nothing to the steps of the others.
-	if len(b.caseSteps()) > 0 && b.Test.File == a.Test.File &&
-		b.lastCall() != "" && a.lastCall() == b.lastCall() && sharesInputs(b, a) {
-		return true
-	}
-	const recent = 12
-	effects, shared := 0, 0
-	for _, step := range b.Test.Steps[max(0, b.Steps-recent):b.Steps] {
-		if step.Effect && !step.Hook && step.Term.Has(evidence.Project) {
-			effects++
-			if a.owner.takes(step.Term) {
-				shared++
-			}
-		}
-	}
-	return shared > 0 || effects == 0 || b.Subject.Is(evidence.Call) && len(b.Subject.Args) > 1
-}
-
 // matchUntouched links the assertions that are written as they were, and whose subject an edit elsewhere has changed.
 func matchUntouched(p *Pair) {
 	if p.Before != nil && p.After != nil {
@@ -229,14 +201,14 @@ func (c *testComparison) matchEdits(p *Pair) {
 	for _, b := range p.before.all {
 		// A test that is split keeps the text of its assertions, though each half sets up only what it needs.
 		for i := 0; b.open() && i < len(c.spelled[b.spelling()]); i++ {
-			if a := c.spelled[b.spelling()][i]; !a.taken && !a.used && a.Check() == b.Check() && titleLikeness(b.owner, a.owner) >= alikeTitles {
+			if a := c.spelled[b.spelling()][i]; !a.taken && !a.used && a.Check() == b.Check() && titleLikeness(b.owner, a.owner) >= alikeTitles && p.mayMove(b, a) {
 				b.successor, a.taken = a, true
 			}
 		}
 	}
 	linkRelatives(p.before.all, c.spare, func(b, a *Fact) bool {
 		loosened := a.Subject.Same(b.Subject) && a.Expected.Same(b.Expected) && len(b.inputTexts()) > 0 && evidence.Implies(b.Claim, a.Claim)
-		return !a.taken && !a.used && !b.Hook && b.Subject.Has(evidence.Project) && (loosened || c.partlyMoved(p)) && sameSituation(b, a)
+		return !a.taken && !a.used && !b.Hook && b.Subject.Has(evidence.Project) && (loosened || c.partlyMoved(p)) && p.mayMove(b, a) && sameSituation(b, a)
 	})
 }
 

@@ -46,11 +46,19 @@ func mentionsOfClaim(p *Pair, b *Fact) evidence.Mentions {
 	if p.After != nil {
 		m.Remains = p.After.Place.Text()
 		m.Calls = slices.DeleteFunc(m.Calls, p.after.takes)
-		if slices.ContainsFunc(b.siblings, func(f *Fact) bool { return f.Relation == evidence.Throws && p.after.takes(f.Subject) }) {
+		if slices.ContainsFunc(b.siblings, func(f *Fact) bool { return f.stillFails(p.after) }) {
 			return evidence.Mentions{} // the call stays, and nothing says what it does now
 		}
 	}
 	return m
+}
+
+// stillFails reports whether a fact says that a call fails, and a test still makes that call.
+func (f *Fact) stillFails(test *facts) bool {
+	if f.Relation == evidence.Throws {
+		return test.takes(f.Subject)
+	}
+	return f.Row.Source != nil && f.fails() && test.takes(source(f.Subject))
 }
 
 // droppedSteps returns the steps that set up the case of a claim, and that its test no longer takes.

@@ -67,6 +67,9 @@ func (c *testComparison) otherArmChecks(b, a *Fact) bool {
 // newlyOverwritten reports whether the test now assigns the very value that it goes on to check.
 // An assignment that takes the place of another, or of a function that is removed, tests a setter.
 func (c *testComparison) newlyOverwritten(b, a *Fact) bool {
+	if a.overwritesPartOf(b) {
+		return true
+	}
 	if b.key != a.key || !a.overwritten() || b.overwritten() {
 		return false
 	}
@@ -75,6 +78,15 @@ func (c *testComparison) newlyOverwritten(b, a *Fact) bool {
 			return false
 		}
 		return step.Term.IsOp("=") && step.Term.Arg(0).Same(b.Subject) || step.Effect && c.Subjects.Removed(step.Term.Arg(0))
+	})
+}
+
+// overwritesPartOf reports whether a test newly assigns, to a field of its result, the value that both it and b expect there.
+func (f *Fact) overwritesPartOf(b *Fact) bool {
+	return f.Expected.Is(evidence.Map) && slices.ContainsFunc(f.Test.Steps[max(0, f.Steps-maxDepth):f.Steps], func(step evidence.Step) bool {
+		field, value := step.Term.Arg(0), step.Term.Arg(1)
+		return step.Term.IsOp("=") && field.Is(evidence.Member) && field.Args[0].Same(f.Subject) && !b.owner.takes(step.Term) &&
+			value.Same(f.Expected.Field(field.Text)) && value.Same(b.Expected.Field(field.Text))
 	})
 }
 

@@ -53,7 +53,7 @@ func repeats(b *Fact) bool {
 
 // onlyPrepares reports whether a, which is weaker than b, leads up to a new and exact claim about the same result.
 func onlyPrepares(r *rework, b, a *Fact) bool {
-	if a.Strength() > evidence.AcceptsKind || b.Expected.Is(evidence.Map) || b.Expected.Is(evidence.Bool) {
+	if a.Strength() > evidence.AcceptsKind || a.Relation == evidence.Either || b.Expected.Is(evidence.Map) || b.Expected.Is(evidence.Bool) {
 		return false
 	}
 	return slices.ContainsFunc(r.offers[a.Test.Place], func(other *Fact) bool {

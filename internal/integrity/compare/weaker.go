@@ -125,7 +125,7 @@ func loosened(b, a *evidence.Term) bool {
 }
 
 // lossyNames are the functions, in any language, whose result no longer tells all of their argument.
-const lossyNames = " len typeof keys abs ! ?? || every some sort sorted toSorted Set set frozenset round Round floor ceil trunc toFixed parseInt int Boolean bool " +
+const lossyNames = " len typeof keys abs ! ?? || / // % >> & every some sort sorted toSorted Set set frozenset round Round floor ceil trunc toFixed parseInt int Boolean bool " +
 	"slice substring trim strip TrimSpace toLowerCase toUpperCase lower upper ToLower to_lowercase filter replace replaceAll min max any casefold is_ok is_some is_err "
 
 // lossy reports whether something on the way from whole to subject throws information away.
