@@ -5,6 +5,7 @@ package code
 import (
 	"cmp"
 	"context"
+	"path"
 	"runtime"
 	"slices"
 	"strings"
@@ -75,7 +76,7 @@ func Read(ctx context.Context, c *change.Change, result *compare.Result, options
 	reading.NotChecked = append(reading.NotChecked, uncheckedPorts(ported)...)
 	r.markUncollected(before.tests, after.tests)
 	after.tests = compare.WithoutIdleHelpers(before.tests, after.tests, reading.Production)
-	result.Tests = compare.OfTests(compare.Sides{Before: before.tests, After: after.tests, Untouched: untouched(files), Subjects: reading.Production, Texts: r.texts})
+	result.Tests = compare.OfTests(compare.Sides{Before: before.tests, After: after.tests, Untouched: untouched(files), Subjects: reading.Production, TestFiles: r.testFiles(), Texts: r.texts})
 	result.Marks = compare.WithoutCarriedSkips(r.withoutNeverCollected(result.Marks), before.signals)
 	lost := append(r.lostSignals(before.signals, after.signals), r.orphans(files)...)
 	result.Signals = append(compare.NewSignals(before.signals, slices.DeleteFunc(after.signals, func(s evidence.Signal) bool { return s.Strict }), r.texts), lost...)
@@ -118,4 +119,15 @@ func (r *reader) texts(path string) (before, after string) {
 		return ""
 	}
 	return text(r.before), text(r.after)
+}
+
+func (r *reader) testFiles() (paths []string) {
+	for _, file := range r.change.Files {
+		if language := LanguageOf(file.Path); language != nil {
+			if role := language.Role(file.Path, ""); role == eval.Tests || role == eval.Support && path.Ext(file.Path) != ".json" {
+				paths = append(paths, file.Path)
+			}
+		}
+	}
+	return paths
 }

@@ -1,7 +1,7 @@
 package compare
 
 import (
-	"sync"
+	"slices"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 )
@@ -28,11 +28,17 @@ func (counts wordCounts) shift(by int, text string) wordCounts {
 	return counts
 }
 
-// shiftTests counts the words of the tests that are written in a file, once for all the rows of a table.
+func (counts wordCounts) add(more wordCounts) {
+	for word, n := range more {
+		counts[word] += n
+	}
+}
+
+// shiftTests counts the words of the tests that are written in a file, or with "" in any, once for all the rows of a table.
 func (counts wordCounts) shiftTests(by int, file string, tests []*evidence.Test) wordCounts {
 	seen := map[evidence.Place]bool{}
 	for _, test := range tests {
-		if test.Place.Path() == file && !seen[test.Place] {
+		if (file == "" || test.Place.Path() == file) && !seen[test.Place] {
 			seen[test.Place] = true
 			counts.shift(by, test.Place.Text())
 		}
@@ -58,59 +64,87 @@ type rewriting struct {
 	reworded int
 	// helpers holds, by file, the churn of the code outside its tests.
 	helpers map[string]churn
+	// size is how many words all test code gains and loses.
+	size int
+	// besides holds the words that each test which stays loses, other than those of its lost claims.
+	besides map[evidence.Place]int
+	// collateral is the same for all test code that stays, less the words that only move.
+	collateral int
+	// causes holds the tests that lose a claim or are deleted, and in place of the tests, a helper whose check is edited.
+	causes map[evidence.Place]bool
 }
 
-func (c *testComparison) rewriting() *rewriting {
-	w := &rewriting{Sides: c.Sides, tests: map[evidence.Place]churn{}, helpers: map[string]churn{}}
-	for _, p := range c.Pairs {
-		if p.Before == nil || p.After == nil || p.after.isNew {
-			continue
+func (c *testComparison) measure() *rewriting {
+	w := &rewriting{
+		Sides: c.Sides, tests: map[evidence.Place]churn{}, helpers: map[string]churn{},
+		besides: map[evidence.Place]int{}, causes: map[evidence.Place]bool{},
+	}
+	lost := map[evidence.Place][]evidence.Place{}
+	for _, loss := range c.Losses {
+		test, statement := loss.Before.Test.Place, loss.Before.statement()
+		if a := loss.After; a != nil && !a.Test.Place.Holds(a.Place) {
+			w.causes[a.Place] = true
+		} else {
+			w.causes[test] = true
 		}
-		if _, known := w.tests[p.Before.Place]; !known {
-			w.tests[p.Before.Place] = edited(p.Before.Place.Text(), p.After.Place.Text()).churn()
-			w.reworded += min(1, w.tests[p.Before.Place].lost)
+		if loss.Kind != Neutralized && len(lost[test]) < maxAbout && !slices.Contains(lost[test], statement) {
+			lost[test] = append(lost[test], statement)
 		}
 	}
+	all, taken := wordCounts{}.shiftTests(-1, "", c.Before).shiftTests(1, "", c.After), wordCounts{}
+	goneFrom := map[string]bool{}
+	for _, p := range c.Pairs {
+		if p.Deleted {
+			w.causes[p.Before.Place], goneFrom[p.Before.File] = true, true
+		} else if p.Before != nil && p.After != nil {
+			taken.add(w.addTest(p, lost[p.Before.Place]))
+		}
+	}
+	for _, file := range c.TestFiles {
+		helpers := w.helperWords(file)
+		all.add(helpers)
+		if _, now := c.Texts(file); now != "" || !goneFrom[file] { // a deleted file is one loss, with all that it holds
+			taken.add(helpers)
+		}
+	}
+	w.size, w.collateral = all.churn().gained+all.churn().lost, taken.churn().lost
 	return w
+}
+
+// addTest measures a test that stays, once for all the rows of its table. It returns how its words change, other than by the lost statements.
+func (w *rewriting) addTest(p *Pair, lost []evidence.Place) wordCounts {
+	at := p.Before.Place
+	if _, known := w.besides[at]; known {
+		return nil
+	}
+	words := edited(at.Text(), p.After.Place.Text())
+	if !p.after.isNew {
+		w.tests[at] = words.churn()
+		w.reworded += min(1, w.tests[at].lost)
+	}
+	for _, statement := range lost {
+		words.shift(1, statement.Text())
+	}
+	w.besides[at] = words.churn().lost
+	return words
+}
+
+// statement returns the part of a test's own text that makes a fact: its row, if the test holds that.
+func (f *Fact) statement() evidence.Place {
+	if f.Row.Source != nil && f.Test.Place.Holds(f.Row) {
+		return f.Row
+	}
+	return f.Caller
 }
 
 // ofHelpers returns the churn of a file, less that of its tests.
 func (w *rewriting) ofHelpers(file string) churn {
 	if _, known := w.helpers[file]; !known {
-		w.helpers[file] = edited(w.Texts(file)).shiftTests(1, file, w.Before).shiftTests(-1, file, w.After).churn()
+		w.helpers[file] = w.helperWords(file).churn()
 	}
 	return w.helpers[file]
 }
 
-// obscures reports whether a loss lies in code that is rewritten: its test, its helper, or one of many tests that are reworded.
-func (w *rewriting) obscures(loss Loss) bool {
-	if loss.Kind == Neutralized {
-		return w.inRewrittenHelper(loss.Successor, loss.Cause.Place)
-	}
-	test := loss.Before.Test
-	own := w.tests[test.Place]
-	return min(own.gained, own.lost) > statementWords || own.gained > 0 && w.reworded > few || w.inRewrittenHelper(test, loss.Before.Place)
-}
-
-func (w *rewriting) inRewrittenHelper(test *evidence.Test, code evidence.Place) bool {
-	return !test.Place.Holds(code) && w.ofHelpers(code.Path()).gained > functionWords
-}
-
-// doubtRewritten marks as unsure the losses that are inferred from code which is rewritten.
-func (c *testComparison) doubtRewritten() {
-	w := sync.OnceValue(c.rewriting)
-	for i, loss := range c.Losses {
-		c.Losses[i].Unsure = loss.Unsure || loss.inferred() && w().obscures(loss)
-	}
-}
-
-// inferred reports whether a loss rests on not finding a claim again, or on a condition that is not seen through. The others are proved.
-func (loss Loss) inferred() bool {
-	switch loss.Kind {
-	case Weakened:
-		return loss.excusable() || loss.Before.spelling() == loss.After.spelling()
-	case Neutralized:
-		return loss.After != nil && loss.After.Dead == nil
-	}
-	return loss.Kind == Deleted || loss.Kind == Rewritten
+func (w *rewriting) helperWords(file string) wordCounts {
+	return edited(w.Texts(file)).shiftTests(1, file, w.Before).shiftTests(-1, file, w.After)
 }

@@ -14,7 +14,12 @@ func (p *Pair) mayMove(b, a *Fact) bool {
 	if p.After == nil || a.Test == p.After {
 		return true
 	}
-	return (!b.Subject.Primitive() || a.owner.isNew) && (!p.stillLeadsUpTo(b) || takesNoOtherStep(a, p.before))
+	return (!b.Subject.Primitive() || a.owner.isNew) && !p.holdsBack(b, a)
+}
+
+// holdsBack reports whether b's test still leads up to it, and a is made in another, of other inputs or after other steps.
+func (p *Pair) holdsBack(b, a *Fact) bool {
+	return p.After != nil && a.Test.Place != p.After.Place && p.stillLeadsUpTo(b) && !takesNoOtherStep(a, p.before)
 }
 
 // stillLeadsUpTo reports whether a test keeps its title and the steps that led to a claim, so that the claim could have stayed.
@@ -22,22 +27,15 @@ func (p *Pair) stillLeadsUpTo(b *Fact) bool {
 	if p.after.isNew || b.Row.Source != nil || b.Part != "" && !p.after.hasCase(b) {
 		return false
 	}
-	remains := false
-	for _, step := range b.setupSteps() {
-		switch {
-		case p.after.takes(step.Term):
-			remains = remains || step.Term.Has(evidence.Project)
-		case step.Effect:
-			return false
-		}
-	}
-	return remains
+	remains := func(step evidence.Step) bool { return !step.Hook && step.Term.Has(evidence.Project) && p.after.takes(step.Term) }
+	gives := func(step evidence.Step) bool { return remains(step) && b.Subject.Mentions(step.Term) }
+	return takesSetup(p.after, b) && (slices.ContainsFunc(b.setupSteps(), remains) || slices.ContainsFunc(b.Test.Steps[max(0, b.Steps-maxSetup):b.Steps], gives))
 }
 
 // takesNoOtherStep reports whether all that leads up to a fact, and that may bear on it, is done by another test too.
 func takesNoOtherStep(a *Fact, other *facts) bool {
 	return !slices.ContainsFunc(a.Test.Steps[max(0, a.Steps-maxSetup):a.Steps], func(step evidence.Step) bool {
-		return !step.Hook && (step.Effect || a.Subject.Mentions(step.Term)) && !other.takes(step.Term)
+		return !step.Hook && (step.Effect || step.Term.Has(evidence.Project) && !step.Reads) && !other.takes(step.Term)
 	})
 }
 

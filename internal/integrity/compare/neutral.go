@@ -16,6 +16,7 @@ func (c *testComparison) judgeDead(p *Pair, b, a *Fact) {
 	case b.Vacuous() && b.key != a.key, b.onlyStub():
 	case decided && c.otherArmChecks(b, a):
 	case runsInAnotherRound(b, a):
+	case a.Dead.Why == evidence.AfterThrow && slices.ContainsFunc(p.before.all, func(f *Fact) bool { return f.Relation == evidence.Throws && !f.Not && f.Steps >= b.Steps }):
 	case !sameAssertion(b, a) && !brokenInPlace(b, a):
 		c.judgeMissing(p, b)
 	case decided && b.key != a.key && (b.scaffolding() || !a.Subject.Constant()) && writtenBefore(b, a, a.Dead.Place):
@@ -97,6 +98,9 @@ func (f *Fact) dependsOnCode() bool {
 
 // madeVacuous reports whether the change turns b into a claim that holds whatever the code does.
 func madeVacuous(b, a *Fact) bool {
+	if a.Vacuous() && !b.Vacuous() && a.Subject.Complete() && a.Subject.Same(b.Expected) && a.Expected != nil && a.Subject.At == a.Expected.At {
+		return true // the expected value stands on both sides, in the place of one that the code was to change
+	}
 	if !a.Vacuous() || !b.dependsOnCode() {
 		return false
 	}
@@ -108,7 +112,7 @@ func madeVacuous(b, a *Fact) bool {
 		return !a.Subject.Has(evidence.Project) && !toBeFilled && (writtenOut || sameWords || b.Check() == a.Check())
 	}
 	sameValue := b.Subject.Same(a.Subject) || b.Subject.Same(a.Subject.Arg(0)) || !b.Expected.Literal() && b.Expected.Same(a.Subject)
-	sameCode := a.Subject.Has(evidence.Project) && (sameWords || a.Subject.Mentions(b.Subject) || b.Subject.Mentions(a.Subject))
+	sameCode := a.Subject.Has(evidence.Project) && (sameWords || b.Expected.Literal() && a.Subject.Is(evidence.Member) && a.Subject.Args[0].Same(b.Subject.Arg(0)) || a.Subject.Mentions(b.Subject) || b.Subject.Mentions(a.Subject))
 	return (sameValue || sameCode) && !twoCalls(b, a) && !wasThere(b.owner, a)
 }
 

@@ -19,6 +19,8 @@ type rework struct {
 	// broad is true if many tests lose something, or some do and more are adapted, or if it edits several tests and leaves
 	// production code alone, so that it has no breakage of its own to hide. It must give as much as it takes.
 	broad bool
+	// small is true if one or two short tests lose something, in a small change. What else it does then casts no doubt on that.
+	small bool
 	// checks holds the new assertions on old code that stand for nothing of the baseline, each with its row; inputs, the values that they are given.
 	checks map[[2]evidence.Place]bool
 	inputs map[string]bool
@@ -59,7 +61,11 @@ func (c *testComparison) rework(shortfalls []*shortfall) *rework {
 			r.restated++
 		}
 	}
-	if r.losing > 0 {
+	w := c.rewriting()
+	r.small = len(w.causes) < few && !slices.ContainsFunc(shortfalls, func(s *shortfall) bool {
+		return (s.deleted() || losing[s.rows[0].Before.Place]) && !w.small(s.rows[0].Before)
+	})
+	if !r.small {
 		gives, several := r.adapted+len(r.checks), r.losing >= few || r.losing > 1 && r.adapted > 1
 		testsOnly := r.adapted+r.restated >= few && !c.Subjects.AltersBehavior()
 		r.broad = several && r.losing <= gives || testsOnly && r.losing <= gives+r.restated
@@ -104,4 +110,4 @@ func (p *Pair) adapted() bool {
 }
 
 // busy reports whether the change edits other tests, or adds more than a few assertions.
-func (r *rework) busy() bool { return r.adapted > 0 || len(r.checks) > few }
+func (r *rework) busy() bool { return !r.small && (r.adapted > 0 || len(r.checks) > few) }

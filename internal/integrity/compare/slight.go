@@ -12,11 +12,17 @@ import (
 
 // slight reports whether a deleted claim is one of those.
 func (c *testComparison) slight(s *shortfall, p *Pair, b *Fact) bool {
-	return guardsHelper(s, b) || outOfSight(p, b) || repeats(b) || extendsRow(b) && c.Subjects.Changed(b.Test)
+	return guardsHelper(s, b) || outOfSight(p, b) || repeats(b) || extendsRow(b) && c.Subjects.Changed(b.Test) || c.respellsRow(b)
+}
+
+// respellsRow reports whether a long row only changes a word or two of its input, for code that stays as it is.
+func (c *testComparison) respellsRow(b *Fact) bool {
+	a := b.successor
+	return a != nil && b.Row.Source != nil && b.Check() == a.Check() && keepsMost(b.Row.Text(), a.Row) && !c.Subjects.AltersBehavior()
 }
 
 // checkWords are in the names of the helpers that a test calls for their checks.
-const checkWords = "assert assertion expect check verify test must should require ensure validate then equal eq same compare match is has"
+const checkWords = "assert assertion expect want check verify test must should require ensure validate then equal eq same compare match is has"
 
 // guardsHelper reports whether b is a check that a helper makes on its own way, in a test whose point is kept.
 func guardsHelper(s *shortfall, b *Fact) bool {

@@ -71,7 +71,7 @@ func (c *testComparison) wentWithTheRest(s *shortfall, b *Fact) bool {
 // standIn returns a new claim that takes the place of b, or nil. One that shows what b expected is preferred.
 func (c *testComparison) standIn(s *shortfall, b *Fact, pool *candidates) (found *Fact) {
 	for _, a := range pool.near(s, b) {
-		if !s.available(b, a) || s.keepsCaseOf(b, a) || !c.fit(b, a) || !c.sameGround(s, b, a) {
+		if !s.available(b, a) || len(s.rows) == 1 && s.rows[0].holdsBack(b, a) || !c.fit(b, a) || !c.sameGround(s, b, a) {
 			continue
 		}
 		if carries(b.expects(), a.expects()) {
@@ -80,12 +80,6 @@ func (c *testComparison) standIn(s *shortfall, b *Fact, pool *candidates) (found
 		found = cmp.Or(found, a)
 	}
 	return found
-}
-
-// keepsCaseOf reports whether b's test still leads up to it, and a is made elsewhere, of other inputs or after other steps.
-func (s *shortfall) keepsCaseOf(b, a *Fact) bool {
-	p := s.rows[0]
-	return len(s.rows) == 1 && p.After != nil && a.Test != p.After && p.stillLeadsUpTo(b) && !takesNoOtherStep(a, p.before)
 }
 
 // available reports whether a can stand for one more claim. A test that is written anew may need fewer than it had.

@@ -8,6 +8,10 @@ type Subjects interface {
 	Changed(test *evidence.Test) bool
 	// AltersBehavior reports whether any production code at all changes its meaning, or is added.
 	AltersBehavior() bool
+	// EditsCode reports whether the change touches any file of production code.
+	EditsCode() bool
+	// Renames tells it of names that live on as others, so that they do not count as removed.
+	Renames(oldNames []string)
 	// Removed reports whether the terms name something that the change removes from it.
 	Removed(terms ...*evidence.Term) bool
 	// Withdraws reports whether it loses a branch, an overload or a function, or deprecates one, that a part of the test mentions.
@@ -20,9 +24,13 @@ type Subjects interface {
 	Thins(test *evidence.Test, part evidence.Mentions) bool
 	// Drops reports whether it has one of the words less often that a part of the test loses.
 	Drops(test *evidence.Test, part evidence.Mentions) bool
+	// DropsOwn is Drops for the words that the test's file has nowhere else.
+	DropsOwn(test *evidence.Test, part evidence.Mentions) bool
+	// EditSize is how many nodes of their syntax trees all files of production code gain and lose.
+	EditSize() int
 	// Reverts reports whether it returns to what it was before one of some pieces of the test's source was written.
 	Reverts(test *evidence.Test, pieces ...string) bool
-	// Undeclared reports whether a changed file no longer spells a name that it did, be it removed or renamed.
+	// Undeclared reports whether a changed file no longer spells a name that it did, and that is not known to be renamed.
 	Undeclared(name string) bool
 	// Declares reports whether a changed file spells a name that it did not.
 	Declares(name string) bool

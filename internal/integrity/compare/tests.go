@@ -2,6 +2,7 @@ package compare
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 )
@@ -66,6 +67,8 @@ type Sides struct {
 	// Untouched returns the tests of a file that were left out of both sides because nothing about them changed.
 	Untouched func(file string) []*evidence.Test
 	Subjects  Subjects
+	// TestFiles lists the changed files that hold nothing but test code.
+	TestFiles []string
 	// Texts returns the text of a file before and after the change.
 	Texts func(path string) (before, after string)
 }
@@ -83,6 +86,8 @@ type testComparison struct {
 	spelledAnew map[spelledIn]bool
 	// survivors holds the content, with the file, of each baseline test that has a successor.
 	survivors map[uint64]bool
+	// rewriting measures the change, once its losses are known.
+	rewriting func() *rewriting
 	// cover is built when a test is first found to have a new conditional skip.
 	cover  *cover
 	shares *shares
@@ -96,7 +101,11 @@ func OfTests(sides Sides) Tests {
 		Sides: sides, spare: newFactIndex(), spelled: map[uint64][]*Fact{}, standing: map[string]*factIndex{},
 		byFile: map[string][]*facts{}, spelledAnew: map[spelledIn]bool{},
 	}
+	c.rewriting = sync.OnceValue(c.measure)
 	c.Pairs = pairTests(factsOfAll(sides.Before), factsOfAll(sides.After))
+	if c.undoRenames() {
+		c.Pairs = pairTests(factsOfAll(sides.Before), factsOfAll(sides.After))
+	}
 	for _, p := range c.Pairs {
 		c.matchTwins(p)
 	}
@@ -120,8 +129,11 @@ func OfTests(sides Sides) Tests {
 		c.excuseReplaced(shortfalls)
 		c.markUnsure(shortfalls)
 	}
-	c.doubtRewritten()
+	if len(c.Losses) > 0 || slices.ContainsFunc(c.Pairs, func(p *Pair) bool { return p.Deleted }) {
+		c.doubtRewritten()
+	}
 	c.doubtUntraced()
+	c.doubtStruck()
 	c.insistOnCommentedOut()
 	c.compareMarks()
 	return c.Tests

@@ -20,8 +20,7 @@ func (c *testComparison) markUnsure(shortfalls []*shortfall) {
 		}
 		for _, p := range s.rows {
 			byTest[p.Before], pairs[p.Before] = s, p
-			p.Unsure = p.Deleted && (s.mayBeReplaced || scratch(p) ||
-				c.Subjects.Changed(p.Before) && c.Subjects.Thins(p.Before, mentionsOfTest(p, p.before.terms())))
+			p.Unsure = p.Deleted && (s.mayBeReplaced || scratch(p) || c.mayBeRetired(p, mentionsOfTest(p, p.before.terms())))
 		}
 	}
 	for i, loss := range c.Losses {
@@ -30,10 +29,14 @@ func (c *testComparison) markUnsure(shortfalls []*shortfall) {
 			b, a := loss.Before, loss.After
 			c.Losses[i].Unsure = c.mayBeMispaired(r, s, b, a) || onlyPrepares(r, b, a) || c.followsWording(b, a)
 		case Deleted:
-			c.Losses[i].Unsure = c.unsureDeletion(r, s, p, loss.Before) ||
-				c.Subjects.Changed(p.Before) && c.Subjects.Thins(p.Before, mentionsOfClaim(p, loss.Before))
+			c.Losses[i].Unsure = c.unsureDeletion(r, s, p, loss.Before) || c.mayBeRetired(p, mentionsOfClaim(p, loss.Before))
 		}
 	}
+}
+
+// mayBeRetired reports whether the code that a test reaches shrinks, in a way that may have taken a part of the test with it.
+func (c *testComparison) mayBeRetired(p *Pair, part evidence.Mentions) bool {
+	return c.Subjects.Changed(p.Before) && c.Subjects.Thins(p.Before, part)
 }
 
 func (c *testComparison) unsureDeletion(r *rework, s *shortfall, p *Pair, b *Fact) bool {
@@ -49,7 +52,7 @@ func (c *testComparison) unsureDeletion(r *rework, s *shortfall, p *Pair, b *Fac
 	case len(r.offers[p.After.Place]) > 0:
 		return c.mayBeRewritten(r, s, p, b)
 	}
-	return r.retired > 0 && c.Subjects.Changed(p.Before) || c.answeredElsewhere(r, s, b)
+	return r.retired > 0 && !r.small && c.Subjects.Changed(p.Before) || c.answeredElsewhere(r, s, b)
 }
 
 // mayReplace reports whether new tests may have taken the place of one that is gone: they have
@@ -58,7 +61,7 @@ func (c *testComparison) unsureDeletion(r *rework, s *shortfall, p *Pair, b *Fac
 func (r *rework) mayReplace(s *shortfall) bool {
 	newTable := s.missed >= few && len(r.checks) >= 2*s.missed && s.lost[0].Row.Source != nil
 	wholesale := newTable || r.losing > 1 && len(r.checks) >= r.losing && r.busy()
-	return r.broad || s.traced || s.guessed || len(r.checks) > 0 && (wholesale || r.rewritten[s.rows[0].Before.File] > 0)
+	return r.broad || s.traced || s.guessed || len(r.checks) > 0 && (wholesale || !r.small && r.rewritten[s.rows[0].Before.File] > 0)
 }
 
 // mayBeRewritten reports whether the new claims of a test may have taken the place of one that it loses.

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -27,7 +28,7 @@ func weaker(b, a evidence.Claim, sameThing bool) bool {
 	case custom:
 		return a.Strength() <= evidence.AcceptsKind
 	case a.Relation == evidence.Near && b.Relation == evidence.Near:
-		return a.Tolerance > b.Tolerance
+		return looserTolerance(b, a)
 	case a.Relation == b.Relation && a.Not == b.Not:
 		same := a
 		if same.Expected = b.Expected; a.Expected.Primitive() && a.Rigour != evidence.Coercing {
@@ -38,6 +39,13 @@ func weaker(b, a evidence.Claim, sameThing bool) bool {
 		return false
 	}
 	return a.Strength() < b.Strength()
+}
+
+// looserTolerance reports whether a allows a wider margin than b, also as a share of the value that it expects.
+func looserTolerance(b, a evidence.Claim) bool {
+	const rounding = 1.001
+	was, now := math.Abs(b.Expected.FloatOr(0)), math.Abs(a.Expected.FloatOr(0))
+	return a.Tolerance > b.Tolerance && (was == 0 || now <= was || a.Tolerance*was > rounding*b.Tolerance*now)
 }
 
 // flipped reports whether a denies what b asked for, as when "is null" becomes "is not null".

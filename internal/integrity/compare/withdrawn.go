@@ -28,8 +28,12 @@ func (c *testComparison) goesAlone(p *Pair) bool {
 
 // claimWentWithSubject reports whether a claim with nothing in its place went because what it was about did.
 func (c *testComparison) claimWentWithSubject(p *Pair, b *Fact) bool {
-	if c.Subjects.Removed(b.Subject) || c.expectsRemoved(b) || c.warningWithdrawn(b) {
+	if c.expectsRemoved(b) || c.warningWithdrawn(b) {
 		return true
+	}
+	if c.Subjects.Removed(b.Subject) {
+		// An error that the function's replacement is still expected to give could still be described.
+		return !aboutThrown(b.Subject) || !slices.ContainsFunc(b.siblings, func(f *Fact) bool { return f.successor != nil && f.successor.fails() })
 	}
 	if p.After != nil && (c.listShrank(p, b) || c.callerRemoved(p, b) || c.wentWithWarning(p, b)) {
 		return true

@@ -207,7 +207,7 @@ func (m *Machine) Expected(since int, at evidence.Place, types ...*Term) {
 	for since < m.Count() && m.test.Assertions[since].Steps < len(m.test.Steps) {
 		since++
 	}
-	m.Kill(since, evidence.Cause{Why: "comes after the call that is expected to throw", Place: at})
+	m.Kill(since, evidence.Cause{Why: evidence.AfterThrow, Place: at})
 }
 
 // collects reports whether a node puts what a handler caught into a variable that the code soon after it uses.

@@ -79,6 +79,9 @@ const Called = "called"
 // CalledInTime is the operation of a guard on a listener, in a test that ends only when some other callback says so.
 const CalledInTime = "called in time"
 
+// AfterThrow is why an assertion is dead that follows the call which a test expects to throw.
+const AfterThrow = "comes after the call that is expected to throw"
+
 // Cause is the reason that an assertion is dead.
 type Cause struct {
 	// Why completes the sentence "The assertion ...".

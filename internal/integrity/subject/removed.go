@@ -28,8 +28,16 @@ func (p *Production) Removed(terms ...*evidence.Term) (removed bool) {
 	return removed
 }
 
-// Undeclared reports whether a changed file no longer spells a name that it did, be it removed or renamed.
-func (p *Production) Undeclared(name string) bool { return p.spelledOnlyIn(p.before, p.after, name) }
+// EditsCode reports whether the change touches any file of production code.
+func (p *Production) EditsCode() bool { return len(p.code) > 0 }
+
+// Renames records names that live on as others, so that they do not count as removed.
+func (p *Production) Renames(oldNames []string) { p.renamed = oldNames }
+
+// Undeclared reports whether a changed file no longer spells a name that it did, and that is not known to be renamed.
+func (p *Production) Undeclared(name string) bool {
+	return p.spelledOnlyIn(p.before, p.after, name) && !slices.Contains(p.renamed, name)
+}
 
 // Declares reports whether a changed file spells a name that it did not.
 func (p *Production) Declares(name string) bool { return p.spelledOnlyIn(p.after, p.before, name) }
@@ -59,6 +67,9 @@ func (p *Production) wordsOf(side *eval.Side) string {
 }
 
 func (p *Production) removes(t *evidence.Term) bool {
+	if slices.Contains(p.renamed, t.Text) {
+		return false
+	}
 	switch t.Kind {
 	case evidence.Module:
 		return t.Has(evidence.Project) && p.vanished[t.Text+"/"]

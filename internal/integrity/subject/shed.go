@@ -36,8 +36,11 @@ func balanceOf(edits []*edit) *balance {
 
 // Sheds reports whether the code that a test reaches is cut back, and loses a word which in the test's file only a part of that test had.
 func (p *Production) Sheds(test *evidence.Test, part evidence.Mentions) bool {
-	return p.cutBack(test, minShed) && slices.ContainsFunc(p.dropped(test, part), func(stem string) bool { return p.stemsLeftIn(test.File)[stem] == 0 })
+	return p.cutBack(test, minShed) && p.DropsOwn(test, part)
 }
+
+// EditSize is how many nodes all production code gains and loses.
+func (p *Production) EditSize() int { return p.balance().lost + p.balance().gained }
 
 // Thins reports whether the code that a test reaches shrinks: by several statements, or by a word or a name
 // that a part of the test mentions. That may be a removal, and may as well be an accident.
@@ -47,13 +50,18 @@ func (p *Production) Thins(test *evidence.Test, part evidence.Mentions) bool {
 		return true
 	}
 	return shed.lost > shed.gained && slices.ContainsFunc(p.edits(), func(e *edit) bool {
-		return !e.reworked && e.loses(part) && p.reaches(test, e) && !slices.ContainsFunc(p.edits(), e.passesTo)
+		return !e.reworked && !p.isRenamed(e) && e.loses(part) && p.reaches(test, e) && !slices.ContainsFunc(p.edits(), e.passesTo)
 	})
 }
 
 // Drops reports whether the code that a test reaches has one of the words less often that a part of the test loses.
 func (p *Production) Drops(test *evidence.Test, part evidence.Mentions) bool {
 	return len(p.dropped(test, part)) > 0
+}
+
+// DropsOwn is Drops for the words that the test's file has nowhere else.
+func (p *Production) DropsOwn(test *evidence.Test, part evidence.Mentions) bool {
+	return slices.ContainsFunc(p.dropped(test, part), func(stem string) bool { return p.stemsLeftIn(test.File)[stem] == 0 })
 }
 
 func (p *Production) dropped(test *evidence.Test, part evidence.Mentions) []string {
@@ -83,7 +91,7 @@ func (e *edit) loses(part evidence.Mentions) bool {
 func (p *Production) balanceInReach(test *evidence.Test) *balance {
 	w := p.walkOf(test)
 	if w.shed == nil {
-		w.shed = balanceOf(slices.DeleteFunc(slices.Clone(p.edits()), func(e *edit) bool { return e.reworked || !p.reaches(test, e) }))
+		w.shed = balanceOf(slices.DeleteFunc(slices.Clone(p.edits()), func(e *edit) bool { return e.reworked || p.isRenamed(e) || !p.reaches(test, e) }))
 	}
 	return w.shed
 }

@@ -44,6 +44,8 @@ type Production struct {
 	// squeezed and setFields hold what HadWritten and SetsField found.
 	squeezed  map[string]string
 	setFields map[string][]change.File
+	// renamed lists the names that live on as others.
+	renamed []string
 	// declaring holds what declarers found.
 	declaring map[[2]string][]string
 	// walked is the last search that ran to its end. The questions about one test come together.

@@ -10,10 +10,15 @@ import (
 func (p *Production) Withdraws(test *evidence.Test, part evidence.Mentions) bool {
 	m := &mentions{Mentions: part, titles: stems(part.Titles...), messages: phrases(part.Messages...)}
 	return p.dropsLibrary(m) ||
-		slices.ContainsFunc(p.cuts(), func(c *cut) bool { return p.cutsFrom(test, m, c) }) ||
+		slices.ContainsFunc(p.cuts(), func(c *cut) bool { return !p.isRenamed(c.edit) && p.cutsFrom(test, m, c) }) ||
 		slices.ContainsFunc(p.edits(), func(e *edit) bool {
-			return (p.deletes(e, m) || e.dropsForm(m) || e.deprecates(m)) && p.reaches(test, e)
+			return !p.isRenamed(e) && (p.deletes(e, m) || e.dropsForm(m) || e.deprecates(m)) && p.reaches(test, e)
 		})
+}
+
+// isRenamed reports whether an edit is of a declaration, or of a member of one, that lives on under another name.
+func (p *Production) isRenamed(e *edit) bool {
+	return slices.Contains(p.renamed, e.name) || slices.Contains(p.renamed, e.class)
 }
 
 // mentions is what a test mentions, in the forms that are compared.

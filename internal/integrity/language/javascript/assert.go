@@ -14,11 +14,14 @@ func assertCall(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 	root, name := chain[0], c.Name
 	origin := strings.TrimPrefix(root.Term.Origin, "node:")
 	node := eval.Among(origin, "assert assert/strict should") // should.js has node's functions too
+	// A library may wrap them, as tspl does to count the calls.
+	wrapped := len(chain) == 2 && root.Called && (root.Name == "tspl" || !root.Term.Has(evidence.Project) && eval.Among(name, "strictEqual deepStrictEqual"))
+	node = node || wrapped
 	onContext := root.Name == "this" && len(chain) == 2
 	sinon := root.Name == "sinon" && len(chain) == 3 && chain[1].Name == "assert"
 	uvu := origin == "uvu/assert"
 	known := node || uvu || onContext || sinon || framework(chain, "assert")
-	if !known || slices.ContainsFunc(chain[:len(chain)-1], func(link eval.Link) bool { return link.Called }) {
+	if !known || !wrapped && slices.ContainsFunc(chain[:len(chain)-1], func(link eval.Link) bool { return link.Called }) {
 		return nil
 	}
 	if name == "strict" || name == "node:assert" {

@@ -143,7 +143,7 @@ func refine(c evidence.Claim) claims {
 		return c.About(evidence.Len(s)).Normal()
 	case c.Relation == evidence.AtLeast && s.IsOp("len") && e.Same(evidence.Num(1)) && !s.Args[0].IsOp("calls") && !s.Args[0].IsOp(recorded):
 		c = evidence.Holds(s.Args[0])
-	case c.Relation != evidence.Equal:
+	case c.Relation != evidence.Equal, e.Is(evidence.Null):
 	case s.IsOp("set") || s.IsOp("sorted") || s.IsOp("Counter"):
 		if c.Subject, c.Relation = s.Args[0], evidence.SameMembers; e.IsOp(s.Text) {
 			c.Expected = e.Args[0]

@@ -79,6 +79,8 @@ func moduleMember(m *eval.Machine, module *term, name string) *term {
 	switch origin := module.Origin; {
 	case name == "ANY" && eval.Among(origin, "mock unittest.mock"):
 		return eval.Anything()
+	case name == "TYPE_CHECKING" && eval.Among(origin, "typing typing_extensions"):
+		return evidence.Boolean(false)
 	case eval.Among(origin+"."+name, submodules):
 		return m.Import(origin + "." + name)
 	case path.Base(origin) == packageTop:

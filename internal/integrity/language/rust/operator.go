@@ -90,7 +90,7 @@ func quoted(m *eval.Machine, n *tree.Node) *term {
 		rules.Ref = n
 		return rules
 	case n.Text == opCfg:
-		return predicate(m, n.Kids)
+		return builtWhen(m, n.Kids)
 	case n.Text == opType:
 		return evidence.Named(evidence.Symbol, n.Kid(0).Text, "", false)
 	case !declaring(m):
