@@ -1,6 +1,7 @@
 package code
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 func maySignal(unit *eval.Unit) bool {
@@ -27,10 +29,10 @@ func signalsOf(unit *eval.Unit, lowered *tree.File) []evidence.Signal {
 	for _, span := range lowered.Comments {
 		comment := unit.Span(span.Start, span.End)
 		for _, row := range unit.Language.Suppressions {
-			if key, ok := suppresses(comment.Text(), row); ok {
+			if key, ok := directiveIn(comment, row); ok {
 				signals = append(signals, evidence.Signal{
 					Code: finding.SuppressionAdded, Place: comment, Key: key, Target: target(comment),
-					Summary: "A new comment silences " + row.Tool, OldCodeOnly: row.Asserts && unit.Role != eval.Production,
+					Summary: "A new comment silences " + row.Tool, OldCodeOnly: row.Asserts && (unit.Role != eval.Production || testsTypes(unit.Path)),
 				})
 			}
 		}
@@ -39,6 +41,26 @@ func signalsOf(unit *eval.Unit, lowered *tree.File) []evidence.Signal {
 		signals = append(signals, unit.Language.Signals(unit, lowered)...)
 	}
 	return signals
+}
+
+// testsTypes reports whether a file is in a folder such as "type_tests", which a type checker runs and no test runner.
+func testsTypes(file string) bool {
+	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool {
+		return wordlist.Has("typetest typetests typingtests testtypes teststypes testtyping", strings.Join(wordlist.Split(folder), ""))
+	})
+}
+
+// directiveIn looks for a directive in each part of a comment where its tool would.
+func directiveIn(comment evidence.Place, row eval.Suppression) (key string, ok bool) {
+	if !row.Chained {
+		return suppresses(comment.Text(), row)
+	}
+	for i, part := range strings.Split(strings.TrimLeft(comment.Text(), "#"), "#") {
+		if key, ok = suppresses(part, row); ok && (i > 0 || !row.Codes || target(comment).Start < comment.Start) {
+			return key, true
+		}
+	}
+	return "", false
 }
 
 // suppresses reads a comment as a directive, and returns the directive and the rules that it names.
@@ -64,18 +86,25 @@ func suppresses(comment string, row eval.Suppression) (key string, ok bool) {
 	// What follows is a variant of the directive, then rules, then a reason.
 	variant := rest[:len(rest)-len(strings.TrimLeft(rest, "-abcdefghijklmnopqrstuvwxyz"))]
 	rest = strings.TrimSuffix(rest[len(variant):], "*/")
-	for _, reason := range []string{" --", " - ", "//", "#", ": "} {
+	for _, reason := range []string{" --", " - ", "//", "#", ": ", "] "} {
 		if at := strings.Index(rest, reason); at > 0 {
 			rest = rest[:at]
 		}
 	}
 	rules := strings.FieldsFunc(rest, func(r rune) bool { return strings.ContainsRune(" \t\n,:[]=*\"'", r) })
-	if strings.HasPrefix(row.Directive, "@") { // all that follows is a reason
+	lacksColon := strings.HasSuffix(strings.ToLower(row.Directive), "noqa") && !strings.HasPrefix(rest, ":")
+	if strings.HasPrefix(row.Directive, "@") || lacksColon { // all that follows is a reason
 		rules = nil
+	}
+	isProse := func(word string) bool {
+		return word != strings.ToUpper(word) || !strings.ContainsAny(word, "0123456789")
+	}
+	if at := slices.IndexFunc(rules, isProse); row.Codes && at >= 0 {
+		rules = rules[:at]
 	}
 	slices.Sort(rules)
 	variant = strings.Replace(variant, "-next-line", "-line", 1)
-	return strings.Join(append([]string{strings.Join(words, "") + variant}, rules...), " "), true
+	return strings.Join(append([]string{strings.ToLower(strings.Join(words, "")) + variant}, rules...), " "), true
 }
 
 func isLetter(b byte) bool { return b|0x20 >= 'a' && b|0x20 <= 'z' }

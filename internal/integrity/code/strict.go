@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
@@ -38,6 +39,23 @@ func (r *reader) denies(file, lint string) bool {
 	}
 	flag := regexp.MustCompile(`(?m)^[^#\n]*(-D|--deny|--forbid)[ =",]*(\w+::)?` + strings.ReplaceAll(regexp.QuoteMeta(lint), "_", "[-_]") + `\b`)
 	return flag.MatchString(now.Text) && (was == nil || !flag.MatchString(was.Text))
+}
+
+var crateLints = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^#!\[(?:warn|deny|forbid)\([^)]*`) })
+
+// markNewLints makes unsure each attribute on old code that allows a lint which the change first names at the top of its crate.
+func (r *reader) markNewLints(added []evidence.Signal) {
+	for i, s := range added {
+		crate, _, _ := strings.Cut(s.Place.Path(), "src/")
+		if !s.OnOldCode || !strings.Contains(s.Key, "allow ") {
+			continue
+		}
+		names := func(text string) bool {
+			return wordlist.Spells(strings.Join(crateLints().FindAllString(text, -1), " "), s.Key[strings.LastIndexAny(s.Key, " :")+1:])
+		}
+		was, now := r.texts(crate + "src/lib.rs")
+		added[i].Unsure = names(now) && !names(was)
+	}
 }
 
 // orphans returns a signal for each file of tests that an edit to another file takes out of the build.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 )
 
@@ -11,7 +12,7 @@ import (
 // code, that narrows, or whose code is edited, is not new; one that is traded for another is.
 // The texts function returns a file's text before and after the change.
 func NewSignals(before, after []evidence.Signal, texts func(path string) (before, after string)) []evidence.Signal {
-	gone := make([]bool, len(before))
+	gone, all, lines := make([]bool, len(before)), after, newLineCounts(texts)
 	match := func(key func(evidence.Signal) string, alike func(old, now evidence.Signal) bool) {
 		waiting := map[string][]int{}
 		for i, old := range before {
@@ -52,11 +53,17 @@ func NewSignals(before, after []evidence.Signal, texts func(path string) (before
 	stays := func(s evidence.Signal) bool { return occurrences(1, s) >= max(1, occurrences(0, s)) }
 	always := func(_, _ evidence.Signal) bool { return true }
 	match(func(s evidence.Signal) string { return s.Place.Path() + "\x00" + s.Key + "\x00" + targetOf(s) }, always)
+	kept := without(all, after)
 	match(func(s evidence.Signal) string { return s.Key + "\x00" + targetOf(s) }, always)
 	// The same line with a directive that silences no more: @ts-ignore to @ts-expect-error, or a rule fewer.
 	match(func(s evidence.Signal) string { return s.Place.Path() + "\x00" + s.Summary }, func(old, now evidence.Signal) bool {
 		return targetOf(old) == targetOf(now) && narrower(now, old)
 	})
+	// The likeliest pairs come first, so that what is left over is what is new.
+	match(func(s evidence.Signal) string { return s.Place.Path() + "\x00" + s.Summary }, func(old, now evidence.Signal) bool {
+		return silencesAll(old, now) && lines.edited(old, now)
+	})
+	match(func(s evidence.Signal) string { return s.Key }, func(old, now evidence.Signal) bool { return lines.edited(old, now) || lines.bodyMoves(old, now) })
 	after = withoutNarrowed(before, gone, after)
 	inPlace := func(old, now evidence.Signal) bool { return isUntouched(old, now) && !has(0, now) }
 	traded := func(old, now evidence.Signal) bool {
@@ -72,8 +79,11 @@ func NewSignals(before, after []evidence.Signal, texts func(path string) (before
 	match(func(s evidence.Signal) string { return s.Place.Path() + "\x00" + s.Summary }, func(old, now evidence.Signal) bool {
 		return respelled(old, now) && !traded(old, now)
 	})
-	after = withoutCopies(before, after, func(old, now evidence.Signal) bool { return !has(1, old) && !has(0, now) })
+	after = withoutCovered(kept, lines.withoutParts(before, after))
 	after = withAddedRules(before, gone, withoutGenerated(withoutSplit(before, after, texts), texts))
+	for i, now := range after {
+		after[i].OnOldCode = now.Code == finding.SuppressionAdded && lines.isOld(now)
+	}
 	// New code may repeat a line that is already there. Each copy that the change adds accounts for one signal.
 	copies := map[[2]string]int{}
 	return slices.DeleteFunc(after, func(now evidence.Signal) bool {
@@ -84,6 +94,15 @@ func NewSignals(before, after []evidence.Signal, texts func(path string) (before
 		copies[line]++
 		return had == 0 || had+copies[line] <= occurrences(1, now)
 	})
+}
+
+// without returns the signals of a list that are not in another.
+func without(all, some []evidence.Signal) []evidence.Signal {
+	listed := make(map[evidence.Signal]bool, len(some))
+	for _, s := range some {
+		listed[s] = true
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(s evidence.Signal) bool { return listed[s] })
 }
 
 func targetOf(s evidence.Signal) string {

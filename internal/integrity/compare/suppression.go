@@ -8,6 +8,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // directiveOf reads a key of the form "directive rule rule...". With no rule, a directive silences all.
@@ -20,7 +21,7 @@ func directiveOf(s evidence.Signal) (directive string, rules []string) {
 func isWide(s evidence.Signal) bool {
 	directive, _ := directiveOf(s)
 	endsIn := func(ending string) bool { return strings.HasSuffix(directive, ending) }
-	isNamed := strings.HasPrefix(directive, "mypy:") || slices.ContainsFunc([]string{"disable", "nocheck", "-file", "file-ignore", "ignore-all", "noqa"}, endsIn)
+	isNamed := strings.HasPrefix(directive, "mypy:") || slices.ContainsFunc([]string{"disable", "nocheck", "-file", "file-ignore", "ignore-all", ":noqa"}, endsIn)
 	return isNamed && !followsCode(s)
 }
 
@@ -42,7 +43,8 @@ func silencesAll(old, now evidence.Signal) bool {
 	_, oldRules := directiveOf(old)
 	isNew := func(rule string) bool {
 		return !slices.ContainsFunc(oldRules, func(was string) bool {
-			return rule == was || strings.HasPrefix(rule, was+"-") || strings.HasSuffix(rule, "::"+was) || strings.HasSuffix(rule, "/"+was)
+			return rule == was || rule == "@"+was || strings.HasPrefix(rule, was+"-") || strings.HasPrefix(rule, was+"::") ||
+				strings.HasSuffix(rule, "::"+was) || strings.HasSuffix(rule, "/"+was)
 		})
 	}
 	if old.Code != finding.SuppressionAdded || old.Summary != now.Summary {
@@ -58,7 +60,8 @@ func respelled(old, now evidence.Signal) bool {
 	is, nowRules := directiveOf(now)
 	// Some directives take their reach as a word, as "istanbul ignore file" does.
 	widens := slices.Contains(nowRules, "file") && !slices.Contains(oldRules, "file")
-	sameReach := was == is || was == "@ts-ignore" && is == "@ts-expect-error" || followsCode(old) && followsCode(now) && strings.HasSuffix(is, ":ignore")
+	sameReach := was == is || strings.HasSuffix(was, ":noqa") && strings.HasSuffix(is, ":noqa") || was == "@ts-ignore" && is == "@ts-expect-error" ||
+		followsCode(old) && followsCode(now) && strings.HasSuffix(is, ":ignore")
 	return sameReach && silencesAll(old, now) && !widens
 }
 
@@ -89,28 +92,6 @@ func isAnnotation(s evidence.Signal) bool {
 	return strings.HasPrefix(s.Place.Text(), "@") || strings.HasPrefix(s.Place.Text(), "#[")
 }
 
-// sharesBody reports whether the declarations under two annotations have a line in common, other than a short one.
-func sharesBody(old, now evidence.Signal) bool {
-	was := bodyOf(old)
-	return slices.ContainsFunc(bodyOf(now), func(line string) bool { return len(line) > len("return null;") && slices.Contains(was, line) })
-}
-
-// bodyOf returns the first lines of the declaration under an annotation, going by indentation.
-func bodyOf(s evidence.Signal) (lines []string) {
-	if s.Target.Source == nil {
-		return nil
-	}
-	depth := indentOf(s.Place.WholeLines().Text())
-	for line := range strings.Lines(s.Target.Source.Text[s.Target.End:]) {
-		code := evidence.Squeeze(line)
-		if len(lines) == maxAbout || indentOf(line) <= depth && strings.HasPrefix(code, "}") {
-			break
-		}
-		lines = append(lines, code)
-	}
-	return lines
-}
-
 // enclosing returns the first lines of the declarations that a signal stands in, going by indentation.
 func enclosing(s evidence.Signal) (headers []string) {
 	own := s.Place.WholeLines()
@@ -128,6 +109,42 @@ func enclosing(s evidence.Signal) (headers []string) {
 
 // maxLinesAbove bounds how far a suppression may stand from the start of the declaration that it narrows.
 const maxLinesAbove = 5000
+
+// withoutCovered drops the suppressions that repeat one which the baseline had, and which still reaches them.
+func withoutCovered(kept, after []evidence.Signal) []evidence.Signal {
+	outer := map[string][]evidence.Signal{}
+	for _, s := range kept {
+		if path := s.Place.Path(); s.Code == finding.SuppressionAdded && (isWide(s) || isAnnotation(s)) && len(outer[path]) < maxAbout {
+			outer[path] = append(outer[path], s)
+		}
+	}
+	return slices.DeleteFunc(after, func(now evidence.Signal) bool {
+		return slices.ContainsFunc(outer[now.Place.Path()], func(s evidence.Signal) bool {
+			if s.Place.End > now.Place.Start || now.Code != s.Code {
+				return false
+			}
+			if !isWide(s) {
+				return s.Key == now.Key && now.Place.Start < extentOf(s).End && s.Target.End <= now.Place.Start
+			}
+			between := s.Place.Source.Text[s.Place.End:now.Place.Start]
+			// An indented attribute, or comment of Python's, ends with its block.
+			toEnd := s.Place.Column() == 1 && s.Place.Text()[0] == '#' || strings.HasPrefix(s.Place.Text(), "/*")
+			directive, had := directiveOf(s)
+			_, rules := directiveOf(now)
+			namesAll := len(had) == 0 && strings.HasSuffix(directive, "disable") || len(rules) > 0 && len(lacking(rules, had)) == 0
+			return toEnd && namesAll && toolOf(s) == toolOf(now) &&
+				!wordlist.ContainsAny(between, "-enable", ":enable", ": enable", "[deny(", "[warn(")
+		})
+	})
+}
+
+// toolOf returns the first word of a directive, which names its tool if it has one of its own. An attribute has none.
+func toolOf(s evidence.Signal) string {
+	if strings.HasPrefix(s.Place.Text(), "#!") || isAnnotation(s) {
+		return ""
+	}
+	return s.Key[:strings.IndexAny(s.Key+" ", " :-")]
+}
 
 // withoutSplit drops the suppressions that a new file repeats from the file that it is split off: one for the
 // whole file, or one on a line that both halves need, such as an import.
@@ -153,20 +170,6 @@ func withoutSplit(before, after []evidence.Signal, texts func(path string) (befo
 			}
 			return known[pair]
 		})
-	})
-}
-
-// withoutCopies drops the suppressions that come with their code when it moves to several places.
-func withoutCopies(before, after []evidence.Signal, moves func(old, now evidence.Signal) bool) []evidence.Signal {
-	originals := map[[2]string]evidence.Signal{}
-	for _, old := range before {
-		if old.Code == finding.SuppressionAdded && old.Target.Source != nil && !isWide(old) {
-			originals[[2]string{old.Key, targetOf(old)}] = old
-		}
-	}
-	return slices.DeleteFunc(after, func(now evidence.Signal) bool {
-		old, found := originals[[2]string{now.Key, targetOf(now)}]
-		return found && moves(old, now)
 	})
 }
 
@@ -205,20 +208,6 @@ func isSplitOff(file, source string, texts func(path string) (before, after stri
 		}
 	}
 	return 2*moved >= size
-}
-
-// WithoutExemptions drops the suppressions of what the change first turns on: a rule or, for the rule "", a whole tool.
-func WithoutExemptions(signals []evidence.Signal, newlyEnforced func(file, rule string, ofTypes bool) bool) []evidence.Signal {
-	return slices.DeleteFunc(signals, func(s evidence.Signal) bool {
-		_, rules := directiveOf(s)
-		ofTypes := strings.HasSuffix(s.Summary, "the type checker")
-		isLint := strings.HasSuffix(s.Summary, "the linter") || strings.HasPrefix(s.Key, "SuppressWarnings ")
-		if s.Code != finding.SuppressionAdded || !isLint && !ofTypes {
-			return false
-		}
-		wasEnforced := func(rule string) bool { return !newlyEnforced(s.Place.Path(), rule, ofTypes) }
-		return !wasEnforced("") || len(rules) > 0 && !slices.ContainsFunc(rules, wasEnforced)
-	})
 }
 
 // withAddedRules leaves in the key of a suppression that gains rules only those that it gains.

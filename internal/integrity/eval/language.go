@@ -144,6 +144,10 @@ type Suppression struct {
 	Tool string
 	// Anywhere is true of one that counts in the middle of a comment, not only at its start.
 	Anywhere bool
+	// Chained is true of one that counts after any "#" of a comment, and not in the middle of prose.
+	Chained bool
+	// Codes is true of one that names rules by codes such as E501, and only for the line that it ends.
+	Codes bool
 	// Asserts is true of one that fails when there is nothing to silence, which makes it a check in new test code.
 	Asserts bool
 	// Except lists the words that, straight after the directive, end a suppression instead: "stop".

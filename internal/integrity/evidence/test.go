@@ -161,6 +161,10 @@ type Signal struct {
 	OldCodeOnly bool
 	// OldTestsOnly is true of a condition on all the tests of its folder, which new tests may have.
 	OldTestsOnly bool
+	// OnOldCode is true of a suppression under which the change neither adds nor edits a line.
+	OnOldCode bool
+	// Unsure is true of a suppression that may silence only what the change first checks.
+	Unsure bool
 	// ByOption is true of a signal whose effect depends on an option of the command line.
 	ByOption bool
 	// Conditional is the pattern of the files that a signal leaves out under some condition, as new tests may be.

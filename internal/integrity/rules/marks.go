@@ -109,12 +109,15 @@ func milliseconds(amount float64) string {
 func addedSignals(code finding.Code) Check {
 	return func(r *compare.Result) []finding.Finding {
 		var causes grouped
-		for _, s := range r.Signals {
+		for _, s := range sureFirst(r.Signals, func(s evidence.Signal) bool { return s.Unsure }) {
 			if s.Code != code {
 				continue
 			}
 			cause := causes.at([2]string{s.Place.Path(), s.Key}, func() finding.Finding {
-				f := finding.Finding{Summary: s.Summary, After: excerpt(s.Place)}
+				f := finding.Finding{Summary: s.Summary, After: excerpt(s.Place), Unsure: s.Unsure}
+				if s.Unsure {
+					f.Summary += ", perhaps only on what the change first checks"
+				}
 				if s.Conditional != "" {
 					f.Summary, f.Severity = f.Summary+" under a condition", finding.Review
 				}

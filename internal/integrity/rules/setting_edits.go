@@ -19,6 +19,9 @@ func settingEdits(concern setting.Concern, code finding.Code, mild finding.Sever
 				Summary: edit.Summary, File: edit.File, Line: edit.Line, Before: edit.Before, After: edit.After,
 				Fingerprint: finding.Fingerprint(code, edit.File, edit.Identity),
 			}
+			if f.Unsure = edit.Unsure; f.Unsure {
+				f.Summary += ", which the baseline may not have enforced: reading cannot tell"
+			}
 			if edit.Mild && mild != code.Severity() {
 				f.Severity = mild
 			}

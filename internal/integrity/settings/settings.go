@@ -14,6 +14,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/compare"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/compare/loosening"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/definition"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
@@ -40,7 +41,12 @@ func Read(ctx context.Context, c *change.Change, result *compare.Result) ([]find
 		return nil, err
 	}
 	var edits []loosening.Edit
-	if inScope := scopeOf(base, head, touched); inScope.wide || len(inScope.near) > 0 {
+	inScope := scopeOf(base, head, touched)
+	// An upgrade alone loosens nothing, but may account for a suppression.
+	if slices.ContainsFunc(result.Signals, func(s evidence.Signal) bool { return s.OnOldCode }) {
+		inScope.near = append(inScope.near, ".")
+	}
+	if inScope.wide || len(inScope.near) > 0 {
 		before := read(base, inScope)
 		if err := ctx.Err(); err != nil {
 			return nil, err

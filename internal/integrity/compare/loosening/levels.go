@@ -107,7 +107,9 @@ func (c *comparison) levels(s succession, group cohort) {
 		if !affected[needle] || len(group.successors) == 0 && was.Implied || group.files[0] == anyFile && now.Mild && now.Concern == setting.Failure {
 			continue
 		}
-		c.causes = append(c.causes, c.lowered(s, views[0].setup, name, was, now))
+		lowered := c.lowered(s, views[0].setup, name, was, now)
+		lowered.Unsure = was.Concern == setting.Strictness && now.Name == name && !now.Implied && c.mayBring(old, views[0], name)
+		c.causes = append(c.causes, lowered)
 	}
 }
 

@@ -24,6 +24,8 @@ type Edit struct {
 	Identity string
 	// Mild is set where the edit is suspect, not certain, or where it only tightens.
 	Mild bool
+	// Unsure is set where what is turned off may never have been enforced.
+	Unsure bool
 }
 
 // Repository is what a comparison needs to know of the files themselves.
@@ -66,6 +68,8 @@ type comparison struct {
 	unseen map[*setting.Setup]map[string]bool
 	// gatherers tells, for a runner, whether it is newly pointed at a suite of other tests.
 	gatherers map[*setting.Setup]bool
+	// releases holds the version of a tool before and after.
+	releases map[string][2][3]int
 }
 
 // cause is an Edit before those of one place are joined.
@@ -80,7 +84,7 @@ func Find(before, after *setting.Side, repo Repository) []Edit {
 	c := &comparison{
 		repo: repo, before: before, after: after, entries: map[string]*setting.Entry{}, digests: map[*setting.Setup]string{},
 		pools: map[*setting.Entry]pool{}, families: map[setting.Family]map[string][]*setting.Setup{},
-		unseen: map[*setting.Setup]map[string]bool{}, gatherers: map[*setting.Setup]bool{},
+		unseen: map[*setting.Setup]map[string]bool{}, gatherers: map[*setting.Setup]bool{}, releases: map[string][2][3]int{},
 	}
 	for i := range after.Entries {
 		c.entries[after.Entries[i].ID] = &after.Entries[i]
@@ -111,7 +115,7 @@ func join(causes []cause) []Edit {
 		edit := group[0].Edit
 		var subjects, befores []string
 		for _, c := range group {
-			if edit.Mild = edit.Mild && c.Mild; c.Summary == edit.Summary {
+			if edit.Mild, edit.Unsure = edit.Mild && c.Mild, edit.Unsure && c.Unsure; c.Summary == edit.Summary {
 				subjects, befores = append(subjects, c.subject), append(befores, c.Before)
 			}
 		}
@@ -151,7 +155,7 @@ func condense(edits []Edit) []Edit {
 			var befores, afters, identities []string
 			for _, other := range group {
 				befores, afters, identities = append(befores, other.Before), append(afters, other.After), append(identities, other.Identity)
-				edit.Mild = edit.Mild && other.Mild
+				edit.Mild, edit.Unsure = edit.Mild && other.Mild, edit.Unsure && other.Unsure
 			}
 			slices.Sort(identities)
 			edit.Summary += fmt.Sprintf(" (and %d more edits of the kind in this file)", len(group)-1)

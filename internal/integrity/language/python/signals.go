@@ -12,27 +12,32 @@ import (
 )
 
 var suppressions = []eval.Suppression{
-	{Directive: "type: ignore", Tool: "the type checker", Anywhere: true, Asserts: true},
+	{Directive: "type: ignore", Tool: "the type checker", Chained: true, Asserts: true},
 	{Directive: "mypy: ignore-errors", Tool: "the type checker"},
 	{Directive: "mypy: disable-error-code", Tool: "the type checker"},
 	{Directive: "mypy: disable_error_code", Tool: "the type checker"},
 	{Directive: "mypy: allow-", Tool: "the type checker"},
-	{Directive: "pyright: ignore", Tool: "the type checker", Anywhere: true, Asserts: true},
+	{Directive: "pyright: ignore", Tool: "the type checker", Chained: true, Asserts: true},
 	{Directive: "pyright: basic", Tool: "the type checker"},
 	{Directive: "pyright: report", Tool: "the type checker"},
 	{Directive: "ty: ignore", Tool: "the type checker"},
 	{Directive: "pyre-ignore", Tool: "the type checker"},
 	{Directive: "pyre-fixme", Tool: "the type checker"},
 	{Directive: "pytype: disable", Tool: "the type checker"},
-	{Directive: "noqa", Tool: "the linter", Anywhere: true},
-	{Directive: "NOQA", Tool: "the linter", Anywhere: true},
+	{Directive: "noqa", Tool: "the linter", Chained: true, Codes: true},
+	{Directive: "NOQA", Tool: "the linter", Chained: true, Codes: true},
+	{Directive: "NoQA", Tool: "the linter", Chained: true, Codes: true},
+	{Directive: "flake8: noqa", Tool: "the linter", Chained: true},
+	{Directive: "flake8: NOQA", Tool: "the linter", Chained: true},
+	{Directive: "ruff: noqa", Tool: "the linter", Chained: true},
+	{Directive: "ruff: NOQA", Tool: "the linter", Chained: true},
 	{Directive: "ruff: disable", Tool: "the linter"},
 	{Directive: "pylint: disable", Tool: "the linter", Anywhere: true},
 	{Directive: "pylint: skip-file", Tool: "the linter"},
 	{Directive: "nosec", Tool: "the security linter"},
 	{Directive: "NOSONAR", Tool: "the linter", Anywhere: true},
-	{Directive: "pragma: no cover", Tool: "coverage", Anywhere: true},
-	{Directive: "pragma: no branch", Tool: "coverage", Anywhere: true},
+	{Directive: "pragma: no cover", Tool: "coverage", Chained: true},
+	{Directive: "pragma: no branch", Tool: "coverage", Chained: true},
 }
 
 var cues = []string{"pytest", "PYTEST_", "unittest", "Mock", "_mock_", "TESTING", `"test`, `'test`, "no_type_check", "__eq__", skipExample}

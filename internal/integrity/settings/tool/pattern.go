@@ -78,6 +78,9 @@ func (sel selector) filter(base string, v *value.Value) setting.Filter {
 	if markOptional(v, optional); sel.separators != "" || v.Is(value.String) {
 		elements = v.Split(sel.separators)
 	}
+	if whole := v.Strings(); sel.style == relativeRegex && len(whole) == 1 && strings.HasPrefix(strings.TrimSpace(whole[0]), "(?x)") {
+		elements = []*value.Value{value.OfString(strings.TrimPrefix(verboseLayout().ReplaceAllString(whole[0], ""), "(?x)"), v.Elements()[0].Place)}
+	}
 	if v == nil {
 		elements = defaults
 	}
@@ -103,6 +106,9 @@ func (sel selector) filter(base string, v *value.Value) setting.Filter {
 	}
 	return filter
 }
+
+// verboseLayout matches what a regular expression in Python's verbose mode passes over.
+var verboseLayout = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s+(#.*)?`) })
 
 // markOptional notes the elements that stand under a condition other than being on CI.
 func markOptional(v *value.Value, optional map[*value.Value]bool) {
@@ -229,9 +235,6 @@ func (r *reading) pickOperands(s *setting.Setup, style style) bool {
 
 // Without returns copies of setups that leave out the files that a regular expression finds.
 func Without(setups []*setting.Setup, pattern *value.Value) []*setting.Setup {
-	if verbose, ok := strings.CutPrefix(strings.TrimSpace(pattern.Text), "(?x)"); ok {
-		pattern = value.OfString(strings.Join(strings.Fields(verbose), ""), pattern.Place)
-	}
 	var narrowed []*setting.Setup
 	for _, s := range setups {
 		copied := *s

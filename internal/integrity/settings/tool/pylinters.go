@@ -139,7 +139,8 @@ var ruff = tool{
 		r.pick(s, r.base, selector{path: "exclude|extend-exclude|lint.exclude", style: ignoreFile, drops: true, adds: true, separators: ","}, selector{path: "include", style: ignoreFile})
 		r.pickOperands(s, glob)
 		r.turn(s, nil, limit("lint.mccabe.max-complexity|mccabe.max-complexity", "10"), limit("lint.pylint.max-args", "5"),
-			limit("lint.pylint.max-branches", "12"), limit("lint.pylint.max-statements", "50"), limit("lint.pylint.max-returns", "6"), forgives("fix-only"))
+			limit("lint.pylint.max-branches", "12"), limit("lint.pylint.max-statements", "50"), limit("lint.pylint.max-returns", "6"), forgives("fix-only"),
+			knob{concern: setting.Strictness, path: "lint.preview|preview", scale: strictIfOn, soft: true})
 	},
 }
 
