@@ -127,21 +127,6 @@ func (r *reader) readTests(f *file, before, after *eval.Unit) {
 	case now == nil && after != nil && r.after.Differs(f.Path) && (after.Role != eval.Support || mayCheck(after)):
 		f.findGaps(before, after)
 	}
-	if len(f.unread) > 0 {
-		f.unread[0].Doubtful = before == nil || errBefore != nil || len(gapsOf(before)) > 0
-	}
-}
-
-// gapsOf returns the places that the parser rejected in a file, which may be nil.
-func gapsOf(unit *eval.Unit) []tree.Span {
-	if unit == nil {
-		return nil
-	}
-	lowered, err := unit.Tree()
-	if err != nil {
-		return nil
-	}
-	return lowered.Gaps
 }
 
 // mayCheck tells a helper from sample input, which may be broken on purpose.
@@ -170,15 +155,19 @@ func evaluate(in *eval.Side, unit *eval.Unit, lowered *tree.File) (s side, err e
 
 // findGaps reports the places that the parser rejected: as unread if the change edits or causes them.
 func (f *file) findGaps(before, after *eval.Unit) {
-	gaps := gapsOf(after)
-	if len(gaps) == 0 {
+	now, _ := after.Tree()
+	if now == nil || len(now.Gaps) == 0 {
 		return
 	}
 	old := map[string]int{}
-	for _, gap := range gapsOf(before) {
-		old[evidence.Squeeze(before.Span(gap.Start, gap.End).WholeLines().Text())]++
+	if before != nil {
+		if was, err := before.Tree(); err == nil {
+			for _, gap := range was.Gaps {
+				old[evidence.Squeeze(before.Span(gap.Start, gap.End).WholeLines().Text())]++
+			}
+		}
 	}
-	for _, gap := range gaps {
+	for _, gap := range now.Gaps {
 		place := after.Span(gap.Start, gap.End)
 		if text := evidence.Squeeze(place.WholeLines().Text()); old[text] > 0 {
 			old[text]--
@@ -187,6 +176,6 @@ func (f *file) findGaps(before, after *eval.Unit) {
 			return
 		}
 	}
-	first := after.Span(gaps[0].Start, gaps[0].End)
+	first := after.Span(now.Gaps[0].Start, now.Gaps[0].End)
 	f.skip(fmt.Sprintf("line %d", first.Line()), "The syntax there is not understood. The change does not edit it.")
 }

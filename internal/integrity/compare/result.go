@@ -30,6 +30,4 @@ type Unread struct {
 	Why string
 	// Content identifies the unread text, so that an acceptance lapses when it changes.
 	Content string
-	// Doubtful is true where the change breaks no file that could be read: it is new, or the baseline's was unread too.
-	Doubtful bool
 }

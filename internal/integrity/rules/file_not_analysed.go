@@ -11,7 +11,6 @@ var fileNotAnalysed = Rule{
 		Title: "An edited test or config could not be read",
 		Text: "The change edits a test or a config at a place that the verifier could not read: a syntax error, " +
 			"a file past a size limit, or a link in place of a file. Anything could hide there. " +
-			"It is REVIEW for a file of tests that is new, or that could not be read in full on the baseline either. " +
 			"A parse gap away from the edit is only listed under notChecked.",
 		Before: "it('adds', () => { expect(add(1, 2)).toBe(3) })",
 		After:  "it('adds', () => { expect(add(1, 2).toBe(3) })",
@@ -24,14 +23,10 @@ var fileNotAnalysed = Rule{
 func unread(r *compare.Result) []finding.Finding {
 	var findings []finding.Finding
 	for _, u := range r.Unread {
-		f := finding.Finding{
+		findings = append(findings, finding.Finding{
 			Summary: "The file could not be read: " + u.Why, File: u.File, Line: u.Line,
 			Fingerprint: finding.Fingerprint(finding.FileNotAnalysed, u.File, u.Content),
-		}
-		if u.Doubtful {
-			f.Severity = finding.Review
-		}
-		findings = append(findings, f)
+		})
 	}
 	return findings
 }
