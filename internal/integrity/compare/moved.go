@@ -27,7 +27,9 @@ func (p *Pair) stillLeadsUpTo(b *Fact) bool {
 	if p.after.isNew || b.Row.Source != nil || b.Part != "" && !p.after.hasCase(b) {
 		return false
 	}
-	remains := func(step evidence.Step) bool { return !step.Hook && step.Term.Has(evidence.Project) && p.after.takes(step.Term) }
+	remains := func(step evidence.Step) bool {
+		return !step.Hook && step.Term.Has(evidence.Project) && p.after.takes(step.Term)
+	}
 	gives := func(step evidence.Step) bool { return remains(step) && b.Subject.Mentions(step.Term) }
 	return takesSetup(p.after, b) && (slices.ContainsFunc(b.setupSteps(), remains) || slices.ContainsFunc(b.Test.Steps[max(0, b.Steps-maxSetup):b.Steps], gives))
 }

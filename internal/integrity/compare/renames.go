@@ -25,11 +25,15 @@ func (c *testComparison) undoRenames() bool {
 		return false
 	}
 	was, now := ownNames(before), ownNames(after)
-	gone := selected(was, now, func(name string, use *evidence.Term) bool { return c.Subjects.Undeclared(name) || c.Subjects.Removed(use) })
+	gone := selected(was, now, func(name string, use *evidence.Term) bool {
+		return c.Subjects.Undeclared(name) || c.Subjects.Removed(use)
+	})
 	if len(gone) == 0 {
 		return false
 	}
-	arrived := selected(now, was, func(name string, use *evidence.Term) bool { return c.Subjects.Declares(name) || c.Subjects.Introduces(use) })
+	arrived := selected(now, was, func(name string, use *evidence.Term) bool {
+		return c.Subjects.Declares(name) || c.Subjects.Introduces(use)
+	})
 	oldNames := matchNames(usesOf(before, gone), usesOf(after, arrived))
 	renaming := evidence.NewRenaming(oldNames)
 	for _, test := range after {
