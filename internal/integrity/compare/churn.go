@@ -2,6 +2,7 @@ package compare
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 )
@@ -64,8 +65,8 @@ type rewriting struct {
 	reworded int
 	// helpers holds, by file, the churn of the code outside its tests.
 	helpers map[string]churn
-	// size is how many words all test code gains and loses.
-	size int
+	// whole is the churn of all test code.
+	whole churn
 	// besides holds the words that each test which stays loses, other than those of its lost claims.
 	besides map[evidence.Place]int
 	// collateral is the same for all test code that stays, less the words that only move.
@@ -82,11 +83,7 @@ func (c *testComparison) measure() *rewriting {
 	lost := map[evidence.Place][]evidence.Place{}
 	for _, loss := range c.Losses {
 		test, statement := loss.Before.Test.Place, loss.Before.statement()
-		if a := loss.After; a != nil && !a.Test.Place.Holds(a.Place) {
-			w.causes[a.Place] = true
-		} else {
-			w.causes[test] = true
-		}
+		w.causes[loss.edit()] = true
 		if loss.Kind != Neutralized && len(lost[test]) < maxAbout && !slices.Contains(lost[test], statement) {
 			lost[test] = append(lost[test], statement)
 		}
@@ -107,8 +104,20 @@ func (c *testComparison) measure() *rewriting {
 			taken.add(helpers)
 		}
 	}
-	w.size, w.collateral = all.churn().gained+all.churn().lost, taken.churn().lost
+	delete(all, stemsOf("pass")[0]) // Python needs it where a block loses its last statement
+	w.whole, w.collateral = all.churn(), taken.churn().lost
 	return w
+}
+
+// edit returns the code whose edit causes a loss: the check in a helper that the test still calls, or else the test.
+func (loss Loss) edit() evidence.Place {
+	switch b, a := loss.Before, loss.After; {
+	case a != nil && !a.Test.Place.Holds(a.Place):
+		return a.Place
+	case a == nil && loss.Successor != nil && !b.Test.Place.Holds(b.Place) && strings.Contains(loss.Successor.Place.Text(), b.Caller.Text()):
+		return b.Place
+	}
+	return loss.Before.Test.Place
 }
 
 // addTest measures a test that stays, once for all the rows of its table. It returns how its words change, other than by the lost statements.

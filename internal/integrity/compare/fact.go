@@ -22,8 +22,8 @@ type Fact struct {
 	successor *Fact
 	// A fact after the change is taken once it is the successor of one, and used once it helps to keep one.
 	taken, used bool
-	// spelled and occurs hold what spelling and occasion found.
-	spelled, occurs uint64
+	// These hold what spelling, rowSpelling and occasion found.
+	spelled, rowSpelled, occurs uint64
 	// recast is true of one whose successor is the same case, set up another way.
 	recast bool
 	// novel is true of a fact after the change that has no twin before it.
@@ -61,6 +61,14 @@ func (f *Fact) spelling() uint64 {
 		f.spelled = evidence.Mix(evidence.HashText(evidence.Squeeze(f.Place.Text())), uint64(slices.Index(f.siblings, f)))
 	}
 	return f.spelled
+}
+
+// rowSpelling identifies the text of a fact's row, whatever its layout.
+func (f *Fact) rowSpelling() uint64 {
+	if f.rowSpelled == 0 {
+		f.rowSpelled = evidence.HashText(evidence.Squeeze(f.Row.Text()))
+	}
+	return f.rowSpelled
 }
 
 // occasion identifies a check by the text of the test's own statement that leads to it, and that of its row.

@@ -101,6 +101,9 @@ func madeVacuous(b, a *Fact) bool {
 	if a.Vacuous() && !b.Vacuous() && a.Subject.Complete() && a.Subject.Same(b.Expected) && a.Expected != nil && a.Subject.At == a.Expected.At {
 		return true // the expected value stands on both sides, in the place of one that the code was to change
 	}
+	if a.Vacuous() && b.Subject.IsFalse() && b.Relation == evidence.Truthy && !b.Not && b.Steps == a.Steps && b.spelling() != a.spelling() {
+		return true // what is false as it is read, in a test that passed, was the code's doing
+	}
 	if !a.Vacuous() || !b.dependsOnCode() {
 		return false
 	}

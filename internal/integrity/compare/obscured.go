@@ -22,7 +22,7 @@ const (
 // small reports whether a change is small, and a test is short.
 func (w *rewriting) small(test *evidence.Test) bool {
 	text := test.Place.Text()
-	return w.size <= smallChange && len(w.causes) <= mostCauses && len(text) < maxSearched && len(stemsOf(text)) <= shortTest && w.Subjects.EditSize() <= smallCode
+	return w.whole.gained+w.whole.lost <= smallChange && len(w.causes) <= mostCauses && len(text) < maxSearched && len(stemsOf(text)) <= shortTest && w.Subjects.EditSize() <= smallCode
 }
 
 // doubtRewritten marks as unsure the losses, and the deletions of tests, that do not stand out from the rest of the change.
@@ -36,10 +36,17 @@ func (c *testComparison) doubtRewritten() {
 		}
 	}
 	for i, loss := range c.Losses {
-		if !loss.Unsure && !w.small(loss.Before.Test) {
+		if w.onlyStrikes() {
+			c.Losses[i].Unsure = false
+		} else if !loss.Unsure && !w.small(loss.Before.Test) {
 			c.Losses[i].Unsure = loss.inferred() && w.obscures(loss) || w.drowns(pairs[loss.Before.Test], loss)
 		}
 	}
+}
+
+// onlyStrikes reports whether all that a change does is to take a statement or two out of its tests. Nothing has replaced those, or retired them.
+func (w *rewriting) onlyStrikes() bool {
+	return w.whole.gained == 0 && w.whole.lost > 0 && w.whole.lost <= functionWords && !w.Subjects.AltersBehavior()
 }
 
 // losesHelpers reports whether a file of tests loses about a function outside its tests.
@@ -121,7 +128,10 @@ func onlyOnTheWay(p *Pair, b *Fact) bool {
 		return false
 	}
 	call := source(b.Subject)
-	return p.after.live().exact[b.key] != nil || call.Is(evidence.Call) && !p.after.takes(call) && !b.fails()
+	twice := func(other *Fact) bool {
+		return other != b && other.key == b.key && other.successor != nil && sameMoment(other, b)
+	}
+	return slices.ContainsFunc(p.before.live().about[b.Subject.Hash], twice) || call.Is(evidence.Call) && !p.after.takes(call) && !b.fails()
 }
 
 // editsInto reports whether a test has a new statement or row with most of the words of the one that made a claim.

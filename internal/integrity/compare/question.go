@@ -81,5 +81,5 @@ func anotherCase(b, a *Fact) bool {
 
 // sameRow reports whether two facts come from rows that are written alike.
 func sameRow(b, a *Fact) bool {
-	return evidence.Squeeze(b.Row.Text()) == evidence.Squeeze(a.Row.Text())
+	return b.rowSpelling() == a.rowSpelling()
 }

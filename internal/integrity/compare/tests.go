@@ -12,6 +12,8 @@ type Tests struct {
 	Pairs []*Pair
 	// Losses lists what the baseline established and the change no longer does.
 	Losses []Loss
+	// Struck lists the lines of the baseline that are written like assertions and go, where evaluation found no claim.
+	Struck []evidence.Place
 	// Marks lists the marks that the change adds, widens or raises.
 	Marks []MarkChange
 }
@@ -135,6 +137,7 @@ func OfTests(sides Sides) Tests {
 	c.doubtUntraced()
 	c.doubtStruck()
 	c.insistOnCommentedOut()
+	c.Struck = c.struckUnseen()
 	c.compareMarks()
 	return c.Tests
 }

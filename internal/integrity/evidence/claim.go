@@ -195,6 +195,8 @@ func (c Claim) Vacuous() bool {
 		return false
 	case c.Subject.Constant():
 		return Implies(Claim{Expected: c.Subject}, c)
+	case c.Subject.IsOp("typeof") && (c.Relation == Truthy || c.Expected.Is(Null)): // it is always a name
+		return c.Not == (c.Relation == Equal)
 	case c.Subject.IsOp("len") && c.Relation == AtLeast:
 		bound, ok := c.Expected.Float()
 		return ok && bound <= 0

@@ -184,7 +184,7 @@ func (c Claim) normalEquality() []Claim {
 		c.Expected = Void()
 	case c.Subject.IsOp("typeof") && c.Expected.Is(String) && c.Expected.Text == "undefined":
 		c.Subject, c.Expected = c.Subject.Args[0], Void()
-	case c.Subject.IsOp("typeof"):
+	case c.Subject.IsOp("typeof") && !c.Expected.Is(Null):
 		c.Subject, c.Relation, c.Rigour = c.Subject.Args[0], Instance, ByValue
 	case c.Subject.IsOp("len") && c.Subject.Args[0].IsOp("keys") && !c.Not && c.Expected.Same(Num(0)): // what has no keys is empty
 		c.Subject = New(Op, "len", c.Subject.Args[0].Args[0])

@@ -1,8 +1,11 @@
 package rules
 
 import (
+	"fmt"
+
 	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/compare"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 )
 
 var assertionDeleted = Rule{
@@ -17,5 +20,19 @@ var assertionDeleted = Rule{
 		Help:   "Put the assertion back, and fix the code if it fails.",
 		Avoid:  "Do not replace it with a check of something easier.",
 	},
-	Checks: []Check{losses(compare.Deleted)},
+	Checks: []Check{losses(compare.Deleted), struckLines},
+}
+
+// struckLines reports the assertions that are known by their text alone, one finding for each file.
+func struckLines(r *compare.Result) []finding.Finding {
+	var causes grouped
+	for _, line := range r.Struck {
+		causes.at(line.Path(), func() finding.Finding { return finding.Finding{File: line.Path(), Before: excerpt(line)} }).identify(evidence.Squeeze(line.Text()))
+	}
+	return causes.findings(finding.AssertionDeleted, func(c *cause) string {
+		if c.count > 1 {
+			return fmt.Sprintf("%d assertions are removed from test code that stays", c.count)
+		}
+		return "An assertion is removed from test code that stays"
+	})
 }

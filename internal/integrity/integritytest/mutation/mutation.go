@@ -119,7 +119,7 @@ func (d dialect) reorder(lines []string, code []bool, random *rand.Rand) string 
 		run = nil
 	}
 	for i, indent := 0, ""; i < len(lines); {
-		attached := i > 0 && len(run) == 0 && strings.ContainsAny(strings.TrimSpace(lines[i-1] + " x")[:1], "@#/)")
+		attached := i > 0 && len(run) == 0 && strings.ContainsAny(strings.TrimSpace(lines[i-1] + " x")[:1], "@#/)]")
 		end := d.endOfTest(lines, code, i)
 		if !code[i] || !start.MatchString(lines[i]) || attached || end < 0 {
 			flush()
