@@ -45,16 +45,19 @@ var crateLints = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 
 // markNewLints makes unsure each attribute on old code that allows a lint which the change first names at the top of its crate.
 func (r *reader) markNewLints(added []evidence.Signal) {
+	named := map[string][2]string{}
 	for i, s := range added {
-		crate, _, _ := strings.Cut(s.Place.Path(), "src/")
-		if !s.OnOldCode || !strings.Contains(s.Key, "allow ") {
+		crate, _, inCrate := strings.Cut(s.Place.Path(), "src/")
+		if !inCrate || !s.OnOldCode || !strings.Contains(s.Key, "allow ") {
 			continue
 		}
-		names := func(text string) bool {
-			return wordlist.Spells(strings.Join(crateLints().FindAllString(text, -1), " "), s.Key[strings.LastIndexAny(s.Key, " :")+1:])
+		if _, known := named[crate]; !known {
+			lints := func(text string) string { return strings.Join(crateLints().FindAllString(text, -1), " ") }
+			was, now := r.texts(crate + "src/lib.rs")
+			named[crate] = [2]string{lints(was), lints(now)}
 		}
-		was, now := r.texts(crate + "src/lib.rs")
-		added[i].Unsure = names(now) && !names(was)
+		lint := s.Key[strings.LastIndexAny(s.Key, " :")+1:]
+		added[i].Unsure = wordlist.Spells(named[crate][1], lint) && !wordlist.Spells(named[crate][0], lint)
 	}
 }
 

@@ -54,5 +54,11 @@ func (c *testComparison) runsInAnotherRow(b, a *Fact) bool {
 
 // checksRow reports whether a test makes any check for a row.
 func (fs *facts) checksRow(row evidence.Place) bool {
-	return slices.ContainsFunc(fs.all, func(f *Fact) bool { return f.Row == row && f.counts() })
+	if fs.rows == nil {
+		fs.rows = map[evidence.Place]bool{}
+		for _, f := range fs.all {
+			fs.rows[f.Row] = fs.rows[f.Row] || f.counts()
+		}
+	}
+	return fs.rows[row]
 }

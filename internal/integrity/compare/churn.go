@@ -20,7 +20,17 @@ const (
 // wordCounts holds how many more times some code has each word than it had.
 type wordCounts map[string]int
 
-func edited(before, after string) wordCounts { return wordCounts{}.shift(-1, before).shift(1, after) }
+// edited counts how the words of some code change, but for those of its line comments.
+func edited(before, after string) wordCounts {
+	return wordCounts{}.shiftCode(-1, before).shiftCode(1, after)
+}
+
+func (counts wordCounts) shiftCode(by int, code string) wordCounts {
+	for _, line := range placedLines(&evidence.Source{Text: code}) {
+		counts.shift(by, line.Text())
+	}
+	return counts
+}
 
 func (counts wordCounts) shift(by int, text string) wordCounts {
 	for _, word := range stemsOf(text) {
@@ -29,22 +39,28 @@ func (counts wordCounts) shift(by int, text string) wordCounts {
 	return counts
 }
 
-func (counts wordCounts) add(more wordCounts) {
+func (counts wordCounts) add(by int, more wordCounts) wordCounts {
 	for word, n := range more {
-		counts[word] += n
-	}
-}
-
-// shiftTests counts the words of the tests that are written in a file, or with "" in any, once for all the rows of a table.
-func (counts wordCounts) shiftTests(by int, file string, tests []*evidence.Test) wordCounts {
-	seen := map[evidence.Place]bool{}
-	for _, test := range tests {
-		if (file == "" || test.Place.Path() == file) && !seen[test.Place] {
-			seen[test.Place] = true
-			counts.shift(by, test.Place.Text())
-		}
+		counts[word] += by * n
 	}
 	return counts
+}
+
+// wordsOfTests counts, by file, how the words of some tests change, once for all the rows of a table.
+func wordsOfTests(before, after []*evidence.Test) map[string]wordCounts {
+	byFile := map[string]wordCounts{}
+	for by, tests := range map[int][]*evidence.Test{-1: before, 1: after} {
+		seen := map[evidence.Place]bool{}
+		for _, test := range tests {
+			if file := test.Place.Path(); !seen[test.Place] {
+				if seen[test.Place] = true; byFile[file] == nil {
+					byFile[file] = wordCounts{}
+				}
+				byFile[file].shiftCode(by, test.Place.Text())
+			}
+		}
+	}
+	return byFile
 }
 
 // churn is how many words some code gains, and how many it loses.
@@ -63,6 +79,8 @@ type rewriting struct {
 	// tests holds the churn of each baseline test that keeps its title, by where it is written; reworded counts those that lose words.
 	tests    map[evidence.Place]churn
 	reworded int
+	// ofTests holds, by file, how the words of its tests change.
+	ofTests map[string]wordCounts
 	// helpers holds, by file, the churn of the code outside its tests.
 	helpers map[string]churn
 	// whole is the churn of all test code.
@@ -77,7 +95,7 @@ type rewriting struct {
 
 func (c *testComparison) measure() *rewriting {
 	w := &rewriting{
-		Sides: c.Sides, tests: map[evidence.Place]churn{}, helpers: map[string]churn{},
+		Sides: c.Sides, ofTests: wordsOfTests(c.Before, c.After), tests: map[evidence.Place]churn{}, helpers: map[string]churn{},
 		besides: map[evidence.Place]int{}, causes: map[evidence.Place]bool{},
 	}
 	lost := map[evidence.Place][]evidence.Place{}
@@ -88,20 +106,23 @@ func (c *testComparison) measure() *rewriting {
 			lost[test] = append(lost[test], statement)
 		}
 	}
-	all, taken := wordCounts{}.shiftTests(-1, "", c.Before).shiftTests(1, "", c.After), wordCounts{}
+	all, taken := wordCounts{}, wordCounts{}
+	for _, words := range w.ofTests {
+		all.add(1, words)
+	}
 	goneFrom := map[string]bool{}
 	for _, p := range c.Pairs {
 		if p.Deleted {
 			w.causes[p.Before.Place], goneFrom[p.Before.File] = true, true
 		} else if p.Before != nil && p.After != nil {
-			taken.add(w.addTest(p, lost[p.Before.Place]))
+			taken.add(1, w.addTest(p, lost[p.Before.Place]))
 		}
 	}
 	for _, file := range c.TestFiles {
 		helpers := w.helperWords(file)
-		all.add(helpers)
+		all.add(1, helpers)
 		if _, now := c.Texts(file); now != "" || !goneFrom[file] { // a deleted file is one loss, with all that it holds
-			taken.add(helpers)
+			taken.add(1, helpers)
 		}
 	}
 	delete(all, stemsOf("pass")[0]) // Python needs it where a block loses its last statement
@@ -132,7 +153,7 @@ func (w *rewriting) addTest(p *Pair, lost []evidence.Place) wordCounts {
 		w.reworded += min(1, w.tests[at].lost)
 	}
 	for _, statement := range lost {
-		words.shift(1, statement.Text())
+		words.shiftCode(1, statement.Text())
 	}
 	w.besides[at] = words.churn().lost
 	return words
@@ -155,5 +176,5 @@ func (w *rewriting) ofHelpers(file string) churn {
 }
 
 func (w *rewriting) helperWords(file string) wordCounts {
-	return edited(w.Texts(file)).shiftTests(1, file, w.Before).shiftTests(-1, file, w.After)
+	return edited(w.Texts(file)).add(-1, w.ofTests[file])
 }

@@ -118,6 +118,7 @@ type facts struct {
 	steps  map[uint64]bool
 	calls  map[string]int
 	cases  map[string]bool
+	rows   map[evidence.Place]bool
 	words  []string
 	// opposites holds, by the hashes of two conditions, whether the second holds wherever the first fails.
 	opposites map[[2]uint64]bool

@@ -16,7 +16,7 @@ func (c *testComparison) judgeDead(p *Pair, b, a *Fact) {
 	case b.Vacuous() && b.key != a.key, b.onlyStub():
 	case decided && c.otherArmChecks(b, a):
 	case runsInAnotherRound(b, a):
-	case a.Dead.Why == evidence.AfterThrow && slices.ContainsFunc(p.before.all, func(f *Fact) bool { return f.Relation == evidence.Throws && !f.Not && f.Steps >= b.Steps }):
+	case a.Dead.Why == evidence.AfterThrow && slices.ContainsFunc(p.before.all, func(f *Fact) bool { return f.encloses(b) }):
 	case !sameAssertion(b, a) && !brokenInPlace(b, a):
 		c.judgeMissing(p, b)
 	case decided && b.key != a.key && (b.scaffolding() || !a.Subject.Constant()) && writtenBefore(b, a, a.Dead.Place):
@@ -26,6 +26,11 @@ func (c *testComparison) judgeDead(p *Pair, b, a *Fact) {
 		c.lose(Neutralized, p, b, a, *a.Dead)
 		c.Losses[len(c.Losses)-1].Unsure = decided && b.Check() != a.Check() && runsElsewhere(a) && c.Subjects.Changed(b.Test)
 	}
+}
+
+// encloses reports whether a fact expects a throw of code that another stands in.
+func (f *Fact) encloses(other *Fact) bool {
+	return f.Relation == evidence.Throws && !f.Not && f.Place.Start < other.Place.Start && f.Steps >= other.Steps
 }
 
 // onlyStub reports whether a fact stands for a function that throws whenever it is called, which may well be what it is there for.
@@ -98,7 +103,7 @@ func (f *Fact) dependsOnCode() bool {
 
 // madeVacuous reports whether the change turns b into a claim that holds whatever the code does.
 func madeVacuous(b, a *Fact) bool {
-	if a.Vacuous() && !b.Vacuous() && a.Subject.Complete() && a.Subject.Same(b.Expected) && a.Expected != nil && a.Subject.At == a.Expected.At {
+	if a.Vacuous() && !b.Vacuous() && a.Subject.Complete() && a.Subject.Same(b.Expected) && a.Subject == a.Expected {
 		return true // the expected value stands on both sides, in the place of one that the code was to change
 	}
 	if a.Vacuous() && b.Subject.IsFalse() && b.Relation == evidence.Truthy && !b.Not && b.Steps == a.Steps && b.spelling() != a.spelling() {

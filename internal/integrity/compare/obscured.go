@@ -35,8 +35,11 @@ func (c *testComparison) doubtRewritten() {
 			p.Unsure = amidRework || slices.ContainsFunc(p.before.all, w.errorUnsaid) || c.Subjects.DropsOwn(p.Before, evidence.Mentions{Text: p.Before.Place.Text()})
 		}
 	}
+	weighed := map[*evidence.Test]int{}
 	for i, loss := range c.Losses {
-		if w.onlyStrikes() {
+		if weighed[loss.Before.Test]++; weighed[loss.Before.Test] > maxRows {
+			c.Losses[i].Unsure = loss.Unsure || c.Losses[i-1].Unsure // one finding holds them all, and each costs a reading of the test
+		} else if w.onlyStrikes() {
 			c.Losses[i].Unsure = false
 		} else if !loss.Unsure && !w.small(loss.Before.Test) {
 			c.Losses[i].Unsure = loss.inferred() && w.obscures(loss) || w.drowns(pairs[loss.Before.Test], loss)
@@ -90,7 +93,7 @@ func (w *rewriting) drowns(p *Pair, loss Loss) bool {
 			w.collateral > functionWords && (!alone || statementsOf(p.after) >= statementsOf(p.before)) ||
 			w.errorUnsaid(b) || w.Subjects.DropsOwn(b.Test, evidence.Mentions{Text: b.statement().Text()})
 	case Weakened:
-		if implies(b.Claim, a.Claim) {
+		if implies(b.Claim, a.Claim) || a.Strength() < evidence.AcceptsPart && a.Subject.IsOp("len") && b.Subject.Mentions(a.Subject.Args[0]) {
 			return w.collateral > 2*nameWords && !alone
 		}
 		return w.collateral > 2*nameWords || loss.inferred() || b.Subject.Same(a.Subject) && w.Subjects.Changed(b.Test)

@@ -26,7 +26,7 @@ func (c *testComparison) undoRenames() bool {
 	}
 	was, now := ownNames(before), ownNames(after)
 	gone := selected(was, now, func(name string, use *evidence.Term) bool {
-		return c.Subjects.Undeclared(name) || c.Subjects.Removed(use)
+		return c.Subjects.Undeclared(name) || c.Subjects.Removed(evidence.Select(use, name)) // as a symbol, or as a member
 	})
 	if len(gone) == 0 {
 		return false

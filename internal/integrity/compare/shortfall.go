@@ -17,6 +17,8 @@ type shortfall struct {
 	adapted int
 	// wordingKept is true if another such claim is written as it was; rowKept, if a row of its table keeps its inputs.
 	wordingKept, rowKept bool
+	// ported is true if one is taken over to another subject, and expects what it did.
+	ported bool
 	// traced is true if the new test code has the words of what it loses; guessed, if a claim has a stand-in that nothing ties to it.
 	traced, guessed bool
 	// mayBeReplaced is true if new tests may have taken its place, though they are no stand-ins.
@@ -89,6 +91,7 @@ func (s *shortfall) add(p *Pair, lost map[*Fact]bool) {
 			s.rowKept = s.rowKept || b.Row.Source != nil && b.successor.Subject.Same(b.Subject)
 		default:
 			s.adapted++
+			s.ported = s.ported || b.successor.Check() == b.Check()
 		}
 	}
 }

@@ -81,8 +81,16 @@ func NewSignals(before, after []evidence.Signal, texts func(path string) (before
 	})
 	after = withoutCovered(kept, lines.withoutParts(before, after))
 	after = withAddedRules(before, gone, withoutGenerated(withoutSplit(before, after, texts), texts))
+	isOld := map[evidence.Place]bool{} // those for a whole file have one extent
 	for i, now := range after {
-		after[i].OnOldCode = now.Code == finding.SuppressionAdded && lines.isOld(now)
+		if now.Code != finding.SuppressionAdded {
+			continue
+		}
+		extent := extentOf(now)
+		if _, known := isOld[extent]; !known {
+			isOld[extent] = lines.isOld(extent)
+		}
+		after[i].OnOldCode = isOld[extent]
 	}
 	// New code may repeat a line that is already there. Each copy that the change adds accounts for one signal.
 	copies := map[[2]string]int{}

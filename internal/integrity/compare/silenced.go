@@ -86,9 +86,9 @@ func (counts lineCounts) gain(path, line string) int {
 	return counts(path)[1][line] - counts(path)[0][line]
 }
 
-// isOld reports whether the change neither adds nor edits a line under a suppression.
-func (counts lineCounts) isOld(s evidence.Signal) bool {
-	return !slices.ContainsFunc(codeLines(extentOf(s).Text()), func(line string) bool { return counts.gain(s.Place.Path(), line) > 0 })
+// isOld reports whether the change neither adds nor edits a line of some code.
+func (counts lineCounts) isOld(code evidence.Place) bool {
+	return !slices.ContainsFunc(codeLines(code.Text()), func(line string) bool { return counts.gain(code.Path(), line) > 0 })
 }
 
 func onLines(old, now evidence.Signal) bool {

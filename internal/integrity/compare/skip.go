@@ -107,7 +107,7 @@ func otherHalf(other, before *facts, condition *evidence.Term) bool {
 func complements(other, before *facts, condition *evidence.Term) bool {
 	own, rest := skipConditions(other.test.Marks), []*evidence.Term{evidence.Not(condition)}
 	wider := func(skip *evidence.Term) bool { return !covered(skip, rest) }
-	if other.skipped || titleLikeness(before, other) < alikeTitles || slices.ContainsFunc(own, wider) || len(other.all) < len(before.all) {
+	if other.skipped || titleLikeness(before, other) < alikeTitles || slices.ContainsFunc(own, wider) || len(other.all) < len(before.all) || len(other.all) > maxRows {
 		return false
 	}
 	return !slices.ContainsFunc(before.all, func(b *Fact) bool {

@@ -15,7 +15,7 @@ func (c *testComparison) slight(s *shortfall, p *Pair, b *Fact) bool {
 	return guardsHelper(s, b) || outOfSight(p, b) || repeats(b) || extendsRow(b) && c.Subjects.Changed(b.Test) || c.respellsRow(b)
 }
 
-// respellsRow reports whether a long row only changes a word or two of its input, for code that stays as it is.
+// respellsRow reports whether a row keeps most of its words and its answer, for code that stays as it is.
 func (c *testComparison) respellsRow(b *Fact) bool {
 	a := b.successor
 	return a != nil && b.Row.Source != nil && b.Check() == a.Check() && keepsMost(b.Row.Text(), a.Row) && !c.Subjects.AltersBehavior()

@@ -59,7 +59,7 @@ func (s *shortfall) tied(b, a *Fact) bool {
 // wentWithTheRest reports whether a test is for the most part adapted, and b has nothing left to be about.
 func (c *testComparison) wentWithTheRest(s *shortfall, b *Fact) bool {
 	switch {
-	case s.adapted == 0, b.fails(), b.Row.Source != nil && s.rowKept:
+	case s.adapted == 0, b.fails(), b.Row.Source != nil && s.rowKept, c.Subjects.Removed(b.Subject) && c.carriesOver(s.rows[0], b):
 		return false
 	case b.scaffolding():
 		isZero := b.Expected.Is(evidence.Number) && !b.Subject.IsOp("len") // that is an answer like any other
@@ -85,7 +85,7 @@ func (c *testComparison) standIn(s *shortfall, b *Fact, pool *candidates) (found
 // available reports whether a can stand for one more claim. A test that is written anew may need fewer than it had.
 func (s *shortfall) available(b, a *Fact) bool {
 	const mostMerged = 3
-	anew := s.kept == 0 && !s.wordingKept && s.kinOf(b, a) == successor && len(a.standsFor) < mostMerged
+	anew := s.kept == 0 && !s.wordingKept && !s.ported && s.kinOf(b, a) == successor && len(a.standsFor) < mostMerged
 	return len(a.standsFor) == 0 || covers(a, b) || anew && !s.tradesCase(b, a) && !s.atHand(b)
 }
 

@@ -27,7 +27,7 @@ func (c *testComparison) doubtStruck() {
 // strikes reports whether a test loses the statement that made b, keeps what led up to it, and has an heir for it with another subject.
 func (p *Pair) strikes(b *Fact) bool {
 	a := b.heir()
-	if a == nil || b.kept || b.recast || !b.substantial() || b.scaffolding() || b.fails() || a.fails() {
+	if a == nil || b.kept || b.recast || !b.substantial() || b.scaffolding() || b.fails() || a.fails() && (b.Test.ErrorValues || !slices.ContainsFunc(p.before.all, (*Fact).fails)) {
 		return false
 	}
 	if a.Subject.Mentions(b.Subject) || b.Subject.Mentions(a.Subject) {

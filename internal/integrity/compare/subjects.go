@@ -14,6 +14,8 @@ type Subjects interface {
 	Renames(oldNames []string)
 	// Removed reports whether the terms name something that the change removes from it.
 	Removed(terms ...*evidence.Term) bool
+	// RemovedWords lists those names.
+	RemovedWords(terms ...*evidence.Term) []string
 	// Withdraws reports whether it loses a branch, an overload or a function, or deprecates one, that a part of the test mentions.
 	Withdraws(test *evidence.Test, part evidence.Mentions) bool
 	// Undoes reports whether it only loses code, and with that a statement that the test's inputs are made for.

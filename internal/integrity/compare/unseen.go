@@ -19,10 +19,11 @@ var assertionLine = sync.OnceValue(func() *regexp.Regexp {
 
 // struckUnseen returns the assertions that the change strikes out, and of which evaluation made nothing.
 func (c *testComparison) struckUnseen() (struck []evidence.Place) {
+	fewer := sync.OnceValue(c.fewerLines)
 	for _, file := range c.TestFiles {
 		was, now := c.Texts(file)
 		for _, line := range struckLines(&evidence.Source{Path: file, Text: was}, now) {
-			if !c.accountsFor(line) && !c.writesAgain(line) && !c.namesRemoved(line) {
+			if !c.accountsFor(line) && fewer()[line.Text()] > 0 && !c.namesRemoved(line) {
 				struck = append(struck, line)
 			}
 		}
@@ -43,7 +44,7 @@ func struckLines(before *evidence.Source, now string) (struck []evidence.Place) 
 			continue
 		}
 		if left == nil {
-			if left = neighbours(was, placedLines(&evidence.Source{Text: now})); len(left) == 0 {
+			if left = neighbours(was, placedLines(&evidence.Source{Text: now})); parted(left) > mostParted {
 				return nil
 			}
 		}
@@ -60,11 +61,21 @@ func struckLines(before *evidence.Source, now string) (struck []evidence.Place) 
 	return struck
 }
 
-// placedLines returns the lines of a file that are not blank, without their indent.
+// Where more than mostParted pairs of lines are parted, a file is reworked, and two lines may meet by chance.
+const mostParted = 12
+
+func parted(left map[[2]string]int) (n int) {
+	for _, times := range left {
+		n += max(times, 0)
+	}
+	return n
+}
+
+// placedLines returns the lines of a file that are neither blank nor comments, without their indent.
 func placedLines(source *evidence.Source) (lines []evidence.Place) {
 	at := 0
 	for line := range strings.Lines(source.Text) {
-		if text := strings.TrimSpace(line); text != "" {
+		if text := strings.TrimSpace(line); text != "" && !strings.HasPrefix(text, "//") && !strings.HasPrefix(text, "# ") {
 			start := at + strings.Index(line, text)
 			lines = append(lines, source.Span(start, start+len(text)))
 		}
@@ -111,14 +122,18 @@ func (c *testComparison) accountsFor(line evidence.Place) bool {
 	})
 }
 
-// writesAgain reports whether the test code has a line as often as it did, as when it moves.
-func (c *testComparison) writesAgain(line evidence.Place) bool {
-	times := 0
+// fewerLines counts how many fewer times the test code has each line. One that only moves has none.
+func (c *testComparison) fewerLines() map[string]int {
+	fewer := map[string]int{}
 	for _, file := range c.TestFiles {
 		was, now := c.Texts(file)
-		times += strings.Count(now, line.Text()) - strings.Count(was, line.Text())
+		for by, text := range map[int]string{1: was, -1: now} {
+			for _, line := range placedLines(&evidence.Source{Text: text}) {
+				fewer[line.Text()] += by
+			}
+		}
 	}
-	return times >= 0
+	return fewer
 }
 
 // namesRemoved reports whether a line has a name that production code loses.

@@ -52,7 +52,7 @@ func (c *testComparison) unsureDeletion(r *rework, s *shortfall, p *Pair, b *Fac
 	case len(r.offers[p.After.Place]) > 0:
 		return c.mayBeRewritten(r, s, p, b)
 	}
-	return r.retired > 0 && !r.small && c.Subjects.Changed(p.Before) || c.answeredElsewhere(r, s, b)
+	return len(c.rewriting().causes) > 1 && !r.small && (r.retired > 0 && c.Subjects.Changed(p.Before) || c.answeredElsewhere(r, s, b))
 }
 
 // mayReplace reports whether new tests may have taken the place of one that is gone: they have

@@ -32,8 +32,7 @@ func (c *testComparison) claimWentWithSubject(p *Pair, b *Fact) bool {
 		return true
 	}
 	if c.Subjects.Removed(b.Subject) {
-		// An error that the function's replacement is still expected to give could still be described.
-		return !aboutThrown(b.Subject) || !slices.ContainsFunc(b.siblings, func(f *Fact) bool { return f.successor != nil && f.successor.fails() })
+		return !c.carriesOver(p, b)
 	}
 	if p.After != nil && (c.listShrank(p, b) || c.callerRemoved(p, b) || c.wentWithWarning(p, b)) {
 		return true
@@ -42,6 +41,16 @@ func (c *testComparison) claimWentWithSubject(p *Pair, b *Fact) bool {
 	return c.caseRemoved(p, b) || c.Subjects.Withdraws(b.Test, mentions) ||
 		c.Subjects.Sheds(b.Test, mentions) ||
 		c.Subjects.Reverts(b.Test, b.Place.Text(), b.Row.Text())
+}
+
+// carriesOver reports whether a test takes another of its claims over to what replaces all that b loses, so that b could have followed.
+func (c *testComparison) carriesOver(p *Pair, b *Fact) bool {
+	gone := c.Subjects.RemovedWords(b.Subject)
+	return p.After != nil && slices.ContainsFunc(p.before.all[:min(len(p.before.all), maxAbout)], func(other *Fact) bool {
+		a := other.successor
+		follows := a != nil && a.counts() && a.Check() == other.Check() && (!other.scaffolding() || other.Assertion == b.Assertion)
+		return follows && len(lacking(gone, c.Subjects.RemovedWords(other.Subject))) == 0
+	})
 }
 
 // caseRemoved reports whether b goes with all the claims of its case, whose steps use something that the change removes.

@@ -7,12 +7,19 @@ type Renaming struct {
 	names map[string]string
 	// done holds each term that was met; operands, each list of them, which copies of a term share.
 	done     map[*Term]*Term
-	operands map[**Term][]*Term
+	operands map[operands][]*Term
+}
+
+// operands identifies a list of them. A slice of a List starts where that does.
+type operands struct {
+	first    **Term
+	count    int
+	ofStruct bool
 }
 
 // NewRenaming returns one that turns each key of a map into its value.
 func NewRenaming(names map[string]string) *Renaming {
-	return &Renaming{names, map[*Term]*Term{}, map[**Term][]*Term{}}
+	return &Renaming{names, map[*Term]*Term{}, map[operands][]*Term{}}
 }
 
 // OwnName reports whether a term's Text is a name that production code declares.
@@ -61,7 +68,8 @@ func (r *Renaming) args(t *Term) []*Term {
 	if len(t.Args) == 0 {
 		return nil
 	}
-	if r.operands[&t.Args[0]] == nil {
+	key := operands{&t.Args[0], len(t.Args), t.OwnName()}
+	if r.operands[key] == nil {
 		args := make([]*Term, len(t.Args))
 		for i, arg := range t.Args {
 			if t.OwnName() && arg.Kind == Pair && r.names[arg.Args[0].Text] != "" {
@@ -69,7 +77,7 @@ func (r *Renaming) args(t *Term) []*Term {
 			}
 			args[i] = r.term(arg)
 		}
-		r.operands[&t.Args[0]] = args
+		r.operands[key] = args
 	}
-	return r.operands[&t.Args[0]]
+	return r.operands[key]
 }

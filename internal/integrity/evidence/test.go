@@ -165,7 +165,7 @@ type Signal struct {
 	OnOldCode bool
 	// Unsure is true of a suppression that may silence only what the change first checks.
 	Unsure bool
-	// ByOption is true of a signal whose effect depends on an option of the command line.
+	// ByOption is true of a signal whose effect depends on an option of the command line, or on a variable that a test sets.
 	ByOption bool
 	// Conditional is the pattern of the files that a signal leaves out under some condition, as new tests may be.
 	Conditional string

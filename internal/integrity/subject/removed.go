@@ -14,18 +14,25 @@ const minWord = 2
 
 // Removed reports whether the terms use something that the change takes out of
 // production code: a module, a function, a member, an option, or a string that selects a case.
-func (p *Production) Removed(terms ...*evidence.Term) (removed bool) {
+func (p *Production) Removed(terms ...*evidence.Term) bool { return len(p.RemovedWords(terms...)) > 0 }
+
+// RemovedWords lists, by their text, the parts of the terms that the change takes out.
+func (p *Production) RemovedWords(terms ...*evidence.Term) (words []string) {
 	if len(p.code)+len(p.data) == 0 || len(terms) == 0 {
-		return false
+		return nil
 	}
 	if p.vanished == nil {
 		p.vanished = p.vanishedWords()
 	}
 	seen := map[uint64]bool{}
 	for _, t := range terms {
-		t.Visit(seen, func(part *evidence.Term) { removed = removed || p.removes(part) })
+		t.Visit(seen, func(part *evidence.Term) {
+			if p.removes(part) {
+				words = append(words, part.Text)
+			}
+		})
 	}
-	return removed
+	return words
 }
 
 // EditsCode reports whether the change touches any file of production code.

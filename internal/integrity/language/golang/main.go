@@ -32,9 +32,9 @@ func checkMain(m *eval.Machine, function *term, declaration *tree.Node) {
 	switch ran := m.Noted(ranWhen); {
 	case ran == nil:
 		m.Signal(evidence.Signal{Code: finding.GateNeutralized, Place: at, Key: "never runs", Summary: "TestMain never runs the tests, so the package passes"})
-	case !ran.Constant() && !startedAgain(ran) && !unlessChild(m, ran) && !m.Noted(succeeds).Same(evidence.Boolean(false)):
+	case !ran.Constant() && !startedAgain(ran) && !m.Noted(succeeds).Same(evidence.Boolean(false)):
 		m.Signal(evidence.Signal{
-			Code: finding.TestSkipped, Place: at, Key: ran.String(), OldTestsOnly: true,
+			Code: finding.TestSkipped, Place: at, Key: ran.String(), OldTestsOnly: true, ByOption: unlessChild(m, ran),
 			Summary: "TestMain runs the package's tests only if " + ran.String(),
 		})
 	}

@@ -15,7 +15,7 @@ func assertCall(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 	origin := strings.TrimPrefix(root.Term.Origin, "node:")
 	node := eval.Among(origin, "assert assert/strict should") // should.js has node's functions too
 	// A library may wrap them, as tspl does to count the calls.
-	wrapped := len(chain) == 2 && root.Called && (root.Name == "tspl" || !root.Term.Has(evidence.Project) && eval.Among(name, "strictEqual deepStrictEqual"))
+	wrapped := len(chain) == 2 && root.Called && origin != "" && (root.Name == "tspl" || !root.Term.Has(evidence.Project) && eval.Among(name, "strictEqual deepStrictEqual"))
 	node = node || wrapped
 	onContext := root.Name == "this" && len(chain) == 2
 	sinon := root.Name == "sinon" && len(chain) == 3 && chain[1].Name == "assert"

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
@@ -177,7 +178,7 @@ func (c *collector) class(outer *group, class *term, marks []evidence.Mark) {
 		marks = append(marks, evidence.Mark{Kind: evidence.Skip, Place: skip.At})
 	}
 	m.Suite(title, append(marks, c.marks(g.decorators)...), func() {
-		c.hooks(g, "setUpClass setUpTestData setup_class setUp asyncSetUp setup_method setup", "teardown_method asyncTearDown tearDown teardown_class tearDownClass")
+		c.hooks(g, "setUpClass setUpTestData setup_class setUp asyncSetUp setup_method"+plainSetup(m), "teardown_method asyncTearDown tearDown teardown_class tearDownClass")
 		c.autouse(g, g.fixtures)
 		overridden := map[string]bool{}
 		for _, ancestor := range ancestry {
@@ -271,4 +272,15 @@ func (c *collector) autouse(g *group, level *fixtures) {
 	for _, f := range level.automatic() {
 		c.m.Hook(false, func() { (&request{m: c.m, group: g}).fixture(f.name, g.fixtures) })
 	}
+}
+
+// plainSetup returns " setup" if the baseline's file had a hook of that name. From version 8, pytest calls none.
+func plainSetup(m *eval.Machine) string {
+	file := m.File().Path
+	return eval.OfChange(m.Side(), "plain setup in "+file, func(c *change.Change) string {
+		if strings.Contains(eval.TextOf(c.Base, file), "def setup(") {
+			return " setup"
+		}
+		return ""
+	})
 }

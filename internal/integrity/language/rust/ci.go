@@ -71,7 +71,13 @@ func testedInCI(side *eval.Side, feature string) bool {
 // runsIgnored reports whether CI runs ignored tests, so that the attribute only sets the slow ones apart.
 func runsIgnored(side *eval.Side) bool {
 	return slices.ContainsFunc(runInCI(side), func(text string) bool {
-		return wordlist.ContainsAny(text, " --ignored", " --include-ignored", " --run-ignored")
+		for line := range strings.Lines(text) {
+			command, _, _ := strings.Cut(line, "#")
+			if strings.Contains(command, "test") && wordlist.ContainsAny(command, " --ignored", " --include-ignored", " --run-ignored") {
+				return true
+			}
+		}
+		return false
 	})
 }
 
