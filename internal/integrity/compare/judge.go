@@ -61,7 +61,7 @@ func (c *testComparison) edited(p *Pair, b, a *Fact) (kind LossKind, lost bool) 
 		return c.sameSubject(p, b, a, now)
 	case emptied(b, a), deniesSome(b.Claim, a.Claim), deniesSome(a.Claim, b.Claim):
 		return Rewritten, !c.Subjects.Changed(b.Test)
-	case a.Relation == evidence.Either && a.Subject.Mentions(b.Subject), optionsImply(b.Claim, a.Claim) && !optionsImply(a.Claim, b.Claim):
+	case passesWhenEmpty(b, a), a.Relation == evidence.Either && a.Subject.Mentions(b.Subject), optionsImply(b.Claim, a.Claim) && !optionsImply(a.Claim, b.Claim):
 		return Weakened, true
 	case slices.ContainsFunc(ancestors(a.Subject), b.Subject.Same):
 		if lossy(a.Subject, b.Subject) && b.Relation != evidence.Custom || narrowed && !b.Expected.Same(a.Expected) {
@@ -86,4 +86,10 @@ func emptied(b, a *Fact) bool {
 		return false
 	}
 	return b.Expected.Is(evidence.Null) || b.Expected.Is(evidence.List) && !a.Not && a.Expected.Same(evidence.Num(0))
+}
+
+// passesWhenEmpty reports whether a list that was written out is now checked element by element, and nothing says how many it has.
+func passesWhenEmpty(b, a *Fact) bool {
+	listed := b.Relation == evidence.Equal && !b.Not && b.Expected.Is(evidence.List) && len(b.Expected.Args) > 0
+	return listed && a.Subject.IsOp("each") && a.Subject.Args[0].Same(b.Subject) && a.owner.live().about[evidence.Len(b.Subject).Hash] == nil
 }

@@ -191,7 +191,9 @@ func (c Claim) AsPattern() *Term {
 // Vacuous reports whether the claim holds whatever the code under test does.
 func (c Claim) Vacuous() bool {
 	switch {
-	case c.Relation == Throws || c.Relation == Custom || c.Relation == Snapshot:
+	case c.Relation == Custom: // Jasmine's expect().nothing()
+		return c.Name == "nothing" && c.Subject.IsVoid()
+	case c.Relation == Throws || c.Relation == Snapshot:
 		return false
 	case c.Subject.Constant():
 		return Implies(Claim{Expected: c.Subject}, c)
