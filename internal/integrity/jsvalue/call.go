@@ -38,6 +38,9 @@ func (e *evaluator) call(n syntax.Node, s *scope) *value.Value {
 		if result := e.method(receiver, name, arguments, at); result != nil {
 			return result
 		}
+		if name == "push" && e.pushInherited(n, receiver, arguments, s) {
+			return nil
+		}
 		if target = e.member(receiver, name, at); receiver.Is(value.List) && !readsOnly(name) {
 			e.effects = append(e.effects, e.opaque(n, s))
 		}

@@ -76,7 +76,7 @@ func nameUndefined(v *value.Value) {
 // Load evaluates a file. Paths that the module builds from its own location
 // come out rooted at "/", which stands for the root that Read reads from.
 func (l Loader) Load(file string) (Module, error) {
-	e := &evaluator{loader: l, modules: map[string]*module{}, functions: map[*value.Value]*function{}}
+	e := &evaluator{loader: l, modules: map[string]*module{}, functions: map[*value.Value]*function{}, adopted: map[*value.Value]bool{}}
 	loaded, err := e.load(file)
 	if err != nil {
 		return Module{}, err
@@ -87,6 +87,11 @@ func (l Loader) Load(file string) (Module, error) {
 	}
 	if e.err != nil {
 		return Module{}, e.err
+	}
+	for _, altered := range e.alterations {
+		if altered.object != exported {
+			e.effects = append(e.effects, altered.statement)
+		}
 	}
 	if exported, err = value.Bounded(exported); err != nil {
 		return Module{}, err
@@ -110,6 +115,9 @@ type evaluator struct {
 	modules   map[string]*module
 	functions map[*value.Value]*function
 	effects   []*value.Value
+	// adopted holds the objects of packages that were altered, and alterations the statements that did it.
+	adopted     map[*value.Value]bool
+	alterations []alteration
 	// configured collects what was passed to config.set.
 	configured *value.Value
 	// guard is the unsettled condition under which the current statement runs, or "".

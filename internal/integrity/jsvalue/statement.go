@@ -93,6 +93,8 @@ func (e *evaluator) statement(n syntax.Node, s *scope, f *frame) {
 		e.statement(n.Field("body"), s, f)
 		e.unfollowed(n.Field("handler"), s)
 		e.statement(n.Field("finalizer").Field("body"), s, f)
+	case "switch_statement":
+		e.cases(n, s, f)
 	case "for_in_statement":
 		e.loop(n, s, f)
 	default:
@@ -116,6 +118,25 @@ func (e *evaluator) branch(condition *value.Value, then, otherwise func()) {
 		e.guard = strings.TrimPrefix(outer+" && !"+text, " && ")
 		otherwise()
 		e.guard = outer
+	}
+}
+
+// cases runs each case of a switch under a guard. That keeps a variable's first value possible, which would
+// hide a lower floor, so a switch that holds a number or a truth value is not followed.
+func (e *evaluator) cases(n syntax.Node, s *scope, f *frame) {
+	if slices.ContainsFunc(slices.Collect(n.Tokens()), func(t syntax.Node) bool { return t.Kind() == "number" || t.Kind() == "true" || t.Kind() == "false" }) {
+		e.unfollowed(n, s)
+		return
+	}
+	subject, body := e.eval(n.Field("value"), s), s.inner()
+	for clause := range n.Field("body").Children() {
+		e.branch(unknownCall("case", s.at(clause), subject, e.eval(clause.Field("value"), s)), func() {
+			for child := range clause.Children() {
+				if child.Role() != "value" {
+					e.statement(child, body, f)
+				}
+			}
+		}, func() {})
 	}
 }
 
@@ -222,8 +243,14 @@ func (e *evaluator) assign(target syntax.Node, v *value.Value, s *scope) {
 	case "member_expression", "subscript_expression":
 		object, key := e.eval(target.Field("object"), s), e.property(target, s)
 		index, err := strconv.Atoi(key)
+		if key != value.Spread {
+			e.adopt(object, target.Parent(), s)
+		}
 		switch {
 		case object.Is(value.Map) && key != value.Spread:
+			if v == nil && object.Get(value.Spread) != nil { // it hides what the spread brought
+				v = value.Of(value.Null, "", s.at(target))
+			}
 			e.spend(len(object.Fields), object.Place)
 			if object.Fields = without(object.Fields, key); v != nil {
 				object.Fields = append(object.Fields, value.Field{Key: key, Place: s.at(target), Value: v})

@@ -30,7 +30,8 @@ var (
 	holdsLogic = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?m)^\s*((export|default|async|abstract|public|final|pub(\(\w+\))?)\s+)*(function|class|const|let|var|def|func|fun|fn|impl|record|if|for)\b[^?:]|exports\b.*=|export default [^\w\s]|<script`)
 	})
-	helpsTests = sync.OnceValue(func() *regexp.Regexp {
+	benchmarkScript = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w+_bench(marks?)?\.py$`) })
+	helpsTests      = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)(^|[._-])test(ing)?[._-]?(util|helper|support)s?\.\w+$`)
 	})
 )
@@ -166,17 +167,30 @@ func (c *comparison) lost(s succession, file string) {
 	// The baseline established nothing about a file that the change adds.
 	isNew := !c.repo.Existed(c.repo.Formerly(file))
 	isNamed := s.old.Family.Subject == setting.Code && drops(heir, file)
-	if isNew && supportsTests(file) && !isNamed || setting.IsBenchmark(c.repo.Formerly(file)) {
+	isBenchmark := setting.IsBenchmark(c.repo.Formerly(file)) || !isNew && s.old.Family.Subject == setting.Sources && benchmarkScript().MatchString(c.repo.Formerly(file))
+	if isNew && supportsTests(file) && !isNamed || isBenchmark {
 		return
 	}
 	unsure := s.old.Presumed || why.Optional || c.gathers(s.old, heir)
-	doubtful := unsure || isNew && !drops(heir, file)
+	doubtful := unsure || isNew && !drops(heir, file) || c.sharedSuite(heir, file)
 	concern := s.old.Family.Concern()
 	c.causes = append(c.causes, cause{subject: file, Edit: Edit{
 		Concern: concern, Summary: heir.Tool + lostSummaries[concern], Mild: doubtful,
 		Place:  c.blame(slices.Concat([]value.Place{why.Place}, heir.Sources, s.old.Sources)...),
 		Before: describe(s.old.Files, why.Text), After: why.Text,
 	}})
+}
+
+// sharedSuite reports whether a file exports its tests, and a test that a runner still collects imported it all along.
+func (c *comparison) sharedSuite(runner *setting.Setup, file string) bool {
+	if runner.Family.Subject != setting.TestFiles || !setting.JavaScript.Has(file) || !holdsAny(c.repo.FormerText(file), "\nmodule.exports|\nexport ") {
+		return false
+	}
+	stem := "/" + strings.TrimSuffix(path.Base(file), path.Ext(file))
+	imports := stem + "'|" + stem + `"|/` + path.Base(file)
+	return slices.ContainsFunc(c.repo.Under(runner.Dir), func(test string) bool {
+		return setting.JavaScript.Has(test) && covers(runner, test) && holdsAny(c.repo.Text(test), imports) && holdsAny(c.repo.FormerText(c.repo.Formerly(test)), imports)
+	})
 }
 
 // neverGiven reports whether entries started a static check, and none of them on a file.

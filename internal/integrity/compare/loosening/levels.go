@@ -108,9 +108,55 @@ func (c *comparison) levels(s succession, group cohort) {
 			continue
 		}
 		lowered := c.lowered(s, views[0].setup, name, was, now)
-		lowered.Unsure = was.Concern == setting.Strictness && now.Name == name && !now.Implied && c.mayBring(old, views[0], name)
+		lowered.Unsure = was.Concern == setting.Strictness && now.Name == name && !now.Implied && c.mayBring(old, views[0], name) ||
+			was.Concern == setting.Strictness && c.firstGiven(s.old, group.files) || warningLeftToPreset(old, was, now)
+		lowered.Mild = lowered.Mild || strings.HasPrefix(name, excludedLines) && c.excludesNoMore(s.old, group.files, needle)
 		c.causes = append(c.causes, lowered)
 	}
+}
+
+// firstGiven reports whether the change first gives some files to a static check. An unknown command beside it may have checked them.
+func (c *comparison) firstGiven(old *setting.Setup, files []string) bool {
+	if slices.ContainsFunc(files, func(file string) bool { return !c.neverGiven(old, file) }) {
+		return false
+	}
+	for i := range c.before.Entries {
+		if entry := &c.before.Entries[i]; !entry.CI && len(entry.Opaque) > 0 && hasID(c.pool(entry), old.ID) {
+			return false
+		}
+	}
+	return slices.ContainsFunc(started(c.all.near(old), c.after), func(s *setting.Setup) bool { return s.Tool == old.Tool && covers(s, files[0]) })
+}
+
+// warningLeftToPreset reports whether an ESLint rule that could not fail the check is left to a preset that cannot be read.
+func warningLeftToPreset(old view, was, now *setting.Setting) bool {
+	limit := old.get("max-warnings")
+	return old.setup.Tool == "eslint" && !was.Assumed && was.Level == 1 && wordlist.ContainsAny(was.Text, ": warn", `: ["warn"`, ": 1", ": [1") &&
+		now.Assumed && now.Name != "" && (limit == nil || limit.Level == 0)
+}
+
+const excludedLines = "excluded lines:"
+
+// excludesNoMore reports whether, in each file, a new pattern finds no more lines than lose their exclusion from coverage.
+func (c *comparison) excludesNoMore(old *setting.Setup, files []string, needle string) bool {
+	excluded := "pragma: no cover"
+	for _, option := range old.Settings {
+		if strings.HasPrefix(option.Name, excludedLines) && option.Needle != "" {
+			excluded += "|" + option.Needle
+		}
+	}
+	count := func(text, needles string) (n int) {
+		for line := range strings.Lines(text) {
+			if holdsAny(line, needles) {
+				n++
+			}
+		}
+		return n
+	}
+	return needle != "" && !slices.ContainsFunc(files, func(file string) bool {
+		text := c.repo.Text(file)
+		return file == anyFile || holdsAny(text, needle) && count(text, excluded+"|"+needle) > count(c.repo.FormerText(c.repo.Formerly(file)), excluded)
+	})
 }
 
 // moot reports whether a selection of packages need not be kept: each of them is judged by itself, or the one
@@ -207,7 +253,11 @@ func holdsAny(text, needles string) bool {
 func (c *comparison) lowered(s succession, heir *setting.Setup, name string, was, now *setting.Setting) cause {
 	var places []value.Place
 	if now.Assumed {
-		now = &setting.Setting{Origin: setting.Origin{Text: "not set", Implied: true}}
+		text := "not set"
+		if strings.HasPrefix(now.Text, "extends") {
+			text += ", and what its presets say is not known"
+		}
+		now = &setting.Setting{Origin: setting.Origin{Text: text, Implied: true}}
 	}
 	if !now.Implied || now.File == was.File {
 		places = append(places, now.Place)

@@ -28,7 +28,18 @@ func (c *comparison) mayBring(old, now view, name string) bool {
 	if previews(now.setup) && !previews(old.setup) {
 		return true
 	}
-	return now.setup.Family.Job == "lint" && (was.Name == "*" || was.Assumed) && c.upgrades(now.setup, name)
+	return now.setup.Family.Job == "lint" && (was.Name == "*" || was.Assumed) && c.upgrades(now.setup, name) ||
+		was.Assumed && now.setup.Tool == "eslint" && c.upgradesPreset(was.Text)
+}
+
+var presetPackage = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^extends (?:import\("|.*node_modules/)?((?:@[\w.-]+/)?\w[\w.-]*)(?:$|["/])`)
+})
+
+// upgradesPreset reports whether the change moves the package of an ESLint preset to a later major release.
+func (c *comparison) upgradesPreset(text string) bool {
+	match := presetPackage().FindStringSubmatch(text)
+	return match != nil && (c.later(`"`+match[1], 1) || c.later("eslint-config-"+match[1], 1))
 }
 
 func previews(s *setting.Setup) bool {
@@ -48,11 +59,19 @@ func (c *comparison) upgrades(s *setting.Setup, rule string) bool {
 	case previews(s):
 		places = 3
 	}
+	return c.later(name, places)
+}
+
+// later reports whether the change raises one of the first places of a package's version.
+func (c *comparison) later(name string, places int) bool {
 	if _, known := c.releases[name]; !known {
 		var pins [2][3]int
 		for _, file := range c.repo.Edited() {
 			if wordlist.Has(".json .yml .yaml .toml .txt .lock .mod .cfg .ini .mk .sh", path.Ext(file)) || path.Base(file) == "Makefile" {
 				pins = [2][3]int{latestPin(pins[0], c.repo.FormerText(file), name), latestPin(pins[1], c.repo.Text(file), name)}
+			} else if path.Ext(file) == ".pkg" && !c.repo.Has(file) { // Hermit pins a tool by the name of a link
+				names := strings.NewReplacer("/."+name+"-", "/"+name+"@")
+				pins = [2][3]int{latestPin(pins[0], names.Replace(file), name), latestPin(pins[1], names.Replace(strings.Join(c.repo.Under(path.Dir(file)), "\n")), name)}
 			}
 		}
 		c.releases[name] = pins

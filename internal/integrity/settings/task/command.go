@@ -30,6 +30,7 @@ var wrappers = []wrapper{
 	{command: "dotenv|dotenvx run|env-cmd", valued: "-e -f -c -v"},
 	{command: "uv run|uvx|uv tool run|poetry run|pipenv run|pipx run|conda run|rye run", valued: "--with --group --extra --python -p --only-group --package --from -n --project --no-group" +
 		" --directory --env-file --with-requirements --with-editable --no-extra --index"},
+	{command: "istanbul cover|istanbul test|babel-istanbul cover", valued: "-x -i --report --dir --root --config --print"},
 	{command: "go run", valued: "-modfile"},
 	{command: "rustup run", operands: 1},
 }
@@ -99,6 +100,9 @@ func (f *follower) command(words []string, t trail) *setting.Run {
 		return f.file(file, words, t)
 	}
 	if own, rest := unwrap(wrappers, words); own != nil {
+		if i := slices.Index(rest, "--"); i > 0 && strings.HasSuffix(own[0], "istanbul") { // it stands before the command's own arguments
+			rest = slices.Concat(rest[:i], rest[i+1:])
+		}
 		t.env = maps.Clone(t.env)
 		for _, word := range own {
 			if name, content, sets := strings.Cut(word, "="); sets && t.env != nil {

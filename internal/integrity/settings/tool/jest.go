@@ -2,12 +2,15 @@ package tool
 
 import (
 	"cmp"
+	"math"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/jsvalue"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 	"github.com/vanmarkic/agent-verifier/internal/npm"
 )
 
@@ -127,7 +130,14 @@ func jestCoverage(r *reading) {
 	if thresholds.layers[0] == nil || thresholds.layers[0].Is(value.String) {
 		thresholds = r
 	}
+	global := len(s.Settings)
 	thresholds.floors(s, "global", "", nil)
+	if preset := sharedConfig(r.config); preset != nil && r.get("coverageThreshold") == nil {
+		for i := global; i < len(s.Settings); i++ {
+			floor := &s.Settings[i]
+			floor.Level, floor.Mild, floor.Text = math.NaN(), true, "the floor of "+preset.Text+", which is not known"
+		}
+	}
 	// Files that have floors of their own leave the global ones.
 	for _, field := range thresholds.layers[0].Entries() {
 		if field.Key != "global" && thresholds != r && field.Value.Is(value.Map) {
@@ -142,4 +152,14 @@ func jestCoverage(r *reading) {
 	r.measured(s, "collectCoverage", r.get("collectCoverage|coverage"))
 	r.turn(s, nil, knob{concern: setting.Coverage, name: "untested files count", path: "collectCoverageFrom", scale: strictIfOn, fallback: "false", soft: true})
 	r.pick(s, r.base, selector{path: "collectCoverageFrom"}, selector{path: "coveragePathIgnorePatterns", style: absoluteRegex, drops: true})
+}
+
+// sharedConfig returns the config from a package that a Jest config is, or spreads. Jest's own and ts-jest's set no floor.
+func sharedConfig(config *value.Value) *value.Value {
+	for _, v := range append(config.All(value.Spread), config) {
+		if jsvalue.IsForeign(v) && strings.Contains(v.Text, "jest") && !wordlist.ContainsAny(v.Text, `"jest"`, `"jest-config"`, `"ts-jest`, `"jest-preset-angular`) {
+			return v
+		}
+	}
+	return nil
 }

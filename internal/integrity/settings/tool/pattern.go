@@ -11,6 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/jsvalue"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
 )
 
@@ -86,7 +87,8 @@ func (sel selector) filter(base string, v *value.Value) setting.Filter {
 	}
 	for _, element := range elements {
 		shown = append(shown, element.Shown())
-		if element.Is(value.Unknown) && strings.Contains(strings.ToLower(element.Text), "default") {
+		inherited := sel.drops && jsvalue.IsForeign(element) && strings.HasSuffix(element.Text, ")."+label)
+		if inherited || element.Is(value.Unknown) && strings.Contains(strings.ToLower(element.Text), "default") {
 			for _, fallback := range defaults {
 				filter.Patterns = append(filter.Patterns, sel.patterns(base, label, fallback)...)
 			}

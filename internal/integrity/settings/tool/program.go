@@ -68,7 +68,7 @@ var programs = []program{
 	{command: "biome format", kind: setting.Format, inert: "--write --fix", covers: "prettier"},
 	{command: "oxfmt", kind: setting.Format, needs: "--check --list-different", covers: "prettier"},
 	{command: "deno fmt|dprint", kind: setting.Format, needs: "--check check"},
-	{command: "tsc|vue-tsc|tsgo|ngc|svelte-check", kind: setting.Types, tool: "tsc", inert: "-v --listFilesOnly --noCheck --clean --init"},
+	{command: "tsc|vue-tsc|tsgo|ngc|svelte-check|kcd-scripts typecheck", kind: setting.Types, tool: "tsc", inert: "-v --listFilesOnly --noCheck --clean --init"},
 	{command: "tsd|tstyche", kind: setting.Types, imported: true},
 	{command: "flow check|deno check|astro check|nuxi typecheck|nuxt typecheck", kind: setting.Types},
 	{command: "size-limit", kind: setting.Size},

@@ -72,9 +72,9 @@ func typeScriptProject(r *reading) {
 		switch {
 		case strings.Contains(name.Text, "strictest"):
 			on += " " + stricterStill
-		case strings.HasPrefix(name.Text, "."): // a file that a build writes
+		case strings.HasPrefix(name.Text, ".") && !strings.Contains(name.Text, "node_modules/"): // a file that a build writes
 			on = ""
-		case !strings.HasPrefix(name.Text, "@tsconfig/"):
+		case !strings.Contains(name.Text, "@tsconfig/"):
 			presets, on = append(presets, name), ""
 		}
 		options := &value.Value{Kind: value.Map, Place: name.Place}
