@@ -196,7 +196,7 @@ func pythonCoverage(r *reading, flags []*value.Value, enforced bool) {
 		if !slices.ContainsFunc(usualExclusions, func(usual string) bool { return strings.Contains(pattern.Text, usual) }) {
 			s.Settings = append(s.Settings, setting.Setting{
 				Concern: setting.Coverage, Name: "excluded lines:" + pattern.Text + ":", Origin: origin("exclude_lines", pattern),
-				Needle: cmp.Or(needle(pattern.Text), literalOf(pattern.Text)), Mild: needle(pattern.Text) == "",
+				Needle: cmp.Or(literalOf(pattern.Text), needle(pattern.Text)), Mild: needle(pattern.Text) == "",
 			})
 		}
 	}
