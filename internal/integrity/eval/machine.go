@@ -32,6 +32,8 @@ type Machine struct {
 	shapes   map[*tree.Node]uint64
 	bodies   map[*tree.Node]classBody
 	planned  []*plannedTest
+	// plannedAt holds the position of the latest of them that each definition makes.
+	plannedAt map[evidence.Place]int
 	// declared holds the marks of the test or suite that was declared last.
 	declared   *[]evidence.Mark
 	signals    []evidence.Signal

@@ -32,15 +32,8 @@ type plannedTest struct {
 	row   evidence.Place
 	// under is the innermost condition around the declaration, or nil.
 	under *Term
-}
-
-// switchesOff reports whether a declaration is only the skipped form of another, for when that one's condition fails.
-// The other already has a skip on that condition.
-func (t *plannedTest) switchesOff(other *plannedTest) bool {
-	if t.under == nil || other.under == nil || t.suite != other.suite || t.title != other.title {
-		return false
-	}
-	return t.under.Denies(other.under) && slices.ContainsFunc(t.marks, func(mark evidence.Mark) bool { return mark.Kind == evidence.Skip && mark.Condition == nil })
+	// dead is true of one that is declared by code which cannot run.
+	dead bool
 }
 
 // part is the subtest or table row that runs.
@@ -81,14 +74,9 @@ func (m *Machine) Test(title string, at evidence.Place, marks []evidence.Mark, b
 		marks = append(marks, evidence.Mark{Kind: evidence.Skip, Place: m.guards[0].Place, Condition: evidence.Not(m.condition(nil))})
 	}
 	m.spend(100)
-	planned := &plannedTest{deferred{m.scope, body}, m.suite, title, at, marks, m.part.row, under}
+	planned := &plannedTest{deferred{m.scope, body}, m.suite, title, at, marks, m.part.row, under, m.dead != nil}
 	m.declared = &planned.marks
-	switch last := len(m.planned) - 1; {
-	case last >= 0 && m.planned[last].switchesOff(planned):
-		m.planned[last] = planned
-	case last < 0 || !planned.switchesOff(m.planned[last]):
-		m.planned = append(m.planned, planned)
-	}
+	m.plan(planned)
 }
 
 // MarkDeclared adds a mark to the test or suite that was declared last.

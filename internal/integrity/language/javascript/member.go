@@ -35,6 +35,8 @@ func member(m *eval.Machine, object *term, name string, at evidence.Place) *term
 		return evidence.Claim{Relation: evidence.Instance, Expected: evidence.Str(name)}.AsPattern()
 	case counts && !object.Is(evidence.Map):
 		return count.Claims(object, nil, false)[0].Condition()
+	case name == "length" && staysEmpty(m, object):
+		return evidence.Num(0)
 	case name == "length" || name == "size":
 		if _, _, ok := opening(eval.Chain(object)); !ok && !object.Is(evidence.Map) {
 			return evidence.Len(object)
