@@ -223,7 +223,7 @@ func resolved(m *eval.Machine, method *term, row []*term) []*term {
 
 func (c *collector) method(g *group, method *term, own bool) {
 	m, definition := c.m, eval.Definition(method)
-	if definition.Kid(1) == nil || annotated(definition, "abstract") {
+	if definition.Kid(1) == nil || annotated(definition, "abstract") || isLauncher(definition) {
 		return
 	}
 	all := c.annotations(method)
@@ -252,6 +252,11 @@ func (c *collector) method(g *group, method *term, own bool) {
 // isTestByName reports whether a method has the name and parameters of a JUnit 3 test.
 func isTestByName(method *tree.Node) bool {
 	return strings.HasPrefix(method.Text, "test") && len(method.Kid(0).Items()) == 0
+}
+
+// isLauncher reports whether a method is a program's entry point.
+func isLauncher(method *tree.Node) bool {
+	return method.Text == "main" && annotated(method, "static") && len(method.Kid(0).Items()) == 1
 }
 
 // isHook reports whether a method runs before or after the tests.

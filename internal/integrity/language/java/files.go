@@ -89,7 +89,7 @@ func buildFiles(fsys fs.FS, file string) (text string, maven bool) {
 	}
 }
 
-// collected goes by Surefire's and Failsafe's default names. Gradle runs a class of any name.
+// collected goes by Surefire's and Failsafe's default names, and by TestNG's suites. Gradle runs a class of any name.
 func collected(fsys fs.FS, file string) bool {
 	if _, set, _ := sourceSet(file); set == "main" {
 		return false
@@ -98,7 +98,7 @@ func collected(fsys fs.FS, file string) bool {
 		return true
 	}
 	build, maven := buildFiles(fsys, file)
-	return !maven && build != "" || strings.Contains(build, ".java</include>")
+	return !maven && build != "" || strings.Contains(build, ".java</include>") || strings.Contains(build, "<suiteXmlFile>") && inSuite(fsys, file)
 }
 
 // excludedTag reports whether the build leaves out the tests that have a tag or a category.
