@@ -38,6 +38,16 @@ func (c *testComparison) arrives(mark evidence.Mark) bool {
 	return c.arrived[skipText(mark)] > 0
 }
 
+// handedDown reports whether a new test has the skip of one that is gone from its file, and the change writes no more of them.
+func (c *testComparison) handedDown(test *evidence.Test, mark evidence.Mark) bool {
+	return !c.arrives(mark) && c.skipShares().vacated[[2]string{test.File, skipText(mark)}]
+}
+
+// skippedAlready reports whether the baseline's test had the same claim in the same subtest, and always skipped it.
+func skippedAlready(before *facts, a *Fact) bool {
+	return slices.ContainsFunc(before.all, func(b *Fact) bool { return b.key == a.key && b.Part == a.Part && alwaysSkips(b.Skips) })
+}
+
 // countSkips counts each skip once for each test or subtest that is written with it.
 func (c *testComparison) countSkips(tests []*evidence.Test, step int) {
 	type use struct {

@@ -143,6 +143,7 @@ func (c *testComparison) judgeConditions(p *Pair, b, a *Fact) bool {
 		}
 		if mark.Condition == nil || !covered(mark.Condition, b.escapes()) && !movedAlong(mark, b.Skips) {
 			change := MarkChange{Test: b.Test, Successor: a.Test, Part: a.Part, After: mark, oldPart: b.Part, carried: carried(b, a)}
+			change.Doubtful = mark.Condition == nil && b.Part != a.Part && skippedAlready(b.owner, a)
 			if c.addMark(b.owner, a.owner, change, slices.Concat(b.Skips, b.Test.Marks), slices.Concat(a.Skips, a.Test.Marks)) {
 				return true
 			}

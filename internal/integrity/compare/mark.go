@@ -114,7 +114,7 @@ func (c *testComparison) newMarks(p *Pair, inherited map[evidence.Place]bool, co
 		skips := mark.Kind <= evidence.ExpectFail && mark.Condition == nil && !mark.Customary && hasBody && !copies.choosesAmong(p.After, mark)
 		counts := skips && !c.wasCommentedOut(p.After) && !c.skipShares().wasDormant(p.after) || mark.Kind == evidence.Focus && !c.unusedSwitch(mark.Condition)
 		if counts && !inherited[mark.Place] && !c.markedBefore(p.After, mark) {
-			unsure := skips && c.skipShares().keepsShare(p.after, nil)
+			unsure := skips && (c.skipShares().keepsShare(p.after, nil) || c.handedDown(p.After, mark))
 			c.Marks = append(c.Marks, MarkChange{Successor: p.After, After: mark, Doubtful: c.inferred(p.After, mark), Unsure: unsure})
 		}
 	}

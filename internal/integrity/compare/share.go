@@ -16,6 +16,8 @@ type shares struct {
 	kept map[[2]uint64]bool
 	// dormant holds the keys of the claims that the baseline always skipped, and that leave their test.
 	dormant map[uint64]bool
+	// vacated holds, by file and text, the skips of the tests that are gone.
+	vacated map[[2]string]bool
 }
 
 // skipShares returns the shares, and builds them when they are first needed.
@@ -23,7 +25,7 @@ func (c *testComparison) skipShares() *shares {
 	if c.shares != nil {
 		return c.shares
 	}
-	s := &shares{map[uint64][]*facts{}, map[uint64][]*facts{}, map[[2]uint64]bool{}, map[uint64]bool{}}
+	s := &shares{map[uint64][]*facts{}, map[uint64][]*facts{}, map[[2]uint64]bool{}, map[uint64]bool{}, map[[2]string]bool{}}
 	for _, p := range c.Pairs {
 		if p.After != nil {
 			s.after[p.after.address()] = append(s.after[p.after.address()], p.after)
@@ -32,6 +34,11 @@ func (c *testComparison) skipShares() *shares {
 			continue
 		}
 		s.before[p.before.address()] = append(s.before[p.before.address()], p.before)
+		for _, mark := range p.Before.Marks {
+			if p.After == nil && p.before.skipped {
+				s.vacated[[2]string{p.Before.File, skipText(mark)}] = true
+			}
+		}
 		stays := map[uint64]bool{}
 		for i := 0; p.After != nil && i < len(p.after.all); i++ {
 			stays[p.after.all[i].key] = true

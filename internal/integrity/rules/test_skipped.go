@@ -18,7 +18,8 @@ var testSkipped = Rule{
 			"conditions, or where it gets its condition along with another title or file and other content. So it is where a new test is " +
 			"skipped only by evaluation, under a condition or in an old helper. It is `unsure`, INFO and replayed, where the test had a " +
 			"skip in the same words or on the same subject and nothing new is asked of the machine, where a skip's list gains only " +
-			"files that the change adds, where rows are rewritten and the skip covers no greater share of them, and where a new twin " +
+			"files that the change adds, where rows are rewritten and the skip covers no greater share of them, where a new test " +
+			"takes over the skip of one that is gone, and where a new twin " +
 			"makes the same kinds of check under the opposite condition. A new Rust test may be ignored if CI runs ignored tests.",
 		Before: "it('applies the coupon', () => {",
 		After:  "it.skip('applies the coupon', () => {",
