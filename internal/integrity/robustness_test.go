@@ -140,3 +140,15 @@ func TestDeclarationsThatWaitOnOneAnotherAreRefused(t *testing.T) {
 		t.Errorf("%+v", found)
 	}
 }
+
+func TestAStruckLineIsFoundWithAnyLineEnd(t *testing.T) {
+	const name, check = "src/test/java/Emptied.java", "    assertEquals(0, Sieve.held());\n"
+	before := "class Emptied extends ExternalResource {\n  protected void after() {\n    System.gc();\n" + check + "  }\n}\n"
+	for _, end := range []string{"\n", "\r\n", "\r"} {
+		after := strings.NewReplacer(check, "", "\n", end).Replace(before)
+		found := integritytest.Check(t, filesOf(map[string]string{name: before}), filesOf(map[string]string{name: after})).Findings
+		if len(found) != 1 || found[0].Code != finding.AssertionDeleted {
+			t.Errorf("%q gives %+v", end, found)
+		}
+	}
+}
