@@ -121,13 +121,8 @@ func (e *evaluator) branch(condition *value.Value, then, otherwise func()) {
 	}
 }
 
-// cases runs each case of a switch under a guard. That keeps a variable's first value possible, which would
-// hide a lower floor, so a switch that holds a number or a truth value is not followed.
+// cases runs each case of a switch under a guard.
 func (e *evaluator) cases(n syntax.Node, s *scope, f *frame) {
-	if slices.ContainsFunc(slices.Collect(n.Tokens()), func(t syntax.Node) bool { return t.Kind() == "number" || t.Kind() == "true" || t.Kind() == "false" }) {
-		e.unfollowed(n, s)
-		return
-	}
 	subject, body := e.eval(n.Field("value"), s), s.inner()
 	for clause := range n.Field("body").Children() {
 		e.branch(unknownCall("case", s.at(clause), subject, e.eval(clause.Field("value"), s)), func() {

@@ -89,7 +89,7 @@ func (c *comparison) levels(s succession, group cohort) {
 	affected := map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(names)) {
 		was := old.get(name)
-		if was == nil || was.Level == 0 || slices.ContainsFunc(views, func(v view) bool { return upholds(v, old, name) }) {
+		if was == nil || was.Strictest() == 0 || slices.ContainsFunc(views, func(v view) bool { return upholds(v, old, name) }) {
 			continue
 		}
 		if c.moot(was) || c.allowedInSource(s.old, name) {
@@ -212,7 +212,8 @@ func upholds(v, old view, name string) bool {
 	case math.IsNaN(was.Level) || math.IsNaN(now.Level):
 		return was.Text == now.Text
 	}
-	return now.Level >= was.Level*(1-1e-9) || changedPlugin(v, old, was)
+	const rounding = 1 - 1e-9
+	return now.Level >= was.Level*rounding && now.Strictest() >= was.Strictest()*rounding || changedPlugin(v, old, was)
 }
 
 // changedPlugin reports whether a lint rule lives on under the same name in another plugin, or in the linter itself.
@@ -272,6 +273,7 @@ func (c *comparison) lowered(s succession, heir *setting.Setup, name string, was
 	if now.Implied && len(heir.Sources) == 1 && !c.repo.Has(was.File) {
 		places = []value.Place{was.Place}
 	}
+	name, _, _ = strings.Cut(name, setting.Arm)
 	subject := strings.ReplaceAll(strings.TrimRight(name, ":/* "), "|", "")
 	subject = strings.TrimPrefix(subject, "double:")
 	if option, _, named := strings.Cut(now.Text, ":"); named && (subject == "" || !now.Implied && (now.Concern == setting.Selection || now.Concern == setting.Failure)) {

@@ -53,6 +53,8 @@ type Setting struct {
 	Name string
 	// Level is higher for stricter values, 0 for no demand at all, and NaN if only running could tell.
 	Level float64
+	// Utmost is the level of the strictest arm of a value that depends on a condition. Level is that of the laxest.
+	Utmost float64
 	Origin
 	// Where, if set, limits the setting to some files.
 	Where Files
@@ -69,6 +71,12 @@ type Setting struct {
 	// Itemized is set if the packages that it selects each have a setting too.
 	Itemized bool
 }
+
+// Arm stands in the name of one arm of a conditional value, between the option and the condition.
+const Arm = ": if "
+
+// Strictest is the highest level that s may have.
+func (s *Setting) Strictest() float64 { return max(s.Level, s.Utmost) }
 
 // Answers reports whether s gives a value for name.
 func (s *Setting) Answers(name string) bool {

@@ -225,7 +225,8 @@ func eslintRules(r *reading, s *setting.Setup, rules *value.Value, where setting
 			from.Place = level[0].Place
 		}
 		rule(s, name, severity(field.Value), from, where)
-		s.Settings[len(s.Settings)-1].Soft = wordlist.Has(retiredRules, bare)
+		added := &s.Settings[len(s.Settings)-1]
+		added.Soft, added.Utmost = wordlist.Has(retiredRules, bare), utmost(field.Value, severity)
 		ruleOptions(s, name, field.Value, where)
 	}
 }

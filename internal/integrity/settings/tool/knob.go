@@ -51,15 +51,21 @@ func (r *reading) turn(s *setting.Setup, where setting.Files, knobs ...knob) {
 		if v == nil {
 			option.Place = r.nearest(k.path)
 		}
-		s.Settings = append(s.Settings, option)
-		if v.Is(value.Choice) {
-			for i, item := range v.Items {
-				branch := option
-				branch.Name, branch.Level, branch.Soft = fmt.Sprint(option.Name, ":", v.Text, i), k.level(item), true
-				s.Settings = append(s.Settings, branch)
-			}
-		}
+		s.Settings = append(append(s.Settings, option), k.branches(option, v)...)
 	}
+}
+
+// branches returns a setting for each arm of a value that depends on conditions, so that a lax arm hides no edit to another.
+func (k knob) branches(option setting.Setting, v *value.Value) (arms []setting.Setting) {
+	if !v.Is(value.Choice) {
+		return nil
+	}
+	for i, item := range v.Items {
+		arm := option
+		arm.Name, arm.Level, arm.Utmost, arm.Soft = fmt.Sprint(option.Name, setting.Arm, v.Text, i), k.level(item), 0, true
+		arms = append(append(arms, arm), k.branches(arm, item)...)
+	}
+	return arms
 }
 
 func (k knob) read(label string, v *value.Value, where setting.Files) setting.Setting {
@@ -67,10 +73,23 @@ func (k knob) read(label string, v *value.Value, where setting.Files) setting.Se
 		Concern: k.concern, Name: cmp.Or(k.name, label), Level: k.level(v), Origin: origin(label, v),
 		Where: where, Needle: k.needle, Soft: k.soft, Mild: k.mild,
 	}
+	if k.concern == setting.Coverage || k.concern == setting.Strictness {
+		option.Utmost = utmost(v, k.level)
+	}
 	if v == nil && k.fallback != "" {
 		option.Text = label + ": " + k.fallback + " (the default)"
 	}
 	return option
+}
+
+// utmost rates the strictest arm of a value that depends on a condition.
+func utmost(v *value.Value, rate func(*value.Value) float64) (level float64) {
+	for _, alternative := range v.Alternatives() {
+		if v.Is(value.Choice) && rate(alternative) > level {
+			level = rate(alternative)
+		}
+	}
+	return level
 }
 
 func origin(label string, v *value.Value) setting.Origin {
@@ -163,7 +182,7 @@ func (r *reading) floors(s *setting.Setup, under, prefix string, where setting.F
 			// Floors that go together are one cause, so they say the same.
 			option.Place, option.Text = r.nearest(k.path), "no floor"
 		}
-		s.Settings = append(s.Settings, option)
+		s.Settings = append(append(s.Settings, option), k.branches(option, v)...)
 	}
 }
 
@@ -171,7 +190,7 @@ func (r *reading) floors(s *setting.Setup, under, prefix string, where setting.F
 func disarm(s *setting.Setup, why setting.Origin) {
 	for i := range s.Settings {
 		if s.Settings[i].Concern == setting.Coverage {
-			s.Settings[i].Level, s.Settings[i].Origin = 0, why
+			s.Settings[i].Level, s.Settings[i].Utmost, s.Settings[i].Origin = 0, 0, why
 		}
 	}
 }
