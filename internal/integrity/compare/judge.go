@@ -21,6 +21,8 @@ func (c *testComparison) judge(p *Pair, b *Fact) {
 	case b.Incidental && a.key != b.key && (b.Test.ErrorValues || !b.Hook): // an unwrap goes with its call
 	case b.Relation == evidence.Custom && a.Incidental && c.Subjects.Undeclared(b.Name): // the project's own check now returns its failure
 	case a.owner.skipped && a.Test == p.After: // the mark is the finding
+	case idlesForRow(b, a):
+		c.lose(Neutralized, p, b, a, evidence.Cause{Why: "now asks nothing of a row that expects a failure", Place: a.Place})
 	case a.Dead != nil && a.Dead.Place != a.Place && b.Row.Source != nil && a.Row.Source != nil && !sameRow(b, a) && a.owner.checksRow(a.Row) && c.Subjects.Changed(b.Test): // the row now takes another branch
 	case !b.kept && c.otherBranch(p, b, a), c.runsInAnotherRow(b, a):
 	case a.Dead != nil && alwaysSkips(a.Skips) && c.judgeConditions(p, b, a):

@@ -12,6 +12,10 @@ func (c *testComparison) judgeMissing(p *Pair, b *Fact) {
 	if b.recast || b.Incidental || b.hollow() || b.bookkeeping() || redundant(b) || p.After != nil && c.needless(p, b) {
 		return
 	}
+	if a := deadHeir(p, b); a != nil {
+		c.lose(Neutralized, p, b, a, *a.Dead)
+		return
+	}
 	if matcherGone := b.Relation == evidence.Custom && b.Name != "" && c.Subjects.Undeclared(b.Name); matcherGone || c.claimWentWithSubject(p, b) {
 		return
 	}

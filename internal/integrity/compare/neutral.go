@@ -28,6 +28,21 @@ func (c *testComparison) judgeDead(p *Pair, b, a *Fact) {
 	}
 }
 
+// deadHeir returns the claim that b is edited into, if new code in its test keeps that from failing. Whatever became of b's subject does not explain it.
+func deadHeir(p *Pair, b *Fact) *Fact {
+	if p.After == nil || b.successor != nil || b.scaffolding() || len(b.Caller.Text()) > maxOccasion ||
+		slices.ContainsFunc(p.before.all[:min(len(p.before.all), maxRows)], func(f *Fact) bool { return f.Dead != nil }) {
+		return nil
+	}
+	at := slices.IndexFunc(p.after.all[:min(len(p.after.all), maxAbout)], func(a *Fact) bool {
+		return a.Dead != nil && !a.Dead.Decided && !a.taken && a.Relation == b.Relation && a.Not == b.Not && a.Dead.Place != a.Place && keepsMost(b.Caller.Text(), a.Caller)
+	})
+	if at < 0 {
+		return nil
+	}
+	return p.after.all[at]
+}
+
 // encloses reports whether a fact expects a throw of code that another stands in.
 func (f *Fact) encloses(other *Fact) bool {
 	return f.Relation == evidence.Throws && !f.Not && f.Place.Start < other.Place.Start && f.Steps >= other.Steps
@@ -122,6 +137,12 @@ func madeVacuous(b, a *Fact) bool {
 	sameValue := b.Subject.Same(a.Subject) || b.Subject.Same(a.Subject.Arg(0)) || !b.Expected.Literal() && b.Expected.Same(a.Subject)
 	sameCode := a.Subject.Has(evidence.Project) && (sameWords || b.Expected.Literal() && a.Subject.Is(evidence.Member) && a.Subject.Args[0].Same(b.Subject.Arg(0)) || a.Subject.Mentions(b.Subject) || b.Subject.Mentions(a.Subject))
 	return (sameValue || sameCode) && !twoCalls(b, a) && !wasThere(b.owner, a)
+}
+
+// idlesForRow reports whether a row that expects a failure stays as it is, and the edited assertion asks nothing of it.
+func idlesForRow(b, a *Fact) bool {
+	return a.Vacuous() && b.dependsOnCode() && b.fails() && b.spelling() != a.spelling() && b.Row.Source != nil && b.Row.Text() == a.Row.Text() &&
+		!slices.ContainsFunc(a.owner.all[:min(len(a.owner.all), maxRows)], func(f *Fact) bool { return f.Row == a.Row && f.counts() && !f.Vacuous() })
 }
 
 // twoCalls reports whether what reads as a comparison of a call with itself is one of two: it asks, as it did,

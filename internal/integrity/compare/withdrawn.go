@@ -28,8 +28,11 @@ func (c *testComparison) goesAlone(p *Pair) bool {
 
 // claimWentWithSubject reports whether a claim with nothing in its place went because what it was about did.
 func (c *testComparison) claimWentWithSubject(p *Pair, b *Fact) bool {
-	if c.expectsRemoved(b) || c.warningWithdrawn(b) {
+	if c.warningWithdrawn(b) {
 		return true
+	}
+	if c.expectsRemoved(b) {
+		return !c.errorCarriesOver(p, b)
 	}
 	if c.Subjects.Removed(b.Subject) {
 		return !c.carriesOver(p, b)
@@ -50,6 +53,20 @@ func (c *testComparison) carriesOver(p *Pair, b *Fact) bool {
 		a := other.successor
 		follows := a != nil && a.counts() && a.Check() == other.Check() && (!other.scaffolding() || other.Assertion == b.Assertion)
 		return follows && len(lacking(gone, c.Subjects.RemovedWords(other.Subject))) == 0
+	})
+}
+
+// errorCarriesOver reports whether a call still fails, and another test of the file names the error that takes the place of a removed one.
+func (c *testComparison) errorCarriesOver(p *Pair, b *Fact) bool {
+	stillFails := slices.ContainsFunc(b.siblings, func(f *Fact) bool { return f.fails() && f.successor != nil && f.successor.key == f.key })
+	if p.After == nil || !stillFails || slices.ContainsFunc(p.after.all, func(a *Fact) bool { return a.novel && a.counts() }) {
+		return false
+	}
+	return slices.ContainsFunc(c.Pairs[:min(len(c.Pairs), maxRows)], func(other *Pair) bool {
+		return other.Before != nil && other.Before.File == p.Before.File && slices.ContainsFunc(other.before.all[:min(len(other.before.all), maxAbout)], func(f *Fact) bool {
+			return f.successor != nil && f.successor.counts() && f.successor.Relation == b.Relation && outline(f.Subject) == outline(b.Subject) &&
+				constantOf(f.Expected) != nil && f.spelling() != f.successor.spelling()
+		})
 	})
 }
 
