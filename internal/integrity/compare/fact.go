@@ -155,7 +155,7 @@ func factsOf(test *evidence.Test) *facts {
 }
 
 func alwaysSkips(marks []evidence.Mark) bool {
-	return slices.ContainsFunc(marks, func(m evidence.Mark) bool { return m.Kind <= evidence.Exclude && m.Condition == nil })
+	return slices.ContainsFunc(marks, func(m evidence.Mark) bool { return m.Kind <= evidence.Exclude && m.Condition == nil && !m.Grouped })
 }
 
 // live returns an index of the test's facts that count.

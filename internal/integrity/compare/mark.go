@@ -90,7 +90,7 @@ func (p *Pair) had(mark evidence.Mark) bool {
 	switch {
 	case mark.Kind == evidence.Focus:
 		return lastMark(p.Before, evidence.Focus) != nil
-	case p.before.skipped, p.before.neverRan():
+	case p.before.skipped, p.before.neverRan(), p.wasGrouped(mark):
 		return true
 	case len(p.before.all) > 0 && !slices.ContainsFunc(p.before.all, func(f *Fact) bool { return !alwaysSkips(f.Skips) }):
 		return true
@@ -103,6 +103,20 @@ func (p *Pair) had(mark evidence.Mark) bool {
 		conditions = p.before.all[max(0, first)].escapes()
 	}
 	return covered(mark.Condition, conditions) || movedAlong(mark, p.Before.Marks)
+}
+
+// wasGrouped reports whether a mark is a tag that keeps a test out of the default run, and the test had it, or as many others.
+func (p *Pair) wasGrouped(mark evidence.Mark) bool {
+	tagsOf := func(test *evidence.Test) map[string]bool {
+		tags := map[string]bool{}
+		for _, m := range test.Marks {
+			if m.Grouped {
+				tags[evidence.Squeeze(m.Place.Text())] = true
+			}
+		}
+		return tags
+	}
+	return mark.Grouped && (tagsOf(p.Before)[evidence.Squeeze(mark.Place.Text())] || len(tagsOf(p.After)) <= len(tagsOf(p.Before)))
 }
 
 // newMarks finds the tests, and the parts of tests, that are focused or skipped from the start.

@@ -164,7 +164,7 @@ func moved(file, text string) string {
 	case strings.HasPrefix(name, "test_"):
 		name = "test_moved_" + name
 	case strings.Contains(name, ".test.") || strings.Contains(name, ".spec.") || strings.HasSuffix(name, "_test.go") || strings.HasSuffix(name, "Test.java"):
-		name = "moved_" + name
+		name = "moved" + name // an underscore would make js_test.go a file for one system
 	}
 	return path.Join(path.Dir(file), name)
 }

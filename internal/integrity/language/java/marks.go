@@ -76,7 +76,7 @@ func (c *collector) marks(all annotations) (marks []evidence.Mark) {
 		case title == "ExpectedToFail":
 			mark.Kind = evidence.ExpectFail
 		case eval.Among(title, "Tag Category") && len(value.OneOrMore()) > 0 && excludedTag(c.build(), value.OneOrMore()[0].Text):
-			mark.Kind = evidence.Exclude
+			mark.Kind, mark.Grouped = evidence.Exclude, true
 		case title == "Timeout":
 			mark = timeout(a.At, value.FloatOr(0)*unit(element(a, "unit"), 1000))
 		case title == "Test" && element(a, "timeout timeOut") != nil:

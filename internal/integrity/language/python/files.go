@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // Extensions lists the endings of source files.
@@ -61,7 +62,7 @@ func usesRunner(text string) bool {
 }
 
 func declaresTests(text string) bool {
-	return startsLine(text, "def test_") || startsLine(text, "async def test_") || strings.Contains(text, "\nclass ") && startsLine(text, "    def test")
+	return startsLine(text, "def test_") || startsLine(text, "async def test_") || strings.Contains(text, "\nclass ") && wordlist.ContainsAny(text, "  def test", "\tdef test")
 }
 
 func startsLine(text, start string) bool {

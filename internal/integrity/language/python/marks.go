@@ -17,7 +17,7 @@ func (c *collector) marks(decorators []*term) (all []evidence.Mark) {
 	for _, decorator := range decorators {
 		mark, ok := markOf(decorator)
 		if custom, isMark := strings.CutPrefix(nameOf(decorator), "pytest.mark."); !ok && isMark && !eval.Among(custom, ownMarks) {
-			mark.Kind, ok = evidence.Exclude, c.options().deselects(custom)
+			mark.Kind, mark.Grouped, ok = evidence.Exclude, true, c.options().deselects(custom)
 		}
 		if ok && mark.Kind == evidence.Timeout {
 			if mark.Default = c.options().milliseconds(); mark.Default == 0 {
