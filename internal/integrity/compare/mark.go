@@ -55,9 +55,11 @@ func (c *testComparison) compareMarks() {
 				c.addMark(p.before, p.after, change, p.Before.Marks, p.After.Marks)
 			}
 		}
-		c.compareLimit(p, evidence.Timeout)
-		c.compareLimit(p, evidence.Retries)
-		c.compareWaits(p)
+		if !p.before.skipped { // limits that never applied are not raised
+			c.compareLimit(p, evidence.Timeout)
+			c.compareLimit(p, evidence.Retries)
+			c.compareWaits(p)
+		}
 	}
 	for _, p := range c.Pairs {
 		if p.After != nil {

@@ -75,9 +75,13 @@ func withoutNarrowed(before []evidence.Signal, gone []bool, after []evidence.Sig
 	}
 	return slices.DeleteFunc(after, func(now evidence.Signal) bool {
 		headers := sync.OnceValue(func() []string { return enclosing(now) })
-		for _, i := range removed[now.Place.Path()] {
+		near := removed[now.Place.Path()]
+		if crate, _, inCrate := strings.Cut(now.Place.Path(), "src/"); inCrate && strings.HasSuffix(now.Place.Path(), ".rs") {
+			near = slices.Concat(near, removed[crate+"src/lib.rs"]) // what stands at a crate's top holds in all its files
+		}
+		for _, i := range near {
 			old := before[i]
-			movedInward := old.Key == now.Key && !isWide(old) && old.Target.Source != nil && slices.Contains(headers(), targetOf(old))
+			movedInward := old.Place.Path() == now.Place.Path() && old.Key == now.Key && !isWide(old) && old.Target.Source != nil && slices.Contains(headers(), targetOf(old))
 			wasCovered := isWide(old) && !isWide(now) && silencesAll(old, now)
 			if wasCovered || movedInward {
 				gone[i] = true
@@ -239,7 +243,7 @@ func withoutGenerated(after []evidence.Signal, texts func(path string) (before, 
 		path := now.Place.Path()
 		if _, known := generated[path]; !known {
 			was, is := texts(path)
-			generated[path] = setting.IsGenerated(was) && setting.IsGenerated(is)
+			generated[path] = setting.IsGenerated(was) && setting.IsGenerated(is) || was != "" && strings.HasPrefix(path, "dist/")
 		}
 		return now.Code == finding.SuppressionAdded && generated[path]
 	})

@@ -9,7 +9,8 @@ import (
 )
 
 // unparsedCode lists the kinds of file that hold behaviour, in no known language.
-const unparsedCode = ".vue .svelte .astro .html .c .h .kt .sql .template .tmpl .hbs .ejs .j2 .jinja .mustache"
+const unparsedCode = ".vue .svelte .astro .html .c .h .kt .sql .template .tmpl .hbs .ejs .j2 .jinja .mustache" +
+	" .g4 .jj .jjt .jflex .lalrpop .pest .peggy .pegjs .jison" // grammars, from which a build writes code
 
 // reads reports whether the test, or code that it reaches, may read a file that is not code.
 func (w *walk) reads(file string) bool {

@@ -48,7 +48,7 @@ func silenced(unit *eval.Unit, declaration *tree.Node) (found []evidence.Signal)
 		case eval.Among(title, "SuppressWarnings SuppressFBWarnings SuppressLint"):
 			for _, pair := range a.Kid(1).Kids {
 				for warning := range pair.Kid(1).Walk() {
-					if warning.Is(tree.String) && pair.Kid(0).Text == "value" {
+					if warning.Is(tree.String) && warning.Text != "" && pair.Kid(0).Text == "value" {
 						signal.Key, signal.Summary = title+" "+warning.Text, "A new @"+title+" silences the warning "+warning.Text
 						found = append(found, signal)
 					}

@@ -74,6 +74,9 @@ func ownGlobal(name string) bool { return !among(name, prelude) }
 // collected reports whether cargo builds a file: as a target, or as a module that a file near it declares.
 func collected(fsys fs.FS, file string) bool {
 	dir, name := path.Dir(file), stem(file)
+	if name == "mod" && path.Base(dir) == "tests" && eval.TextOf(fsys, path.Join(path.Dir(dir), "Cargo.toml")) != "" {
+		return collected(fsys, path.Join(dir, "any.rs")) // Cargo takes it for a target like any other
+	}
 	if among(name, "mod main") {
 		dir, name = path.Dir(dir), path.Base(dir)
 	}

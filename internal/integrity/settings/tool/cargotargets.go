@@ -45,7 +45,7 @@ func cargoTargets(r *reading) {
 	for _, kind := range []string{"lib", "bin", "test"} {
 		for _, target := range r.config.Get(kind).Elements() {
 			for _, option := range []string{"test", "harness"} {
-				if v := target.Get(option); v != nil && !v.True() {
+				if v := target.Get(option); v != nil && !v.True() && (option == "test" || !r.ownHarness(kind, target)) {
 					drop(option, v, r.targetFiles(kind, target))
 				}
 			}
@@ -77,6 +77,12 @@ func (r *reading) targetFiles(kind string, target *value.Value) []string {
 		return []string{"src/main.rs"}
 	}
 	return []string{"src", "!src/bin/**"}
+}
+
+// ownHarness reports whether a target runs its tests through libtest-mimic, and has none that need the usual harness.
+func (r *reading) ownHarness(kind string, target *value.Value) bool {
+	text := r.tree.Text(path.Join(r.Dir, r.targetFiles(kind, target)[0]))
+	return kind == "test" && strings.Contains(text, "libtest_mimic::run(") && !strings.Contains(text, "test]") && !strings.Contains(text, "\nmod ")
 }
 
 // undeclaredTests gives the patterns for the files under tests that no declared target holds.
