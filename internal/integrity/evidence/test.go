@@ -126,7 +126,7 @@ type Mark struct {
 	Customary bool
 	// Undeclared is true of a skip that is a condition around the test, which is known not to hold.
 	Undeclared bool
-	// Grouped is true of a tag that the default run leaves out. Another run may ask for it, so its test is still evidence.
+	// Grouped is true of a tag, or Rust's ignore, that the default run leaves out. Another run may ask for it, so its test is still evidence.
 	Grouped bool
 	// NeedsOption is true of a focus that the runner heeds only when it is told to.
 	NeedsOption bool

@@ -114,15 +114,17 @@ func (c *collector) member(g *group, n *tree.Node, bound *term) {
 		if c.checksAlone(n) && !strings.Contains(value.At.Text(), "autouse") {
 			c.test(g, n.Text, value, append(marks, excluded(evidence.Place{}, value)))
 		}
-	case isGenerator(n) && !decorated(n, generatorDrivers), !strings.HasPrefix(n.Text, "test") && !c.options().matches("python_functions", n.Text):
+	case isGenerator(n) && !slices.ContainsFunc(n.Kid(2).Items(), drivesGenerator), !strings.HasPrefix(n.Text, "test") && !c.options().matches("python_functions", n.Text):
 		c.test(g, n.Text, value, append(marks, excluded(evidence.Place{}, value)))
 	default:
 		c.test(g, n.Text, value, marks)
 	}
 }
 
-// generatorDrivers are the decorators, of Tornado, Twisted and asyncio, that run a generator to its end.
-const generatorDrivers = "gen_test coroutine inlineCallbacks"
+// drivesGenerator reports whether a decorator runs a generator to its end: Tornado's, Twisted's, asyncio's, or a project's that is named after one.
+func drivesGenerator(decorator *tree.Node) bool {
+	return wordlist.ContainsAny(strings.Join(wordlist.Split(decorator.LastName()), ""), "gentest", "coroutine", "inlinecallbacks")
+}
 
 // excluded marks a test that the runner passes over, at the cause or else at its own first line.
 func excluded(cause evidence.Place, definition *term) evidence.Mark {

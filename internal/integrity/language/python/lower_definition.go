@@ -36,6 +36,9 @@ func (b *body) definition(whole, n syntax.Node, decorators []*tree.Node) *tree.N
 	} else {
 		b.function(n, value)
 	}
+	if !b.shipped && decorated(value, "abstractmethod") && decorated(value, "property") {
+		value = name(title, "supplied "+title.Text()) // by a subclass, so it is an unknown value
+	}
 	declaration := tree.At(whole, tree.Declare, "", name(title, title.Text()), value)
 	if b.class && strings.HasPrefix(title.Text(), "__") && strings.HasSuffix(title.Text(), "__") || b.class && len(b.bases) > 0 && value.Is(tree.Func) {
 		declaration.Flag(tree.Implicit)

@@ -23,7 +23,8 @@ func marksOf(m *eval.Machine, attributes []*tree.Node, when *term) (marks []evid
 		case "cfg":
 			marks = append(marks, evidence.Mark{Kind: evidence.Exclude, Place: at, Condition: evidence.Not(builtWhen(m, attribute.Kids))})
 		case "ignore":
-			marks = append(marks, evidence.Mark{Kind: evidence.Skip, Place: at, Condition: when, Customary: runsIgnored(m.Side())})
+			inCI := runsIgnored(m.Side())
+			marks = append(marks, evidence.Mark{Kind: evidence.Skip, Place: at, Condition: when, Customary: inCI, Grouped: inCI && when == nil})
 		case "cfg_attr":
 			if pieces := split(attribute.Kids); len(pieces) > 0 {
 				marks = append(marks, marksOf(m, nested(attribute), predicate(m, pieces[0]))...)
