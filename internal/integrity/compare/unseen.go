@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
-	"github.com/vanmarkic/agent-verifier/internal/integrity/syntax"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
@@ -75,7 +74,7 @@ func parted(left map[[2]string]int) (n int) {
 // placedLines returns the lines of a file that are neither blank nor comments, without their indent.
 func placedLines(source *evidence.Source) (lines []evidence.Place) {
 	at := 0
-	for line := range strings.Lines(syntax.BreakAtCR(source.Text)) {
+	for line := range strings.Lines(strings.ReplaceAll(source.Text, "\r", "\n")) {
 		if text := strings.TrimSpace(line); text != "" && !strings.HasPrefix(text, "//") && !strings.HasPrefix(text, "# ") {
 			start := at + strings.Index(line, text)
 			lines = append(lines, source.Span(start, start+len(text)))
