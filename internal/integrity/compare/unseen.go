@@ -22,6 +22,9 @@ func (c *testComparison) struckUnseen() (struck []evidence.Place) {
 	fewer := sync.OnceValue(c.fewerLines)
 	for _, file := range c.TestFiles {
 		was, now := c.Texts(file)
+		if onlyGains(was, now) {
+			continue
+		}
 		for _, line := range struckLines(&evidence.Source{Path: file, Text: was}, now) {
 			if !c.accountsFor(line) && fewer()[line.Text()] > 0 && !c.namesRemoved(line) {
 				struck = append(struck, line)
@@ -29,6 +32,16 @@ func (c *testComparison) struckUnseen() (struck []evidence.Place) {
 		}
 	}
 	return struck
+}
+
+// onlyGains reports whether a text keeps all its lines, in order. That is the usual edit, and quick to see.
+func onlyGains(was, now string) bool {
+	for line := range strings.Lines(now) {
+		if rest, kept := strings.CutPrefix(was, line); kept {
+			was = rest
+		}
+	}
+	return was == ""
 }
 
 // struckLines returns the assertions that a file loses from between two lines which now follow one another.
