@@ -116,8 +116,10 @@ func static(kind setting.Kind) bool { return kind == setting.Lint || kind == set
 
 // does reports whether run does the work of was.
 func does(run, was setting.Run) bool {
+	// A compiler checks types under any task's name, as long as it is given the same files.
+	asBuild := was.Kind == setting.Types && run.Kind == setting.Build && run.Text == was.Text && run.Dir == was.Dir
 	return len(run.Muted) == 0 && (within(was.Dir, run.Dir) || within(run.Dir, was.Dir)) &&
-		(run.Tool == was.Tool && run.Kind == was.Kind || slices.Contains(run.Covers, was.Tool))
+		(run.Tool == was.Tool && (run.Kind == was.Kind || asBuild) || slices.Contains(run.Covers, was.Tool))
 }
 
 // continues reports whether an entry still runs a tool, or a new one of its kind.
