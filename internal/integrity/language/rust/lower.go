@@ -91,7 +91,9 @@ var covers = sync.OnceValue(func() []syntax.Cover {
 var returnType = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`->[^{};="\n]*`) })
 
 // primitiveCall matches a function that is named like a primitive type or the newer keyword gen, where it is given type arguments.
-var primitiveCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b([iuf](8|16|32|64|128|size)|bool|char|str|gen)::<`) })
+var primitiveCall = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b([iuf](8|16|32|64|128|size)|bool|char|str|gen)::<`)
+})
 
 // parseFile also reads "-> Vec::<T>" and "f32::<T>(x)", which the grammar rejects. Offsets stay as they are.
 func parseFile(text string, only []tree.Span) (*syntax.Tree, error) {
