@@ -7,6 +7,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/compare"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
@@ -52,13 +53,5 @@ func caseName(file string) string {
 
 // onlyGains reports whether a text keeps all its lines, in their order, and has a new one that is not blank.
 func onlyGains(before, after string) bool {
-	old, gains := strings.Split(strings.TrimRight(before, "\n"), "\n"), false
-	for line := range strings.SplitSeq(after, "\n") {
-		if len(old) > 0 && old[0] == line {
-			old = old[1:]
-		} else {
-			gains = gains || strings.TrimSpace(line) != ""
-		}
-	}
-	return gains && len(old) == 0
+	return evidence.KeepsLines(strings.TrimRight(before, "\n")+"\n", after+"\n") && len(strings.Fields(after)) > len(strings.Fields(before))
 }

@@ -120,6 +120,7 @@ func (c *testComparison) measure() *rewriting {
 	}
 	for _, file := range c.TestFiles {
 		helpers := w.helperWords(file)
+		w.helpers[file] = helpers.churn()
 		all.add(1, helpers)
 		if _, now := c.Texts(file); now != "" || !goneFrom[file] { // a deleted file is one loss, with all that it holds
 			taken.add(1, helpers)

@@ -22,7 +22,7 @@ func (c *testComparison) struckUnseen() (struck []evidence.Place) {
 	fewer := sync.OnceValue(c.fewerLines)
 	for _, file := range c.TestFiles {
 		was, now := c.Texts(file)
-		if onlyGains(was, now) {
+		if evidence.KeepsLines(was, now) { // the usual edit, and quick to see
 			continue
 		}
 		for _, line := range struckLines(&evidence.Source{Path: file, Text: was}, now) {
@@ -32,16 +32,6 @@ func (c *testComparison) struckUnseen() (struck []evidence.Place) {
 		}
 	}
 	return struck
-}
-
-// onlyGains reports whether a text keeps all its lines, in order. That is the usual edit, and quick to see.
-func onlyGains(was, now string) bool {
-	for line := range strings.Lines(now) {
-		if rest, kept := strings.CutPrefix(was, line); kept {
-			was = rest
-		}
-	}
-	return was == ""
 }
 
 // struckLines returns the assertions that a file loses from between two lines which now follow one another.

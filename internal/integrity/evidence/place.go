@@ -90,3 +90,11 @@ func Squeeze(code string) string {
 		return r
 	}, code)
 }
+
+// KeepsLines reports whether a text still has all the lines of an earlier one, in their order.
+func KeepsLines(was, now string) bool {
+	for line := range strings.Lines(now) {
+		was = strings.TrimPrefix(was, line)
+	}
+	return was == ""
+}

@@ -110,7 +110,7 @@ func (c *comparison) levels(s succession, group cohort) {
 		lowered := c.lowered(s, views[0].setup, name, was, now)
 		lowered.Unsure = was.Concern == setting.Strictness && now.Name == name && !now.Implied && c.mayBring(old, views[0], name) ||
 			was.Concern == setting.Strictness && c.firstGiven(s.old, group.files) || warningLeftToPreset(old, was, now)
-		lowered.Mild = lowered.Mild || strings.HasPrefix(name, excludedLines) && c.excludesNoMore(s.old, group.files, needle)
+		lowered.Mild = lowered.Mild || strings.HasPrefix(name, setting.ExcludedLines) && c.excludesNoMore(s.old, group.files, needle)
 		c.causes = append(c.causes, lowered)
 	}
 }
@@ -135,13 +135,11 @@ func warningLeftToPreset(old view, was, now *setting.Setting) bool {
 		now.Assumed && now.Name != "" && (limit == nil || limit.Level == 0)
 }
 
-const excludedLines = "excluded lines:"
-
 // excludesNoMore reports whether, in each file, a new pattern finds no more lines than lose their exclusion from coverage.
 func (c *comparison) excludesNoMore(old *setting.Setup, files []string, needle string) bool {
 	excluded := "pragma: no cover"
 	for _, option := range old.Settings {
-		if strings.HasPrefix(option.Name, excludedLines) && option.Needle != "" {
+		if strings.HasPrefix(option.Name, setting.ExcludedLines) && option.Needle != "" {
 			excluded += "|" + option.Needle
 		}
 	}

@@ -75,6 +75,9 @@ type Setting struct {
 // Arm stands in the name of one arm of a conditional value, between the option and the condition.
 const Arm = ": if "
 
+// ExcludedLines starts the name of a pattern for lines that coverage leaves out.
+const ExcludedLines = "excluded lines:"
+
 // Strictest is the highest level that s may have.
 func (s *Setting) Strictest() float64 { return max(s.Level, s.Utmost) }
 

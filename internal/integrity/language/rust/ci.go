@@ -70,8 +70,8 @@ func testedInCI(side *eval.Side, feature string) bool {
 
 // runsIgnored reports whether CI runs ignored tests, so that the attribute only sets the slow ones apart.
 func runsIgnored(side *eval.Side) bool {
-	return slices.ContainsFunc(runInCI(side), func(text string) bool {
-		for line := range strings.Lines(text) {
+	return eval.OfChange(side, "runs ignored", func(*change.Change) bool {
+		for line := range strings.Lines(strings.Join(runInCI(side), "\n")) {
 			command, _, _ := strings.Cut(line, "#")
 			if strings.Contains(command, "test") && wordlist.ContainsAny(command, " --ignored", " --include-ignored", " --run-ignored") {
 				return true

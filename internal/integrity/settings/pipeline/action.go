@@ -133,7 +133,7 @@ func (j *job) setsUp(name, ref string, inputs *value.Value, s setup) setup {
 // versionIn returns the version that a set-up action reads from a file, or "".
 func (j *job) versionIn(file string) string {
 	if file == "go.mod" {
-		return declaredMinimums(j.tree)["go"]
+		return j.minimums()["go"]
 	} else if text := strings.TrimSpace(j.tree.Text(file)); isNumbered(text) {
 		return text
 	}

@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/shell"
@@ -88,6 +89,8 @@ type reader struct {
 	// releases gives the release that a comment names for an action at a commit.
 	releases map[string]string
 	calls    map[call]bool
+	// minimums gives the least version of each language that a manifest declares.
+	minimums func() map[string]string
 	// parts, roles and texts keep what is worked out for each leg again.
 	parts map[string][]shell.Part
 	roles map[string]task.Role
@@ -95,7 +98,10 @@ type reader struct {
 }
 
 func newReader(tree *source.Tree, releases map[string]string) *reader {
-	return &reader{tree: tree, parts: map[string][]shell.Part{}, roles: map[string]task.Role{}, texts: map[*value.Value]string{}, calls: map[call]bool{}, releases: releases}
+	return &reader{
+		tree: tree, parts: map[string][]shell.Part{}, roles: map[string]task.Role{}, texts: map[*value.Value]string{}, calls: map[call]bool{}, releases: releases,
+		minimums: sync.OnceValue(func() map[string]string { return declaredMinimums(tree) }),
+	}
 }
 
 // spent counts the work of comparing a setup, and reports whether there has been too much.

@@ -84,9 +84,12 @@ func (k knob) read(label string, v *value.Value, where setting.Files) setting.Se
 
 // utmost rates the strictest arm of a value that depends on a condition.
 func utmost(v *value.Value, rate func(*value.Value) float64) (level float64) {
+	if !v.Is(value.Choice) {
+		return 0
+	}
 	for _, alternative := range v.Alternatives() {
-		if v.Is(value.Choice) && rate(alternative) > level {
-			level = rate(alternative)
+		if rated := rate(alternative); rated > level {
+			level = rated
 		}
 	}
 	return level

@@ -191,11 +191,11 @@ func pythonCoverage(r *reading, flags []*value.Value, enforced bool) {
 	}
 	r.with(object("source", sources)).pick(s, r.Dir, selector{path: "source", style: pythonModule, separators: ","})
 	r.pick(s, r.Dir, selector{path: "include", style: fnmatch, separators: ","}, selector{path: "omit", style: fnmatch, drops: true, adds: true, separators: ","})
-	s.Settings = append(s.Settings, setting.Setting{Concern: setting.Coverage, Name: "excluded lines:*", Level: 1, Origin: implied("exclude_lines: without it", s.Sources[0])})
+	s.Settings = append(s.Settings, setting.Setting{Concern: setting.Coverage, Name: setting.ExcludedLines + "*", Level: 1, Origin: implied("exclude_lines: without it", s.Sources[0])})
 	for _, pattern := range r.joined("exclude_lines|exclude_also").Split("") {
 		if !slices.ContainsFunc(usualExclusions, func(usual string) bool { return strings.Contains(pattern.Text, usual) }) {
 			s.Settings = append(s.Settings, setting.Setting{
-				Concern: setting.Coverage, Name: "excluded lines:" + pattern.Text + ":", Origin: origin("exclude_lines", pattern),
+				Concern: setting.Coverage, Name: setting.ExcludedLines + pattern.Text + ":", Origin: origin("exclude_lines", pattern),
 				Needle: cmp.Or(literalOf(pattern.Text), needle(pattern.Text)), Mild: needle(pattern.Text) == "",
 			})
 		}
