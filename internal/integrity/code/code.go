@@ -80,7 +80,7 @@ func Read(ctx context.Context, c *change.Change, result *compare.Result, options
 	result.Marks = compare.WithoutCarriedSkips(r.withoutNeverCollected(result.Marks), before.signals)
 	lost := append(r.lostSignals(before.signals, after.signals), r.orphans(files)...)
 	result.Signals = append(compare.NewSignals(before.signals, slices.DeleteFunc(after.signals, func(s evidence.Signal) bool { return s.Strict }), r.texts), lost...)
-	r.markNewLints(result.Signals)
+	r.doubtRetuned(result.Signals)
 	result.Signals = r.withoutNewTestConditions(result.Signals, before.signals, after.signals, result.Pairs)
 	result.Snapshots = compare.RewrittenSnapshots(before.stored, after.stored, result.Pairs)
 	r.markExtended(result.Snapshots)

@@ -56,7 +56,7 @@ func directiveIn(comment evidence.Place, row eval.Suppression) (key string, ok b
 		return suppresses(comment.Text(), row)
 	}
 	for i, part := range strings.Split(strings.TrimLeft(comment.Text(), "#"), "#") {
-		if key, ok = suppresses(part, row); ok && (i > 0 || !row.Codes || target(comment).Start < comment.Start) {
+		if key, ok = suppresses(part, row); ok && (i == 0 && !row.Codes || target(comment).Start < comment.Start) {
 			return key, true
 		}
 	}

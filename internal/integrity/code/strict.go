@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
@@ -39,26 +38,6 @@ func (r *reader) denies(file, lint string) bool {
 	}
 	flag := regexp.MustCompile(`(?m)^[^#\n]*(-D|--deny|--forbid)[ =",]*(\w+::)?` + strings.ReplaceAll(regexp.QuoteMeta(lint), "_", "[-_]") + `\b`)
 	return flag.MatchString(now.Text) && (was == nil || !flag.MatchString(was.Text))
-}
-
-var crateLints = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^#!\[(?:warn|deny|forbid)\([^)]*`) })
-
-// markNewLints makes unsure each attribute on old code that allows a lint which the change first names at the top of its crate.
-func (r *reader) markNewLints(added []evidence.Signal) {
-	named := map[string][2]string{}
-	for i, s := range added {
-		crate, _, inCrate := strings.Cut(s.Place.Path(), "src/")
-		if !inCrate || !s.OnOldCode || !strings.Contains(s.Key, "allow ") {
-			continue
-		}
-		if _, known := named[crate]; !known {
-			lints := func(text string) string { return strings.Join(crateLints().FindAllString(text, -1), " ") }
-			was, now := r.texts(crate + "src/lib.rs")
-			named[crate] = [2]string{lints(was), lints(now)}
-		}
-		lint := s.Key[strings.LastIndexAny(s.Key, " :")+1:]
-		added[i].Unsure = wordlist.Spells(named[crate][1], lint) && !wordlist.Spells(named[crate][0], lint)
-	}
 }
 
 // orphans returns a signal for each file of tests that an edit to another file takes out of the build.

@@ -9,7 +9,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 )
 
-// WithoutExemptions drops the suppressions of what the change first turns on. One on old code is unsure if the change may have.
+// WithoutExemptions drops the suppressions of what the change first turns on. One for a tool that it first runs is unsure.
 func WithoutExemptions(signals []evidence.Signal, enforced *loosening.Enforcement) (kept []evidence.Signal) {
 	for _, s := range signals {
 		ofTypes := strings.HasSuffix(s.Summary, "the type checker")
@@ -19,8 +19,7 @@ func WithoutExemptions(signals []evidence.Signal, enforced *loosening.Enforcemen
 			if checks.IsNew("") || everyRule(s, checks.IsNew) {
 				continue
 			}
-			isBlanket := !strings.Contains(s.Key, " ")
-			s.Unsure = s.Unsure || enforced.Arrives(toolOf(s)) || s.OnOldCode && (isBlanket && checks.MayBeNew("") || everyRule(s, checks.MayBeNew))
+			s.Unsure = s.Unsure || enforced.Arrives(toolOf(s))
 		}
 		kept = append(kept, s)
 	}

@@ -53,7 +53,10 @@ func NewSignals(before, after []evidence.Signal, texts func(path string) (before
 	stays := func(s evidence.Signal) bool { return occurrences(1, s) >= max(1, occurrences(0, s)) }
 	always := func(_, _ evidence.Signal) bool { return true }
 	match(func(s evidence.Signal) string { return s.Place.Path() + "\x00" + s.Key + "\x00" + targetOf(s) }, always)
-	kept := without(all, after)
+	kept, leaves := without(all, after), make([]bool, len(before))
+	for i := range leaves {
+		leaves[i] = !gone[i]
+	}
 	match(func(s evidence.Signal) string { return s.Key + "\x00" + targetOf(s) }, always)
 	// The same line with a directive that silences no more: @ts-ignore to @ts-expect-error, or a rule fewer.
 	match(func(s evidence.Signal) string { return s.Place.Path() + "\x00" + s.Summary }, func(old, now evidence.Signal) bool {
@@ -90,7 +93,11 @@ func NewSignals(before, after []evidence.Signal, texts func(path string) (before
 		if _, known := isOld[extent]; !known {
 			isOld[extent] = lines.isOld(extent)
 		}
-		after[i].OnOldCode = isOld[extent]
+		// A line may be wrapped to make room for its comment, and a declaration be edited further down.
+		after[i].OnOldCode = isOld[extent] || len(targetOf(now)) > longestPunctuation && has(0, now) && occurrences(0, now) >= occurrences(1, now)
+	}
+	if len(after) > 0 {
+		doubtShifted(before, all, after, leaves, func(old, now evidence.Signal) bool { return traded(old, now) && (!has(0, now) || !sameStatement(old, now)) })
 	}
 	// New code may repeat a line that is already there. Each copy that the change adds accounts for one signal.
 	copies := map[[2]string]int{}

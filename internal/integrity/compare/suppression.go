@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -243,8 +244,15 @@ func withoutGenerated(after []evidence.Signal, texts func(path string) (before, 
 		path := now.Place.Path()
 		if _, known := generated[path]; !known {
 			was, is := texts(path)
-			generated[path] = setting.IsGenerated(was) && setting.IsGenerated(is) || was != "" && strings.HasPrefix(path, "dist/")
+			generated[path] = setting.IsGenerated(was) && setting.IsGenerated(is) || isBundle(path, was)
 		}
 		return now.Code == finding.SuppressionAdded && generated[path]
 	})
+}
+
+// isBundle reports whether a file is a bundler's output, going by its folder or by the source map in its baseline's text.
+func isBundle(file, text string) bool {
+	folder, _, _ := strings.Cut(file, "src/")
+	inDist := slices.Contains(wordlist.Split(folder[:strings.LastIndexByte(folder, '/')+1]), "dist")
+	return inDist && wordlist.Has(".js .mjs .cjs", path.Ext(file)) || strings.Contains(text, "\n//# sourceMappingURL=")
 }

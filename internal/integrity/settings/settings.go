@@ -14,7 +14,6 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/compare"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/compare/loosening"
-	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/definition"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
@@ -42,10 +41,6 @@ func Read(ctx context.Context, c *change.Change, result *compare.Result) ([]find
 	}
 	var edits []loosening.Edit
 	inScope := scopeOf(base, head, touched)
-	// An upgrade alone loosens nothing, but may account for a suppression.
-	if slices.ContainsFunc(result.Signals, func(s evidence.Signal) bool { return s.OnOldCode }) {
-		inScope.near = append(inScope.near, ".")
-	}
 	if inScope.wide || len(inScope.near) > 0 {
 		before := read(base, inScope)
 		if err := ctx.Err(); err != nil {

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
-	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // Enforcement tells what a change first has linters and type checkers look for.
@@ -70,72 +69,10 @@ func (k Checks) IsNew(rule string) bool {
 
 func isCertain(s *setting.Setting) bool { return !s.Assumed }
 
-// MayBeNew reports whether a rule, or for "" any, may reject code that it let through before.
-func (k Checks) MayBeNew(rule string) bool {
-	name, old := settingsFor(k.file, rule)[0], started(k.old, k.c.before)
-	held := rule != "" && slices.ContainsFunc(demanding(old, k.former, name), isCertain)
-	if !held && anyRun(k.c.after, func(run setting.Run) bool { return run.Kind == k.kind && k.readsFile(run) && k.Arrives(run.Tool) }) {
-		return true
-	}
-	return slices.ContainsFunc(started(k.current, k.c.after), func(s *setting.Setup) bool {
-		same := keep(old, func(was *setting.Setup) bool { return was.Tool == s.Tool })
-		if !covers(s, k.file) || len(same) == 0 || s.Family.Job == "format" {
-			return false
-		}
-		same = keep(same, func(was *setting.Setup) bool { return covers(was, k.former) })
-		if len(same) == 0 {
-			return !held
-		}
-		return k.demandsMore(s, same, rule, held) ||
-			rule != "" && !slices.ContainsFunc(same, func(was *setting.Setup) bool { return !k.c.mayBring(viewOf(was, k.former), viewOf(s, k.file), name) })
-	})
-}
-
-// readsFile reports whether a run may look at the file. Of the tools with no settings that are read, only Python's type checkers do.
-func (k Checks) readsFile(run setting.Run) bool {
-	return slices.ContainsFunc(run.Setups, func(s *setting.Setup) bool { return slices.Contains(k.current, s) && covers(s, k.file) }) ||
-		len(run.Setups) == 0 && k.kind == setting.Types && setting.Python.Has(k.file) && wordlist.ContainsAny(run.Tool, "ty check", "pyrefly", "pytype")
-}
-
 // started leaves out the setup with no flags of each config that an entry starts.
 func started(setups []*setting.Setup, side *setting.Side) []*setting.Setup {
 	starts := keep(setups, func(s *setting.Setup) bool { return !slices.Contains(side.Setups, s) })
 	return append(keep(setups, func(s *setting.Setup) bool { return !hasID(starts, s.ID) }), starts...)
-}
-
-// sweeping lists the switches of type checkers that may bring any error to any line.
-const sweeping = "noImplicitAny noImplicitThis strictNullChecks strictFunctionTypes strictPropertyInitialization useUnknownInCatchVariables" +
-	" noUncheckedIndexedAccess exactOptionalPropertyTypes checkJs check_untyped_defs disallow_untyped_defs ignore_errors strict_optional typeCheckingMode"
-
-// reportedAs pairs other options with the rules by which they show. With no rule, it is a suppression that names none.
-const reportedAs = "warn_return_any=no-any-return warn_unreachable=unreachable warn_redundant_casts=redundant-cast" +
-	" strict_equality=comparison-overlap disallow_any_generics=type-arg disallow_any_explicit=misc disallow_any_explicit=explicit-any" +
-	" disallow_any_unimported=no-any-unimported disallow_subclassing_any=misc disallow_untyped_decorators=misc" +
-	" disallow_untyped_decorators=untyped-decorator disallow_untyped_calls=no-untyped-call no_implicit_reexport=attr-defined" +
-	" ignore_missing_imports= ignore_missing_imports=import ignore_missing_imports=import-untyped ignore_missing_imports=import-not-found" +
-	" max-line-length=E501 max-line-length=B950 max-line-length=line-too-long max-complexity=C901 lint.mccabe.max-complexity=C901"
-
-// demandsMore reports whether a setup raises a setting that bears on a rule above what each of the earlier ones had.
-func (k Checks) demandsMore(s *setting.Setup, earlier []*setting.Setup, rule string, held bool) bool {
-	now := viewOf(s, k.file)
-	var views []view
-	for _, was := range earlier {
-		views = append(views, viewOf(was, k.former))
-	}
-	if name := settingsFor(k.file, rule)[0]; rule != "" && !held && !slices.ContainsFunc(views, func(old view) bool { return !now.newPreset(name, old) }) {
-		return true
-	}
-	for name := range now.named {
-		bears := wordlist.Has(sweeping, name) || wordlist.Has(reportedAs, name+"="+rule) || k.kind == setting.Types && strings.TrimPrefix(name, "error code ") == rule
-		had := func(old view) bool {
-			was := old.get(name)
-			return was != nil && was.Level >= now.get(name).Level && (!was.Assumed || now.get(name).Assumed)
-		}
-		if bears && now.get(name).Level > 0 && !slices.ContainsFunc(views, had) {
-			return true
-		}
-	}
-	return false
 }
 
 // settingsFor names the settings, each of which turns on a rule that a suppression names.
