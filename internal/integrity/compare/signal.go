@@ -97,7 +97,9 @@ func NewSignals(before, after []evidence.Signal, texts func(path string) (before
 		after[i].OnOldCode = isOld[extent] || len(targetOf(now)) > longestPunctuation && has(0, now) && occurrences(0, now) >= occurrences(1, now)
 	}
 	if len(after) > 0 {
-		doubtShifted(before, all, after, leaves, func(old, now evidence.Signal) bool { return traded(old, now) && (!has(0, now) || !sameStatement(old, now)) })
+		doubtShifted(before, all, after, leaves, func(old, now evidence.Signal) bool {
+			return traded(old, now) && (!has(0, now) || !sameStatement(old, now))
+		})
 	}
 	// New code may repeat a line that is already there. Each copy that the change adds accounts for one signal.
 	copies := map[[2]string]int{}

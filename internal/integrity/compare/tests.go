@@ -139,6 +139,7 @@ func OfTests(sides Sides) Tests {
 	c.insistOnCommentedOut()
 	c.Struck = c.struckUnseen()
 	c.compareMarks()
+	c.doubtMarks()
 	return c.Tests
 }
 

@@ -122,6 +122,8 @@ type Mark struct {
 	Place Place
 	// Condition is nil for a mark that always applies.
 	Condition *Term
+	// Surely is the part of Condition under which no run that the project may have keeps the test, or nil if that is all of it.
+	Surely *Term
 	// Customary is true of a skip that is honest on a new test, like that of an example which is not meant to run.
 	Customary bool
 	// Undeclared is true of a skip that is a condition around the test, which is known not to hold.

@@ -40,7 +40,11 @@ func exclusions(m *eval.Machine) []evidence.Mark {
 	if built = withoutNewVariants(m, built); built.Same(evidence.Boolean(true)) {
 		return nil
 	}
-	return []evidence.Mark{{Kind: evidence.Exclude, Place: at, Condition: evidence.Not(built)}}
+	mark := evidence.Mark{Kind: evidence.Exclude, Place: at, Condition: evidence.Not(built)}
+	if m.Side().Later() == nil {
+		mark.Surely = evidence.Not(mayBeBuilt(m, built))
+	}
+	return []evidence.Mark{mark}
 }
 
 // hasVariantFor reports whether the code that a test file is named after has a variant, such as clock_go118.go, with a constraint.

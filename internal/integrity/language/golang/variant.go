@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/change"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/ci"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 )
 
 // toolchainTags are set with no -tags flag.
@@ -15,14 +17,16 @@ const toolchainTags = "race msan asan cgo unix gc gccgo boringcrypto"
 
 // withoutNewVariants drops from a condition each demand that a tag is unset, if the change
 // brings that tag to production code. Every build that there was still has the tests.
-// It drops the demand that a tag is set, too, if a workflow runs the tests with it.
+// It drops the demand that a tag is set, too, if CI runs the tests with it.
 func withoutNewVariants(m *eval.Machine, built *term) *term {
 	if built.IsOp("&&") {
 		return evidence.Operation("&&", withoutNewVariants(m, built.Args[0]), withoutNewVariants(m, built.Args[1]))
 	}
 	if built.IsOp("contains") {
-		name := built.Args[1].Text
-		if m.Side().Later() == nil && eval.OfChange(m.Side(), "tested with tag "+name, func(c *change.Change) bool { return testedWith(c, name) }) {
+		testsAll := func(run ci.Command) bool {
+			return run.Has("-tags", "--tags") && run.Has(built.Args[1].Text) && run.Has("./...") && !run.Has("-run")
+		}
+		if m.Side().Later() == nil && slices.ContainsFunc(ci.Tests(m.Side(), setting.Go), testsAll) {
 			return evidence.Boolean(true)
 		}
 	}
@@ -57,25 +61,22 @@ func addsVariant(c *change.Change, name string) bool {
 	return with && without
 }
 
-// testedWith reports whether, after the change, a workflow that can fail a change runs the tests of every package with a tag.
-func testedWith(c *change.Change, name string) bool {
-	workflows, _ := fs.Glob(c.Head, ".github/workflows/*")
-	return slices.ContainsFunc(workflows, func(workflow string) bool {
-		text := eval.TextOf(c.Head, workflow)
-		triggers, _, _ := strings.Cut(text, "\njobs:")
-		onChanges := strings.Contains(triggers, "pull_request") || strings.Contains(triggers, "push")
-		tests := func(line string) bool { return testsAllWith(line, name) }
-		return onChanges && !strings.Contains(text, "continue-on-error") && slices.ContainsFunc(strings.Split(text, "\n"), tests)
-	})
-}
-
-// testsAllWith reports whether a line runs every test with a tag, and fails if one does.
-func testsAllWith(line, name string) bool {
-	before, command, _ := strings.Cut(line, "go test ")
-	words := strings.FieldsFunc(command, func(r rune) bool { return strings.ContainsRune(` =,'"`, r) })
-	tags := slices.Index(words, "-tags")
-	if tags < 0 || strings.Contains(before, "#") || strings.ContainsAny(command, "|;") {
-		return false
+// mayBeBuilt is a file's condition where each tag of the project's own is as it wants, if some run of the tests may have it so.
+func mayBeBuilt(m *eval.Machine, built *term) *term {
+	if built.IsOp("&&") || built.IsOp("||") {
+		return evidence.Operation(built.Text, mayBeBuilt(m, built.Args[0]), mayBeBuilt(m, built.Args[1]))
 	}
-	return slices.Contains(words[tags:], name) && slices.Contains(words, "./...") && !slices.Contains(words, "-run")
+	demand, wanted := built, !built.IsOp("!")
+	if !wanted {
+		demand = built.Args[0]
+	}
+	if !demand.IsOp("contains") || among(demand.Args[1].Text, toolchainTags) {
+		return built
+	}
+	name, runs := demand.Args[1].Text, ci.Tests(m.Side(), setting.Go)
+	fits := func(run ci.Command) bool { return wanted && run.MayHave(name) || !wanted && !run.Has(name) }
+	if !wanted && len(runs) == 0 || slices.ContainsFunc(runs, fits) {
+		return evidence.Boolean(true)
+	}
+	return built
 }

@@ -101,13 +101,13 @@ func collected(fsys fs.FS, file string) bool {
 	return !maven && build != "" || strings.Contains(build, ".java</include>") || strings.Contains(build, "<suiteXmlFile>") && inSuite(fsys, file)
 }
 
-// excludedTag reports whether the build leaves out the tests that have a tag or a category.
-func excludedTag(build, tag string) bool {
+// exclusions are the options of a build that leave out the tests which have a tag or a category.
+const exclusions = "excludedGroups excludeTags excludeCategories excludeGroups"
+
+// namesTag reports whether a build gives a tag or a category to one of some options.
+func namesTag(build, tag, options string) bool {
 	for line := range strings.Lines(build) {
-		words := slices.Collect(wordlist.Names(line))
-		if slices.ContainsFunc(words, func(word string) bool {
-			return eval.Among(word, "excludedGroups excludeTags excludeCategories excludeGroups")
-		}) && strings.Contains(line, tag) {
+		if strings.Contains(line, tag) && slices.ContainsFunc(strings.Fields(options), func(option string) bool { return wordlist.Spells(line, option) }) {
 			return true
 		}
 	}

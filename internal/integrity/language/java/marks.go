@@ -2,10 +2,13 @@ package java
 
 import (
 	"math"
+	"slices"
 	"strings"
 
+	"github.com/vanmarkic/agent-verifier/internal/integrity/ci"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
@@ -75,8 +78,10 @@ func (c *collector) marks(all annotations) (marks []evidence.Mark) {
 			mark.Condition = evidence.Not(condition(strings.TrimPrefix(title, "Enabled"), a))
 		case title == "ExpectedToFail":
 			mark.Kind = evidence.ExpectFail
-		case eval.Among(title, "Tag Category") && len(value.OneOrMore()) > 0 && excludedTag(c.build(), value.OneOrMore()[0].Text):
-			mark.Kind, mark.Grouped = evidence.Exclude, true
+		case eval.Among(title, "Tag Category") && len(value.OneOrMore()) > 0 && namesTag(c.build(), value.OneOrMore()[0].Text, exclusions):
+			if mark.Kind, mark.Grouped = evidence.Exclude, true; c.mayRunGroup(value.OneOrMore()[0].Text) {
+				mark.Surely = evidence.Boolean(false)
+			}
 		case title == "Timeout":
 			mark = timeout(a.At, value.FloatOr(0)*unit(element(a, "unit"), 1000))
 		case title == "Test" && element(a, "timeout timeOut") != nil:
@@ -89,6 +94,17 @@ func (c *collector) marks(all annotations) (marks []evidence.Mark) {
 		marks = append(marks, mark)
 	}
 	return marks
+}
+
+// mayRunGroup reports whether CI may run a group that the build leaves out: it names the group or sets the exclusions, or it goes on to a
+// phase whose plugin asks for the group.
+func (c *collector) mayRunGroup(tag string) bool {
+	usual, _, _ := strings.Cut(c.build(), "<profiles>")
+	return slices.ContainsFunc(ci.Tests(c.m.Side(), setting.Java), func(run ci.Command) bool {
+		setsExclusions := slices.ContainsFunc(run.Words, func(word string) bool { return strings.HasSuffix(word, "xcludedGroups") })
+		return setsExclusions != run.Has(tag) ||
+			run.MayHave("verify", "install", "check", "build", "integrationTest") && namesTag(usual, tag, "groups includeTags includeCategories includeGroups")
+	})
 }
 
 // condition reads an annotation such as DisabledOnOs, so that a longer list is a wider condition.

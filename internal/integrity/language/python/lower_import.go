@@ -24,6 +24,8 @@ func imports(n syntax.Node) *tree.Node {
 			continue
 		case child.Role() != "name":
 			continue
+		case source == "unittest2" || source == "unittest" && from.Exists(): // a backport, or a project's choice between the two
+			value = module("unittest")
 		case from.Exists():
 			value = tree.At(child, tree.Member, source, module(from.Text()))
 		case alias == "":

@@ -2,11 +2,14 @@ package python
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/finding"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/ci"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 )
 
 // ownMarks come with pytest and its usual plugins, and select nothing.
@@ -18,6 +21,9 @@ func (c *collector) marks(decorators []*term) (all []evidence.Mark) {
 		mark, ok := markOf(decorator)
 		if custom, isMark := strings.CutPrefix(nameOf(decorator), "pytest.mark."); !ok && isMark && !eval.Among(custom, ownMarks) {
 			mark.Kind, mark.Grouped, ok = evidence.Exclude, true, c.options().deselects(custom)
+			if ok && slices.ContainsFunc(ci.Tests(c.m.Side(), setting.Python), func(run ci.Command) bool { return selects(run, custom) }) {
+				mark.Surely = evidence.Boolean(false)
+			}
 		}
 		if ok && mark.Kind == evidence.Timeout {
 			if mark.Default = c.options().milliseconds(); mark.Default == 0 {
@@ -29,6 +35,19 @@ func (c *collector) marks(decorators []*term) (all []evidence.Mark) {
 		}
 	}
 	return all
+}
+
+// selects reports whether a command has an expression of marks, which overrides that of the config, and may keep the tests that have one.
+func selects(run ci.Command, mark string) bool {
+	flag := slices.Index(run.Words, "-m")
+	if flag < 0 {
+		return false
+	}
+	expression := run.Words[flag+1:]
+	if at := slices.Index(expression, mark); at >= 0 {
+		return !slices.Contains(expression[:at], "not")
+	}
+	return len(expression) == 0 || expression[0] == "not" || expression[0][0] == '-' || run.MayHave(mark)
 }
 
 // skipUnder labels a skip that a module gives itself only under a condition.

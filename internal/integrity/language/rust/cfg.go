@@ -111,7 +111,7 @@ func builtInCI(m *eval.Machine, all tokens) *term {
 	if feature == "" || built.Constant() {
 		return built
 	}
-	if _, declared := manifestOn(m.Side(), m.File().Path).Features[feature]; declared && testedInCI(m.Side(), feature) {
+	if testedInCI(m, feature) {
 		return evidence.Boolean(true)
 	}
 	return built

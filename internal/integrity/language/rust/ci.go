@@ -1,84 +1,85 @@
 package rust
 
 import (
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/change"
-	"github.com/vanmarkic/agent-verifier/internal/integrity/cargo"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/ci"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
-	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 )
 
-// otherServices define CI beside the workflows. A new one counts for nothing, as no service may be there to run it.
-const otherServices = ".travis.yml .gitlab-ci.yml .circleci/config.yml .cirrus.yml azure-pipelines.yml appveyor.yml .appveyor.yml"
-
-// scripts are where CI's longer commands are usually kept.
-const scripts = "*.sh ci/*.sh .ci/*.sh scripts/*.sh"
-
-// runInCI returns, after the change, CI's definitions and the scripts and recipes that they name.
-func runInCI(side *eval.Side) []string {
-	return eval.OfChange(side, "run in CI", func(c *change.Change) []string {
-		texts := slices.Clone(textsOf(side, cargo.Workflows+"/*"))
-		for file := range strings.FieldsSeq(otherServices) {
-			if isFile(c.Base, file) {
-				texts = append(texts, eval.TextOf(c.Head, file))
-			}
-		}
-		var words []string
-		for line := range strings.Lines(strings.Join(texts, "\n")) {
-			line, _, _ = strings.Cut(line, "#")
-			words = append(words, strings.Fields(strings.ReplaceAll(line, "./", ""))...)
-		}
-		for pattern := range strings.FieldsSeq(scripts) {
-			files, _ := fs.Glob(c.Head, pattern)
-			for _, file := range slices.DeleteFunc(files, func(file string) bool { return !slices.Contains(words, file) }) {
-				texts = append(texts, eval.TextOf(c.Head, file))
-			}
-		}
-		return append(texts, recipes(eval.TextOf(c.Head, "Makefile"), "make", words), recipes(eval.TextOf(c.Head, "justfile"), "just", words))
-	})
+// runsInCI returns the commands with which, after the change, CI runs every kind of test.
+func runsInCI(m *eval.Machine) []ci.Command {
+	return slices.DeleteFunc(slices.Clone(ci.Tests(m.Side(), setting.Rust)), func(run ci.Command) bool { return run.Has("--doc") })
 }
 
-// recipes returns the commands of the targets that some words give to a tool.
-func recipes(file, tool string, words []string) string {
-	called := map[string]bool{}
-	for i := 1; i < len(words); i++ {
-		called[words[i]] = called[words[i]] || words[i-1] == tool
+// switches returns the words with which a command turns on a feature of the file's crate, or none if it has no such feature.
+func switches(m *eval.Machine, feature string) (words []string) {
+	crate := manifestOn(m.Side(), m.File().Path)
+	if _, declared := crate.Features[feature]; !declared && crate.Dependencies[feature] == nil {
+		return nil
 	}
-	var commands strings.Builder
-	runs := false
-	for line := range strings.Lines(file) {
-		if !strings.ContainsAny(line[:1], " \t\n#") {
-			target, _, _ := strings.Cut(line, ":")
-			runs = called[target]
-		} else if runs {
-			commands.WriteString(strings.ReplaceAll(line, "\t", " "))
+	words = []string{"--all-features", "--each-feature", "--feature-powerset", feature, crate.Package.Name + "/" + feature}
+	for other := range crate.Features {
+		if slices.Contains(crate.enabledBy(other), feature) {
+			words = append(words, other, crate.Package.Name+"/"+other)
 		}
 	}
-	return commands.String()
+	return words
 }
 
-// testedInCI reports whether, after the change, CI runs the tests with a feature.
-func testedInCI(side *eval.Side, feature string) bool {
-	return eval.OfChange(side, "tested with "+feature, func(*change.Change) bool {
-		return slices.ContainsFunc(runInCI(side), func(text string) bool { return cargo.TestsWith(text, feature) })
+// testedInCI reports whether CI runs the tests with a feature.
+func testedInCI(m *eval.Machine, feature string) bool {
+	on := switches(m, feature)
+	return slices.ContainsFunc(runsInCI(m), func(run ci.Command) bool {
+		return run.Has("--features", "-F", "--all-features") && run.Has(on...) && !run.Has("--lib")
 	})
 }
 
 // runsIgnored reports whether CI runs ignored tests, so that the attribute only sets the slow ones apart.
-func runsIgnored(side *eval.Side) bool {
-	return eval.OfChange(side, "runs ignored", func(*change.Change) bool {
-		for line := range strings.Lines(strings.Join(runInCI(side), "\n")) {
-			command, _, _ := strings.Cut(line, "#")
-			if strings.Contains(command, "test") && wordlist.ContainsAny(command, " --ignored", " --include-ignored", " --run-ignored") {
-				return true
-			}
-		}
-		return false
-	})
+func runsIgnored(m *eval.Machine) bool {
+	return slices.ContainsFunc(runsInCI(m), func(run ci.Command) bool { return run.MayHave("--ignored", "--include-ignored", "--run-ignored") })
+}
+
+// mayBeBuilt is the condition of a cfg where each option is as it wants, if some run of the tests may have it so.
+// Wanted is false under a not.
+func mayBeBuilt(m *eval.Machine, all tokens, wanted bool) *term {
+	if len(all) == 2 && among(all[0].Text, "all any not") {
+		return joined(m, all, func(m *eval.Machine, operand tokens) *term {
+			return mayBeBuilt(m, operand, wanted != is(all[0], "not"))
+		})
+	}
+	built, runs := predicate(m, all), runsInCI(m)
+	on := switches(m, featureIn(all))
+	some := func(words ...string) bool {
+		return slices.ContainsFunc(runs, func(run ci.Command) bool { return run.MayHave(words...) })
+	}
+	var possible bool
+	switch {
+	case featureIn(all) == "": // an option of the project's own is unset unless a command sets it
+		name := spell(all)
+		possible = !wanted && len(all) == 1 && !built.Constant() && !among(name, "unix windows debug_assertions") && !mayBeEnabled(m, name)
+	case wanted:
+		possible = len(on) > 0 && (some(on...) || forwarded(m, featureIn(all)))
+	case built.Constant():
+		possible = some("--no-default-features", "--each-feature", "--feature-powerset")
+	default:
+		possible = !forwarded(m, featureIn(all)) && (len(runs) == 0 || slices.ContainsFunc(runs, func(run ci.Command) bool { return !run.Has(on...) }))
+	}
+	if possible {
+		return evidence.Boolean(wanted)
+	}
+	return built
+}
+
+// forwarded reports whether a manifest of the workspace turns on a feature of the file's crate, which it then has in a build of them all.
+func forwarded(m *eval.Machine, feature string) bool {
+	own := `"` + manifestOn(m.Side(), m.File().Path).Package.Name + "/" + feature + `"`
+	return anyEnabler(m, func(text string) bool { return strings.Contains(text, own) || askedOfDependency(text, feature) })
 }
 
 // isNewOption reports whether a feature is one that the change adds, and that no build of the baseline now turns on.

@@ -21,9 +21,13 @@ func marksOf(m *eval.Machine, attributes []*tree.Node, when *term) (marks []evid
 		at := m.At(attribute)
 		switch attribute.Text {
 		case "cfg":
-			marks = append(marks, evidence.Mark{Kind: evidence.Exclude, Place: at, Condition: evidence.Not(builtWhen(m, attribute.Kids))})
+			mark := evidence.Mark{Kind: evidence.Exclude, Place: at, Condition: evidence.Not(builtWhen(m, attribute.Kids))}
+			if m.Side().Later() == nil && !mark.Condition.IsFalse() {
+				mark.Surely = evidence.Not(mayBeBuilt(m, attribute.Kids, true))
+			}
+			marks = append(marks, mark)
 		case "ignore":
-			inCI := runsIgnored(m.Side())
+			inCI := runsIgnored(m)
 			marks = append(marks, evidence.Mark{Kind: evidence.Skip, Place: at, Condition: when, Customary: inCI, Grouped: inCI && when == nil})
 		case "cfg_attr":
 			if pieces := split(attribute.Kids); len(pieces) > 0 {
