@@ -1,6 +1,7 @@
 package code
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -125,8 +126,16 @@ func (r *reader) readTests(f *file, before, after *eval.Unit) {
 	case before == nil && after != nil && after.Role == eval.Tests && len(f.after.tests) == 0 && !mayCheck(after) && !strings.Contains(after.Text, "only"):
 		// Sample input that is named like a test takes nothing away, whatever its syntax.
 	case now == nil && after != nil && r.after.Differs(f.Path) && (after.Role != eval.Support || mayCheck(after)):
-		f.findGaps(before, after)
+		f.findGaps(func() *eval.Unit { return cmp.Or(before, r.movedFrom(f.Path)) }, after)
 	}
+}
+
+// movedFrom returns the file of the baseline that a new one was, or nil.
+func (r *reader) movedFrom(path string) *eval.Unit {
+	if was := r.change.Origin(path); LanguageOf(was) != nil {
+		return r.before.Unit(LanguageOf(was), was)
+	}
+	return nil
 }
 
 // mayCheck tells a helper from sample input, which may be broken on purpose.
@@ -154,13 +163,13 @@ func evaluate(in *eval.Side, unit *eval.Unit, lowered *tree.File) (s side, err e
 }
 
 // findGaps reports the places that the parser rejected: as unread if the change edits or causes them.
-func (f *file) findGaps(before, after *eval.Unit) {
+func (f *file) findGaps(origin func() *eval.Unit, after *eval.Unit) {
 	now, _ := after.Tree()
 	if now == nil || len(now.Gaps) == 0 {
 		return
 	}
 	old := map[string]int{}
-	if before != nil {
+	if before := origin(); before != nil {
 		if was, err := before.Tree(); err == nil {
 			for _, gap := range was.Gaps {
 				old[evidence.Squeeze(before.Span(gap.Start, gap.End).WholeLines().Text())]++

@@ -90,7 +90,7 @@ func conditionImplies(strong, weak *evidence.Term) bool {
 			return set == also
 		}
 	}
-	if lookedFor(strong, weak) || missingWithin(strong, weak) {
+	if lookedFor(strong, weak) || outsideUnix(strong, weak) || missingWithin(strong, weak) {
 		return true
 	}
 	s[0].Rigour, w[0].Rigour = evidence.ByValue, evidence.ByValue

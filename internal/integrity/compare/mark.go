@@ -55,7 +55,7 @@ func (c *testComparison) compareMarks() {
 				c.addMark(p.before, p.after, change, p.Before.Marks, p.After.Marks)
 			}
 		}
-		if !p.before.skipped { // limits that never applied are not raised
+		if !p.before.skipped && !p.after.skipped { // limits that do not apply are not raised
 			c.compareLimit(p, evidence.Timeout)
 			c.compareLimit(p, evidence.Retries)
 			c.compareWaits(p)

@@ -102,3 +102,11 @@ func nameAsked(t *evidence.Term) string {
 	}
 	return ""
 }
+
+// outsideUnix reports whether the first condition says that a build is not for Unix, and the second that it is not for one such system.
+func outsideUnix(strong, weak *evidence.Term) bool {
+	family, notFamily := buildFlag(strong)
+	flag, not := buildFlag(weak)
+	system, isSystem := strings.CutPrefix(flag, `target_os="`)
+	return family == "unix" && notFamily && not && isSystem && wordlist.Has("linux android macos ios freebsd netbsd openbsd dragonfly solaris illumos", system)
+}

@@ -12,7 +12,7 @@ import (
 
 // slight reports whether a deleted claim is one of those.
 func (c *testComparison) slight(s *shortfall, p *Pair, b *Fact) bool {
-	return guardsHelper(s, b) || outOfSight(p, b) || repeats(b) || extendsRow(b) && c.Subjects.Changed(b.Test) || c.respellsRow(b)
+	return guardsHelper(s, b) || outOfSight(p, b) || repeats(b) || stoodTwice(b) || extendsRow(b) && c.Subjects.Changed(b.Test) || c.respellsRow(b)
 }
 
 // respellsRow reports whether a row keeps most of its words and its answer, for code that stays as it is.
@@ -54,6 +54,28 @@ func repeats(b *Fact) bool {
 	return !b.Subject.Literal() && slices.ContainsFunc(b.owner.live().about[b.Subject.Hash], func(other *Fact) bool {
 		sameStatement := other.Place == b.Place && other.Caller == b.Caller && sameRow(b, other)
 		return sameStatement && other.key == b.key && other.successor != nil && other.successor.key == b.key
+	})
+}
+
+// stoodTwice reports whether a claim that stays is written as b was, with no statement between the two that is there for its effect.
+func stoodTwice(b *Fact) bool {
+	return slices.ContainsFunc(b.owner.live().about[b.Subject.Hash], func(other *Fact) bool {
+		between := b.Test.Steps[min(b.Steps, other.Steps):max(b.Steps, other.Steps)]
+		adjacent := b.Row.Source != nil || len(between) <= maxAbout && !slices.ContainsFunc(between, func(step evidence.Step) bool { return step.Effect })
+		written := other.statement() != b.statement() && evidence.Squeeze(other.statement().Text()) == evidence.Squeeze(b.statement().Text())
+		return other.key == b.key && other.successor != nil && other.successor.key == b.key && adjacent && written
+	})
+}
+
+// notUnderstood reports whether b was a check that is not known, and a has all its operands. Nothing shows that a accepts more, then.
+func notUnderstood(b, a *Fact) bool {
+	return b.Relation == evidence.Custom && a.Relation != evidence.Custom && wordlist.Spells(b.Place.Text(), b.Name) && edited(b.Place.Text(), a.Place.Text()).churn().lost <= 1
+}
+
+// keepsCheck reports whether the assertion of a also makes b's check of a value that comes from b's subject.
+func keepsCheck(b, a *Fact) bool {
+	return slices.ContainsFunc(a.siblings, func(other *Fact) bool {
+		return other != a && other.novel && other.Check() == b.Check() && other.Subject.Mentions(b.Subject)
 	})
 }
 

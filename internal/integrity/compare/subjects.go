@@ -28,6 +28,12 @@ type Subjects interface {
 	Drops(test *evidence.Test, part evidence.Mentions) bool
 	// DropsOwn is Drops for the words that the test's file has nowhere else.
 	DropsOwn(test *evidence.Test, part evidence.Mentions) bool
+	// Shrinks reports whether it loses more than it gains, or a word of a part of the test, other than in a refactoring.
+	Shrinks(test *evidence.Test, part evidence.Mentions) bool
+	// NamesEdit reports whether the test's own text names a part of it that is edited.
+	NamesEdit(test *evidence.Test) bool
+	// Announces reports whether the project's docs gain or lose a word that a part of a test has.
+	Announces(part evidence.Mentions) bool
 	// EditSize is how many nodes of their syntax trees all files of production code gain and lose.
 	EditSize() int
 	// Reverts reports whether it returns to what it was before one of some pieces of the test's source was written.

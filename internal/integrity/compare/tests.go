@@ -133,6 +133,7 @@ func OfTests(sides Sides) Tests {
 	}
 	if len(c.Losses) > 0 || slices.ContainsFunc(c.Pairs, func(p *Pair) bool { return p.Deleted }) {
 		c.doubtRewritten()
+		c.doubtIntended()
 	}
 	c.doubtUntraced()
 	c.doubtStruck()

@@ -27,7 +27,7 @@ func (c *testComparison) markUnsure(shortfalls []*shortfall) {
 		switch s, p := byTest[loss.Before.Test], pairs[loss.Before.Test]; loss.Kind {
 		case Weakened:
 			b, a := loss.Before, loss.After
-			c.Losses[i].Unsure = c.mayBeMispaired(r, s, b, a) || onlyPrepares(r, b, a) || c.followsWording(b, a)
+			c.Losses[i].Unsure = c.mayBeMispaired(r, s, b, a) || onlyPrepares(r, b, a) || c.followsWording(b, a) || notUnderstood(b, a) || keepsCheck(b, a)
 		case Deleted:
 			c.Losses[i].Unsure = c.unsureDeletion(r, s, p, loss.Before) || c.mayBeRetired(p, mentionsOfClaim(p, loss.Before))
 		}

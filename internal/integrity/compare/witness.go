@@ -29,6 +29,8 @@ func (c *testComparison) doubtMarks() {
 			change.Unsure = true
 		} else if mark.Kind != evidence.Exclude {
 			c.weighSkip(change)
+		} else if mark.Grouped && change.Test != nil { // an old tag that settings now leave out is judged with those
+			change.Doubtful = change.Doubtful || c.stoodAsItIs(*change)
 		}
 	}
 }

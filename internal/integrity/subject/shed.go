@@ -39,6 +39,19 @@ func (p *Production) Sheds(test *evidence.Test, part evidence.Mentions) bool {
 	return p.cutBack(test, minShed) && p.DropsOwn(test, part)
 }
 
+// Shrinks reports whether the code that a test reaches loses more than it gains, or a word that a part of the test has, and none of it is only reworked.
+func (p *Production) Shrinks(test *evidence.Test, part evidence.Mentions) bool {
+	shed := p.balanceInReach(test)
+	return (shed.lost > shed.gained || p.Drops(test, part)) && !slices.ContainsFunc(p.edits(), func(e *edit) bool { return e.reworked && p.reaches(test, e) })
+}
+
+// NamesEdit reports whether a test's own text names a declaration that it reaches and that is edited.
+func (p *Production) NamesEdit(test *evidence.Test) bool {
+	return slices.ContainsFunc(p.edits(), func(e *edit) bool {
+		return e.name != "" && len(e.was) > 0 && wordlist.Spells(test.Place.Text(), e.name) && p.reaches(test, e)
+	})
+}
+
 // EditSize is how many nodes all production code gains and loses.
 func (p *Production) EditSize() int { return p.balance().lost + p.balance().gained }
 

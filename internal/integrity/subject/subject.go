@@ -35,6 +35,7 @@ type Production struct {
 	edits                func() []*edit
 	cuts                 func() []*cut
 	balance              func() *balance
+	prose                func() tally
 	// helperEdits holds the edited names of each helper.
 	helperEdits map[string][]string
 	// stemsLeft holds the stems of each file of tests after the change.
@@ -61,6 +62,7 @@ func Of(c *change.Change, before, after *eval.Side, languageOf func(path string)
 		helperEdits: map[string][]string{}, stemsLeft: map[string]tally{}, reverts: map[string]map[*edit]*revert{},
 	}
 	p.edits, p.cuts, p.unsaid = sync.OnceValue(p.findEdits), sync.OnceValue(p.findCuts), sync.OnceValue(p.findUnsaid)
+	p.prose = sync.OnceValue(p.editedProse)
 	p.said = sync.OnceValues(func() (string, string) { return p.wordsOf(before), p.wordsOf(after) })
 	p.balance = sync.OnceValue(func() *balance { return balanceOf(p.edits()) })
 	for _, file := range c.Files {

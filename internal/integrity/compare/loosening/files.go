@@ -172,10 +172,14 @@ func (c *comparison) lost(s succession, file string) {
 		return
 	}
 	unsure := s.old.Presumed || why.Optional || c.gathers(s.old, heir)
-	doubtful := unsure || isNew && !drops(heir, file) || c.sharedSuite(heir, file)
+	// What another tool, or a pattern that only running could tell, took in is a guess.
+	guessed := heir.Tool != s.old.Tool || slices.ContainsFunc(s.old.Files, func(f setting.Filter) bool {
+		return !f.Drops && slices.ContainsFunc(f.Patterns, func(p setting.Pattern) bool { return p.Opaque() })
+	})
+	doubtful := unsure || guessed || isNew && !drops(heir, file) || c.sharedSuite(heir, file)
 	concern := s.old.Family.Concern()
 	c.causes = append(c.causes, cause{subject: file, Edit: Edit{
-		Concern: concern, Summary: heir.Tool + lostSummaries[concern], Mild: doubtful,
+		Concern: concern, Summary: heir.Tool + lostSummaries[concern], Mild: doubtful, Unsure: guessed && concern == setting.Strictness,
 		Place:  c.blame(slices.Concat([]value.Place{why.Place}, heir.Sources, s.old.Sources)...),
 		Before: describe(s.old.Files, why.Text), After: why.Text,
 	}})

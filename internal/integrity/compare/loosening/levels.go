@@ -281,7 +281,7 @@ func (c *comparison) lowered(s succession, heir *setting.Setup, name string, was
 	// A project that moves away from its config is more often half moved than loosened.
 	moved := heir.Dir != s.old.Dir && c.repo.Formerly(place.File) != place.File
 	leftBehind := moved && now.Implied && !c.repo.Reworded(was.File)
-	doubtful := leftBehind || math.IsNaN(was.Level) || now.Level == 0 && c.floorTakenUp(s.old, was)
+	doubtful := leftBehind || math.IsNaN(was.Level) || math.IsNaN(now.Level) || now.Level == 0 && c.floorTakenUp(s.old, was)
 	return cause{subject: cmp.Or(subject, was.Text), Edit: Edit{
 		Concern: was.Concern, Place: place, Summary: heir.Tool + levelSummaries[was.Concern],
 		Before: was.Text, After: now.Text, Mild: was.Mild || now.Mild || doubtful,

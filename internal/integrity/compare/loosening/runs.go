@@ -172,10 +172,18 @@ func (c *comparison) dropped(old, now *setting.Entry, was setting.Run) {
 	}
 	// Builds and audits come and go with packaging; only emptying one is suspect.
 	if incidental := was.Kind == setting.Build || was.Kind == setting.Audit; !incidental || now.ID != "" && len(now.Runs)+len(now.Opaque) == 0 {
-		edit.Mild = replaced || c.shared(was, now) || old.Local || c.hooked(was) || was.Guessed && spelledIn(append(elsewhere, now), was) ||
-			now.ID == "" && (was.Kind != setting.Tests && was.Kind != setting.Verdict || c.idle(was))
+		edit.Mild = replaced || c.gainsTool(now) || c.repo.Existed(was.Tool) && !c.repo.Has(was.Tool) || c.shared(was, now) || old.Local || c.hooked(was) || was.Guessed && spelledIn(append(elsewhere, now), was) ||
+			now.ID == "" && (was.Kind != setting.Tests && was.Kind != setting.Verdict || c.idle(was) || slices.ContainsFunc(c.backers(old.ID), func(caller *setting.Entry) bool { return c.shared(was, caller) }))
 		c.causes = append(c.causes, cause{subject: was.Tool, Edit: edit})
 	}
+}
+
+// gainsTool reports whether an entry runs a check that the baseline ran nowhere. It may do the work of another kind of tool too.
+func (c *comparison) gainsTool(entry *setting.Entry) bool {
+	return slices.ContainsFunc(entry.Runs, func(run setting.Run) bool {
+		isCheck := run.Kind == setting.Tests || run.Kind == setting.Types
+		return isCheck && !run.Guessed && len(run.Muted) == 0 && !slices.ContainsFunc(c.formerly().Runs, func(was setting.Run) bool { return was.Tool == run.Tool })
+	})
 }
 
 // spelledIn reports whether an entry reaches a task that holds a command. Only the name of its old task said that it is a check.

@@ -60,7 +60,7 @@ func (f Family) Concern() Concern {
 
 // Folders and names of files that projects rightly keep away from their checks.
 const (
-	foreignFolders = " node_modules vendor vendored _vendor third_party third-party thirdparty dist" +
+	foreignFolders = " node_modules vendor vendored _vendor _vendored third_party third-party thirdparty dist" +
 		" generated __generated__ gen codegen fixture fixtures __fixtures__ __testfixtures__ testdata test-fixtures __snapshots__" +
 		" site-packages venv storybook-static "
 	outputFolders = "out target coverage"

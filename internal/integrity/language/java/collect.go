@@ -82,9 +82,9 @@ func (c *collector) class(outer *group, class *term) {
 	})
 }
 
-// isTestCase reports whether a base is JUnit 3's, imported or named in full.
+// isTestCase reports whether a base that is not seen into is JUnit 3's, or is named like one that extends it.
 func isTestCase(base *term) bool {
-	return (base.Is(evidence.Symbol) || base.Is(evidence.Member)) && base.Text == "TestCase"
+	return (base.Is(evidence.Symbol) || base.Is(evidence.Member)) && strings.HasSuffix(base.Text, "TestCase")
 }
 
 // isBase reports whether an abstract class looks made to be extended.

@@ -55,7 +55,7 @@ func mavenLineOf(r *reading, profile string) mavenLine {
 		return ""
 	}
 	for i, arg := range args {
-		if key, content, _ := strings.Cut(operand(i, "-D", "--define"), "="); key != "" {
+		if key, content, valued := strings.Cut(operand(i, "-D", "--define"), "="); key != "" && (content != "" || !valued) {
 			line.given.Fields = append(line.given.Fields, value.Field{Key: key, Value: value.OfString(cmp.Or(content, "true"), arg.Place)})
 		}
 		for id := range strings.SplitSeq(operand(i, "-P", "--activate-profiles"), ",") {

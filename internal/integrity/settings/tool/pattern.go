@@ -32,6 +32,8 @@ const (
 	relativeRegex
 	// fnmatch is Python's, where "*" crosses folders.
 	fnmatch
+	// pytestName is a glob on a name or, with a slash in it, fnmatch on the end of a path.
+	pytestName
 	substring
 	// pythonModule is a dotted name or a folder; javaClass, a glob on a class or its path.
 	pythonModule
@@ -145,8 +147,10 @@ func (sel selector) patterns(base, label string, v *value.Value) []setting.Patte
 		p.Base, p.Lead = root, "/"
 		written, _, _ = strings.Cut(strings.TrimPrefix(written, "."), ":")
 		written = "(?i)" + strings.ReplaceAll(regexp.QuoteMeta(written), `\*`, ".*")
-	case sel.style == fnmatch:
-		p.Base, p.Lead = root, "/"
+	case sel.style == fnmatch, sel.style == pytestName && strings.Contains(written, "/"):
+		if p.Base, p.Lead = root, "/"; sel.style == pytestName {
+			written = "*/" + written
+		}
 		if !sel.drops { // the installed copy of a package stands for its source
 			written = strings.Replace(written, "*/site-packages/", "*/", 1)
 		}
@@ -184,7 +188,7 @@ func (sel selector) globs(base, written string, p setting.Pattern) []setting.Pat
 			written = strings.TrimSuffix(written, ".*")
 		}
 		written = "**/" + strings.ReplaceAll(written, ".", "/") + "{.*,/**}"
-	case sel.style == ignoreFile && !strings.Contains(trimmed, "/"), sel.style == anyDepth:
+	case sel.style == ignoreFile && !strings.Contains(trimmed, "/"), sel.style == anyDepth, sel.style == pytestName:
 		written = "**/" + strings.TrimPrefix(trimmed, "./")
 	case sel.style == glob && (base == "." || strings.HasPrefix(written, "/"+base+"/") || written == "/"+base) && path.IsAbs(written):
 		base = "."

@@ -49,7 +49,7 @@ func readPytest(r *reading) {
 	} else if r.get("pyargs") == nil {
 		pytestNodes(r, s, nodes)
 	}
-	r.pick(s, r.base, selector{path: "python_files", style: anyDepth, fallback: "test_*.py *_test.py", separators: " "},
+	r.pick(s, r.base, selector{path: "python_files", style: pytestName, fallback: "test_*.py *_test.py", separators: " "},
 		selector{path: "norecursedirs", style: anyDepth, drops: true, separators: " "})
 	r.pick(s, r.Dir, selector{path: "--ignore", drops: true, adds: true}, selector{path: "--ignore-glob", style: fnmatch, drops: true, adds: true})
 	for _, node := range r.joined("deselect").Elements() {
