@@ -33,12 +33,13 @@ func (c Command) MayHave(words ...string) bool {
 	return c.Has(words...) || slices.ContainsFunc(words, func(word string) bool { return c.possible[word] })
 }
 
-// Tests returns the commands that may run the tests of a language. It reads them once for a change.
+// Tests is Read, once for a change.
 func Tests(side *eval.Side, language setting.Language) []Command {
-	return eval.OfChange(side, "tests in CI "+string(language), func(c *change.Change) []Command { return read(c, language) })
+	return eval.OfChange(side, "tests in CI "+string(language), func(c *change.Change) []Command { return Read(c, language) })
 }
 
-func read(c *change.Change, language setting.Language) (commands []Command) {
+// Read returns the commands that may run the tests of a language.
+func Read(c *change.Change, language setting.Language) (commands []Command) {
 	base, head, err := source.Sides(c)
 	if err != nil {
 		return nil // the reading of settings reports it

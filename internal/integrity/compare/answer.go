@@ -1,7 +1,9 @@
 package compare
 
 import (
+	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
@@ -26,7 +28,19 @@ func (c *testComparison) sameSubject(p *Pair, b, a *Fact, now evidence.Claim) (k
 	case !sameSetup || echoesInput(p, b, a) || effects(b) != effects(a) || !contradicts(b.Claim, now) && !c.otherConstant(b.Claim, now):
 		return 0, false
 	}
-	return Rewritten, !c.Subjects.Changed(b.Test) && !c.followsSetup(b, a)
+	return Rewritten, !c.Subjects.Changed(b.Test) && !c.followsSetup(b, a) && !followsOwnLine(b, a)
+}
+
+// followsOwnLine reports whether all that differs in an expected value is the number of a line of the test itself, which has moved.
+func followsOwnLine(b, a *Fact) bool {
+	before, after := wordlist.Split(b.Expected.String()), wordlist.Split(a.Expected.String())
+	shift := a.Caller.Line() - b.Caller.Line()
+	return shift != 0 && slices.EqualFunc(before, after, func(old, now string) bool {
+		from, _ := strconv.Atoi(old)
+		to, _ := strconv.Atoi(now)
+		inTest := from >= b.Test.Place.Line() && from <= b.Test.Place.EndLine()
+		return old == now || inTest && (to-from == shift || to-from == a.Test.Place.Line()-b.Test.Place.Line())
+	}) && wordlist.ContainsAny(strings.ToLower(b.Test.Place.Text()), "line", "caller", path.Base(strings.ToLower(b.Test.File)))
 }
 
 // followsCode reports whether a bound or a message takes the very value that the code under test newly has.

@@ -136,6 +136,9 @@ func (c *testComparison) judgeConditions(p *Pair, b, a *Fact) bool {
 	marks := a.Skips
 	if a.Test != p.After {
 		marks = slices.Concat(marks, a.Test.Marks)
+		if p.After != nil && b.scaffolding() && !b.Test.Place.Holds(b.Place) {
+			marks = nil // any test that calls the helper makes this check
+		}
 	}
 	for _, mark := range marks {
 		if mark.Kind > evidence.Exclude || c.unusedSwitch(mark.Condition) {

@@ -57,7 +57,7 @@ func (c *testComparison) edited(p *Pair, b, a *Fact) (kind LossKind, lost bool) 
 		return SnapshotRewritten, !p.loose || sameSubject && a.setup() == b.setup()
 	case anotherCase(b, a) && b.fails() != a.fails() && (a.setup() != b.setup() || !sameInputs(b, a)):
 		return Deleted, true
-	case c.sequenceShrank(b, a.Claim):
+	case c.sequenceShrank(b, a.Claim), gainsError(b, a):
 		return 0, false
 	case sameSubject:
 		return c.sameSubject(p, b, a, now)
@@ -94,4 +94,11 @@ func emptied(b, a *Fact) bool {
 func passesWhenEmpty(b, a *Fact) bool {
 	listed := b.Relation == evidence.Equal && !b.Not && b.Expected.Is(evidence.List) && len(b.Expected.Args) > 0
 	return listed && a.Subject.IsOp("each") && a.Subject.Args[0].Same(b.Subject) && a.owner.live().about[evidence.Len(b.Subject).Hash] == nil
+}
+
+// gainsError reports whether a is only the check of an error that b's call now returns too, and b is made of the first result.
+func gainsError(b, a *Fact) bool {
+	first := b.Claim
+	first.Subject = evidence.Select(b.Subject, "0")
+	return b.Test.ErrorValues && b.Subject.Is(evidence.Call) && a.scaffolding() && a.owner.live().exact[first.Key()] != nil
 }

@@ -40,7 +40,7 @@ func (c *testComparison) doubtRewritten() {
 		if weighed[loss.Before.Test]++; weighed[loss.Before.Test] > maxRows {
 			c.Losses[i].Unsure = loss.Unsure || c.Losses[i-1].Unsure // one finding holds them all, and each costs a reading of the test
 		} else if w.onlyStrikes() {
-			c.Losses[i].Unsure = false
+			c.Losses[i].Unsure = loss.Kind == Deleted && stoodTwice(loss.Before)
 		} else if !loss.Unsure && !w.small(loss.Before.Test) {
 			c.Losses[i].Unsure = loss.inferred() && w.obscures(loss) || w.drowns(pairs[loss.Before.Test], loss)
 		}

@@ -18,7 +18,7 @@ const nearLines = 3
 // One that is traded, from a statement which stays to another, is never that.
 func doubtShifted(before, after, added []evidence.Signal, leaves []bool, traded func(old, now evidence.Signal) bool) {
 	gain, stood := map[[2]string]int{}, map[[2]string][]evidence.Signal{}
-	repeated := map[[3]string]bool{}
+	repeated, annotated := map[[3]string]bool{}, map[[2]string][]evidence.Signal{}
 	hold := func(key [2]string, old evidence.Signal) {
 		if len(stood[key]) < maxHolders {
 			stood[key] = append(stood[key], old)
@@ -31,6 +31,9 @@ func doubtShifted(before, after, added []evidence.Signal, leaves []bool, traded 
 		kind := [2]string{old.Place.Path(), old.Key}
 		gain[kind]--
 		repeated[[3]string{old.Place.Path(), old.Key, targetOf(old)}] = true
+		if old.Code == finding.SuppressionAdded && isAnnotation(old) && len(annotated[kind]) < maxHolders {
+			annotated[kind] = append(annotated[kind], old)
+		}
 		if leaves[i] {
 			hold(kind, old)
 			for _, line := range surroundings(old) {
@@ -45,9 +48,19 @@ func doubtShifted(before, after, added []evidence.Signal, leaves []bool, traded 
 		kind := [2]string{now.Place.Path(), now.Key}
 		gives := func(old evidence.Signal) bool { return silencesAll(old, now) && !traded(old, now) }
 		added[i].Unsure = !isWide(now) && repeated[[3]string{now.Place.Path(), now.Key, targetOf(now)}] && !now.OnOldCode ||
+			slices.ContainsFunc(annotated[kind], func(old evidence.Signal) bool { return isExtracted(old, now) }) ||
 			gain[kind] <= 0 && slices.ContainsFunc(stood[kind], gives) ||
 			slices.ContainsFunc(surroundings(now), func(line string) bool { return slices.ContainsFunc(stood[[2]string{now.Summary, line}], gives) })
 	}
+}
+
+// isExtracted reports whether a new annotation is on a new declaration that has a line which the one under an old annotation loses.
+func isExtracted(old, now evidence.Signal) bool {
+	was, is := codeLines(extentOf(old).Text()), codeLines(extentOf(now).Text())
+	if now.OnOldCode || !isAnnotation(now) || len(was) == 0 || len(is) == 0 || was[0] == is[0] {
+		return false
+	}
+	return !strings.Contains(now.Place.Source.Text, extentOf(old).Text()) && sharesBody(old, now)
 }
 
 // surroundings returns the lines of code in which a suppression for one line or declaration stands, less the short ones.

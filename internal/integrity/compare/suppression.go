@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -244,15 +245,18 @@ func withoutGenerated(after []evidence.Signal, texts func(path string) (before, 
 		path := now.Place.Path()
 		if _, known := generated[path]; !known {
 			was, is := texts(path)
-			generated[path] = setting.IsGenerated(was) && setting.IsGenerated(is) || isBundle(path, was)
+			generated[path] = setting.IsGenerated(was) && setting.IsGenerated(is) || isBundle(path, cmp.Or(was, is))
 		}
 		return now.Code == finding.SuppressionAdded && generated[path]
 	})
 }
 
-// isBundle reports whether a file is a bundler's output, going by its folder or by the source map in its baseline's text.
+// leastBundle is the size from which a script with a bundler's marks is taken for its output.
+const leastBundle = 32 << 10
+
+// isBundle reports whether a file is a bundler's output, going by its folder, or by its source map or its wrapper for module loaders.
 func isBundle(file, text string) bool {
 	folder, _, _ := strings.Cut(file, "src/")
 	inDist := slices.Contains(wordlist.Split(folder[:strings.LastIndexByte(folder, '/')+1]), "dist")
-	return inDist && wordlist.Has(".js .mjs .cjs", path.Ext(file)) || strings.Contains(text, "\n//# sourceMappingURL=")
+	return wordlist.Has(".js .mjs .cjs", path.Ext(file)) && (inDist || len(text) > leastBundle && wordlist.ContainsAny(text, "\n//# sourceMappingURL=", "define.amd"))
 }

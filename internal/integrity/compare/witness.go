@@ -44,21 +44,29 @@ func (c *testComparison) weighSkip(change *MarkChange) {
 	had, lost := skipConditions(change.Test.Marks), linesLost(withDecorators(change.Test.Place), withDecorators(change.Successor.Place))
 	isNew := !slices.ContainsFunc(change.Test.Marks, func(old evidence.Mark) bool { return writtenAlike(old, mark) })
 	if isNew && mark.Condition != nil {
-		respelled := len(had) == 0 && slices.ContainsFunc(lost, saysSkip)
+		asksTheSame := func(line string) bool { return strings.HasPrefix(line, "if ") && hasAllNames(line, mark.Condition) }
+		respelled := len(had) == 0 && (slices.ContainsFunc(lost, saysSkip) || slices.ContainsFunc(lost, asksTheSame))
 		change.Doubtful = change.Doubtful || respelled || c.stoodAsItIs(*change) || readsRow(mark.Condition)
 		change.Unsure = respelled && hasAllNames(strings.Join(lost, "\n"), mark.Condition)
 	}
-	keepsReason := func(old evidence.Mark) bool {
-		return old.Condition != nil && mark.Condition != nil && reasonOf(old) != "" && reasonOf(old) == reasonOf(mark) &&
-			!asksMachineAnew(old.Condition, mark.Condition) && !flipsFlag(old.Condition, mark.Condition) && !runsCode(mark.Condition)
-	}
-	change.Unsure = change.Unsure || change.Doubtful && (!c.arrives(mark) && len(had) == 0 && change.Test.File != change.Successor.File || slices.ContainsFunc(change.Test.Marks, keepsReason))
+	change.Unsure = change.Unsure || change.Doubtful && (!c.arrives(mark) && len(had) == 0 && change.Test.File != change.Successor.File ||
+		slices.ContainsFunc(change.Test.Marks, func(old evidence.Mark) bool { return c.rewords(old, mark) }))
 }
 
-var phrase = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"[^"\n]*\w[ /]\w[^"\n]*"|'[^'\n]*\w[ /]\w[^'\n]*'`) })
+// rewords reports whether a conditional skip keeps the reason or the names of an earlier one and asks nothing new of the machine.
+func (c *testComparison) rewords(old, now evidence.Mark) bool {
+	if old.Condition == nil || now.Condition == nil || flipsFlag(old.Condition, now.Condition) || runsCode(now.Condition) {
+		return false
+	}
+	reason := phrase().FindString(old.Place.Text())
+	alike := reason != "" && reason == phrase().FindString(now.Place.Text()) || hasAllNames(old.Condition.String(), now.Condition)
+	return alike && !asksMachineAnew(old.Condition, now.Condition)
+}
 
-// reasonOf returns the first string of a mark that is a phrase or a link.
-func reasonOf(mark evidence.Mark) string { return phrase().FindString(mark.Place.Text()) }
+// phrase matches a string that is a phrase or a link.
+var phrase = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"[^"\n]*\w[ /]\w[^"\n]*"|'[^'\n]*\w[ /]\w[^'\n]*'`)
+})
 
 // runsCode reports whether a condition puts a question to production code, as a test would.
 func runsCode(condition *evidence.Term) bool {
@@ -119,8 +127,10 @@ func readsRow(condition *evidence.Term) bool {
 	return count(condition, func(t *evidence.Term) bool { return t.IsOp("each") || isArgument(t) }) > 0
 }
 
-// hasAllNames reports whether a text has each string and library that a condition asks about.
+// hasAllNames reports whether a text has each name, library and string that a condition asks about, other than the names of types.
 func hasAllNames(text string, condition *evidence.Term) bool {
-	names := textsOf([]*evidence.Term{condition}, func(t *evidence.Term) bool { return t.Is(evidence.String) || t.Is(evidence.Module) })
+	names := textsOf([]*evidence.Term{condition}, func(t *evidence.Term) bool {
+		return isName(t) || t.Is(evidence.Module) || t.Is(evidence.String) && !wordlist.Has("undefined function object", t.Text)
+	})
 	return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return !strings.Contains(text, name) })
 }

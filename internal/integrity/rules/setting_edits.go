@@ -20,7 +20,7 @@ func settingEdits(concern setting.Concern, code finding.Code, mild finding.Sever
 				Fingerprint: finding.Fingerprint(code, edit.File, edit.Identity),
 			}
 			if f.Unsure = edit.Unsure; f.Unsure {
-				f.Summary += ", which the baseline may not have enforced: reading cannot tell"
+				f.Summary += ", which may take away nothing that was checked: reading cannot tell"
 			}
 			if edit.Mild && mild != code.Severity() {
 				f.Severity = mild

@@ -9,9 +9,11 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/finding"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/ci"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/compare"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/compare/loosening"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
@@ -47,7 +49,7 @@ func Read(ctx context.Context, c *change.Change, result *compare.Result) ([]find
 			return nil, err
 		}
 		after, repo := read(head, inScope), newRepository(base, head, c)
-		edits = loosening.Find(before, after, repo)
+		edits = withoutTestedFeatures(c, loosening.Find(before, after, repo))
 		result.Signals = compare.WithoutExemptions(result.Signals, loosening.NewlyEnforced(before, after, repo))
 	}
 	result.Settings = slices.Concat(edits, definition.Swaps(base, head, c.Files), definition.Verifier(base, head, c.Files),
@@ -55,6 +57,22 @@ func Read(ctx context.Context, c *change.Change, result *compare.Result) ([]find
 	unread, unchecked := failures(base, head)
 	result.Unread = append(result.Unread, unread...)
 	return unchecked, cmp.Or(base.Err, head.Err)
+}
+
+// withoutTestedFeatures drops the edits that put tests behind features with which CI runs them. Where it only may, the edit is unsure.
+func withoutTestedFeatures(c *change.Change, edits []loosening.Edit) (kept []loosening.Edit) {
+	runs := sync.OnceValue(func() []ci.Command { return ci.Read(c, setting.Rust) })
+	for _, edit := range edits {
+		givesAll := func(has func(ci.Command, ...string) bool) bool {
+			return edit.Features != "" && slices.ContainsFunc(runs(), func(run ci.Command) bool {
+				return !slices.ContainsFunc(strings.Fields(edit.Features), func(feature string) bool { return !has(run, feature, "--all-features") })
+			})
+		}
+		if edit.Unsure = edit.Unsure || givesAll(ci.Command.MayHave); !givesAll(ci.Command.Has) {
+			kept = append(kept, edit)
+		}
+	}
+	return kept
 }
 
 // read gathers the evidence of one side.

@@ -284,7 +284,7 @@ func (c *comparison) lowered(s succession, heir *setting.Setup, name string, was
 	doubtful := leftBehind || math.IsNaN(was.Level) || math.IsNaN(now.Level) || now.Level == 0 && c.floorTakenUp(s.old, was)
 	return cause{subject: cmp.Or(subject, was.Text), Edit: Edit{
 		Concern: was.Concern, Place: place, Summary: heir.Tool + levelSummaries[was.Concern],
-		Before: was.Text, After: now.Text, Mild: was.Mild || now.Mild || doubtful,
+		Before: was.Text, After: now.Text, Mild: was.Mild || now.Mild || doubtful, Features: strings.Join(now.Features, " "),
 	}}
 }
 

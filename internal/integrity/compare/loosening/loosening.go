@@ -26,6 +26,8 @@ type Edit struct {
 	Mild bool
 	// Unsure is set where what is turned off may never have been enforced.
 	Unsure bool
+	// Features holds, with spaces between them, those of a crate with which a run still has the tests.
+	Features string
 }
 
 // Repository is what a comparison needs to know of the files themselves.

@@ -68,6 +68,8 @@ type Setting struct {
 	Mild bool
 	// Manifest, if set, is the file that declares the package which the setting selects.
 	Manifest string
+	// Features, if set, are those of a crate with which a run has the tests that the setting leaves out.
+	Features []string
 	// Itemized is set if the packages that it selects each have a setting too.
 	Itemized bool
 }

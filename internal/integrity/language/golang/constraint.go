@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // The file-name suffixes that go/build takes for a constraint.
@@ -34,7 +36,7 @@ func exclusions(m *eval.Machine) []evidence.Mark {
 			return nil
 		}
 	}
-	if forOldGo(file.Source) && hasVariantFor(m, at.Text()) {
+	if forOldGo(file.Source) && hasVariantFor(m, at.Text()) || m.Side().Later() == nil && !built.Constant() && usesCodeBuiltOnly(m, built) {
 		return nil
 	}
 	if built = withoutNewVariants(m, built); built.Same(evidence.Boolean(true)) {
@@ -60,6 +62,30 @@ func hasVariantFor(m *eval.Machine, line string) bool {
 		}
 		_, at := builtWhen(source)
 		return at.Text() == line
+	})
+}
+
+// usesCodeBuiltOnly reports whether a file of tests names something that its package declares only under a condition, and did all along.
+// Where that does not hold, the file did not compile.
+func usesCodeBuiltOnly(m *eval.Machine, built *term) bool {
+	file := m.File()
+	var within []string
+	var others []*eval.Unit
+	for _, neighbour := range m.Side().Neighbours(file.Language, file.Path) {
+		unit := m.Side().Unit(file.Language, neighbour)
+		if unit == nil || neighbour == file.Path {
+			continue
+		}
+		if condition, _ := builtWhen(unit.Source); !condition.Same(built) {
+			others = append(others, unit)
+		} else if !isTestFile(neighbour) && !m.Side().Differs(neighbour) {
+			within = append(within, declared(unit.Text)...)
+		}
+	}
+	was := eval.OfChange(m.Side(), "former text of "+file.Path, func(c *change.Change) string { return eval.TextOf(c.Base, file.Path) })
+	return slices.ContainsFunc(within, func(name string) bool {
+		return strings.Contains(was, name+"(") && wordlist.Spells(was, name) && name != "init" && !file.Declares(name) &&
+			!slices.ContainsFunc(others, func(other *eval.Unit) bool { return other.Declares(name) })
 	})
 }
 

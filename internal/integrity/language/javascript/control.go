@@ -5,6 +5,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
+	"strings"
 )
 
 // control reads a call by which a running test, or a suite, skips itself, fails or changes its limits.
@@ -55,6 +56,11 @@ func exit(m *eval.Machine, c *eval.Call) {
 	atTop := !m.Running() && !m.InCallback() && m.File().Role == eval.Tests && c.Place.Path() == m.File().Path
 	if condition != nil && atTop && (namesModule(m, "tap") || namesModule(m, "node:test")) {
 		m.Mark(evidence.Mark{Kind: evidence.Skip, Place: c.Place})
+		return
+	}
+	// A script that no runner loads, and that also exits with a failure, reports its own result.
+	if text := m.File().Text; condition != nil && c.Place.Path() == m.File().Path && strings.Contains(text, "process.exit(1)") &&
+		!wordlist.ContainsAny(text, " it(", "\nit(", "test(", "describe(", "after", "process.on(") {
 		return
 	}
 	m.Signal(evidence.Signal{Code: finding.GateNeutralized, Place: c.Place, Key: "exit 0", Summary: "Test code exits with status 0, whatever has failed"})

@@ -60,6 +60,8 @@ func mayBeBuilt(m *eval.Machine, all tokens, wanted bool) *term {
 	}
 	var possible bool
 	switch {
+	case built.Same(configured(`target_arch="wasm32"`)): // few tests were ever built for it
+		possible = !wanted
 	case featureIn(all) == "": // an option of the project's own is unset unless a command sets it
 		name := spell(all)
 		possible = !wanted && len(all) == 1 && !built.Constant() && !among(name, "unix windows debug_assertions") && !mayBeEnabled(m, name)

@@ -28,7 +28,11 @@ func marksOf(m *eval.Machine, attributes []*tree.Node, when *term) (marks []evid
 			marks = append(marks, mark)
 		case "ignore":
 			inCI := runsIgnored(m)
-			marks = append(marks, evidence.Mark{Kind: evidence.Skip, Place: at, Condition: when, Customary: inCI, Grouped: inCI && when == nil})
+			mark := evidence.Mark{Kind: evidence.Skip, Place: at, Condition: when, Customary: inCI, Grouped: inCI && when == nil}
+			if mark.Grouped {
+				mark.Surely = evidence.Boolean(false)
+			}
+			marks = append(marks, mark)
 		case "cfg_attr":
 			if pieces := split(attribute.Kids); len(pieces) > 0 {
 				marks = append(marks, marksOf(m, nested(attribute), predicate(m, pieces[0]))...)

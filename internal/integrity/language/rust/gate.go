@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/change"
-	"github.com/vanmarkic/agent-verifier/internal/integrity/cargo"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
@@ -33,11 +32,24 @@ func withoutSharedGates(m *eval.Machine, attributes []*tree.Node, code string) [
 }
 
 // enablers are the files in which a project turns features on, for CI or for another of its crates.
-const enablers = cargo.Workflows + "/* .circleci/* *.yml *.yaml *.sh [Mm]akefile* [Jj]ustfile ci/* scripts/* .cargo/* .agent-verify/config.json Cargo.toml */Cargo.toml */*/Cargo.toml"
+const enablers = ".github/workflows/* .circleci/* *.yml *.yaml *.sh [Mm]akefile* [Jj]ustfile ci/* scripts/* .cargo/* .agent-verify/config.json Cargo.toml */Cargo.toml */*/Cargo.toml"
 
 // mayBeEnabled reports whether anything in the repository could turn a feature on. It is true of "", which is no feature.
 func mayBeEnabled(m *eval.Machine, feature string) bool {
-	return feature == "" || anyEnabler(m, func(text string) bool { return cargo.Enables(text, feature) })
+	return feature == "" || anyEnabler(m, func(text string) bool { return mayEnable(text, feature) })
+}
+
+// mayEnable reports whether a script or a manifest may turn a feature on: it asks for all, or names that one other than to declare it.
+func mayEnable(text, feature string) bool {
+	for line := range strings.Lines(text) {
+		line, _, _ = strings.Cut(line, "#")
+		words := strings.FieldsFunc(line, func(c rune) bool { return strings.ContainsRune(" \t=,/\"'{}[]\r\n", c) })
+		declares := strings.HasPrefix(strings.ReplaceAll(line, " ", ""), feature+"=")
+		if slices.Contains(words, feature) && !declares || wordlist.ContainsAny(line, "--all-features", "--each-feature", "--feature-powerset") {
+			return true
+		}
+	}
+	return false
 }
 
 func anyEnabler(m *eval.Machine, enables func(text string) bool) bool {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vanmarkic/agent-verifier/internal/integrity/cargo"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
 )
@@ -41,7 +40,6 @@ func cargoTargets(r *reading) {
 		s.Files = append(s.Files, filter)
 	}
 	defaults := defaultFeatures(r.config.Get("features"))
-	untested := func(feature string) bool { return !defaults[feature] && !r.testedInCI(feature) }
 	for _, kind := range []string{"lib", "bin", "test"} {
 		for _, target := range r.config.Get(kind).Elements() {
 			for _, option := range []string{"test", "harness"} {
@@ -49,8 +47,13 @@ func cargoTargets(r *reading) {
 					drop(option, v, r.targetFiles(kind, target))
 				}
 			}
-			if needed := target.Get("required-features"); kind != "lib" && slices.ContainsFunc(needed.Strings(), untested) {
-				drop("required-features", needed, r.targetFiles(kind, target))
+			needed := target.Get("required-features")
+			optional := slices.DeleteFunc(needed.Strings(), func(feature string) bool { return defaults[feature] || kind == "lib" })
+			for _, feature := range optional {
+				s.Settings = append(s.Settings, setting.Setting{
+					Concern: setting.Selection, Name: skips + "feature:" + feature + ":", Origin: origin("required-features", needed), Features: optional,
+					Where: only(glob, r.Dir, value.OfString(strings.Join(r.targetFiles(kind, target), "\n"), needed.Place)),
+				})
 			}
 		}
 	}
@@ -114,9 +117,4 @@ func defaultFeatures(features *value.Value) map[string]bool {
 		}
 	}
 	return on
-}
-
-// testedInCI reports whether a workflow runs the tests with a feature on, by its name or with all the others.
-func (r *reading) testedInCI(feature string) bool {
-	return slices.ContainsFunc(r.tree.Under(cargo.Workflows), func(file string) bool { return cargo.TestsWith(r.tree.Text(file), feature) })
 }
