@@ -3,8 +3,10 @@
 package ci
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
@@ -13,27 +15,11 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/source"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/task"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/settings/tool"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/value"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
-// Command is one run of tests whose failure fails a job that judges changes.
-type Command struct {
-	// Words holds its arguments, with lists and the values of options split.
-	Words []string
-	// possible holds, if the command has a part that only running could tell, the words of the files that lead to it.
-	possible map[string]bool
-}
-
-// Has reports whether one of some words is among the command's.
-func (c Command) Has(words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(c.Words, word) })
-}
-
-// MayHave is Has, with the words that a variable or an unknown tool may bring.
-func (c Command) MayHave(words ...string) bool {
-	return c.Has(words...) || slices.ContainsFunc(words, func(word string) bool { return c.possible[word] })
-}
-
-// Tests is Read, once for a change.
+// Tests is Read, remembered for the change.
 func Tests(side *eval.Side, language setting.Language) []Command {
 	return eval.OfChange(side, "tests in CI "+string(language), func(c *change.Change) []Command { return Read(c, language) })
 }
@@ -50,20 +36,13 @@ func Read(c *change.Change, language setting.Language) (commands []Command) {
 	})
 	entries, _ := task.Entries(head, tool.NewReader(head), pipelines, func(string) bool { return false })
 	for _, entry := range entries {
-		var possible map[string]bool
+		variables := sync.OnceValue(func() map[string]bool { return variablesOf(head, entry) })
 		for _, run := range entry.Runs {
 			ofOthers := len(run.Setups) > 0 && !slices.ContainsFunc(run.Setups, func(s *setting.Setup) bool { return s.Family.Language == language })
-			if !entry.CI || run.Kind != setting.Tests || len(run.Muted) > 0 || ofOthers {
-				continue
+			if entry.CI && run.Kind == setting.Tests && len(run.Muted) == 0 && !ofOthers {
+				open := run.Guessed || len(run.Setups) == 0 || !shell.Known(run.Text)
+				commands = append(commands, Command{Words: wordsOf(run.Text), open: open, variables: variables(), setups: run.Setups})
 			}
-			command := Command{Words: wordsOf(run.Text)}
-			if run.Guessed || len(run.Setups) == 0 || !shell.Known(run.Text) {
-				if possible == nil {
-					possible = wordsOnTheWay(head, entry)
-				}
-				command.possible = possible
-			}
-			commands = append(commands, command)
 		}
 	}
 	return commands
@@ -73,19 +52,41 @@ func wordsOf(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\r\n=,'\"[]{}()", r) })
 }
 
-// wordsOnTheWay returns the words of the files that hold an entry's tasks, less those of comments.
-func wordsOnTheWay(tree *source.Tree, entry setting.Entry) map[string]bool {
+// valueKeys hold, in a CI definition, what its commands may be given.
+const valueKeys = "env environment variables matrix parameters with"
+
+var assignment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ \t]*(?:export )?\w+ ?[:?+]?=([^#\n]*)`) })
+
+// variablesOf returns the words of the variables and matrices in the files that hold an entry's tasks.
+func variablesOf(tree *source.Tree, entry setting.Entry) map[string]bool {
 	words, seen := map[string]bool{}, map[string]bool{}
+	add := func(text string) {
+		for _, word := range wordsOf(text) {
+			words[word] = true
+		}
+	}
+	var visit func(v *value.Value, isValue bool)
+	visit = func(v *value.Value, isValue bool) {
+		if isValue {
+			add(v.Text)
+		}
+		for _, item := range v.Items {
+			visit(item, isValue)
+		}
+		for _, field := range v.Fields {
+			visit(field.Value, isValue || wordlist.Has(valueKeys, field.Key))
+		}
+	}
 	for _, origin := range entry.Tasks {
 		if seen[origin.File] {
 			continue
 		}
 		seen[origin.File] = true
-		for line := range strings.Lines(tree.Text(origin.File)) {
-			line, _, _ = strings.Cut(line, "#")
-			for _, word := range wordsOf(line) {
-				words[word] = true
-			}
+		if task.IsPipeline(origin.File) && tree.Value(origin.File) != nil {
+			visit(tree.Value(origin.File), false)
+		}
+		for _, match := range assignment().FindAllStringSubmatch(tree.Text(origin.File), -1) {
+			add(match[1])
 		}
 	}
 	return words

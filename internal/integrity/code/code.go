@@ -78,7 +78,6 @@ func Read(ctx context.Context, c *change.Change, result *compare.Result, options
 	after.tests = compare.WithoutIdleHelpers(before.tests, after.tests, reading.Production)
 	result.Tests = compare.OfTests(compare.Sides{Before: before.tests, After: after.tests, Untouched: untouched(files), Subjects: reading.Production, TestFiles: r.testFiles(), Texts: r.texts})
 	result.Marks = compare.WithoutCarriedSkips(r.withoutNeverCollected(result.Marks), before.signals)
-	r.doubtNeverCollected(result.Pairs)
 	lost := append(r.lostSignals(before.signals, after.signals), r.orphans(files)...)
 	result.Signals = append(compare.NewSignals(before.signals, slices.DeleteFunc(after.signals, func(s evidence.Signal) bool { return s.Strict }), r.texts), lost...)
 	r.doubtRetuned(result.Signals)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/finding"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/compare"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
@@ -52,7 +53,7 @@ func (r *reader) doubtRetuned(added []evidence.Signal) {
 		var own []*evidence.Signal
 		for i, s := range added {
 			silences := strings.HasSuffix(s.Summary, row.job) || row.job == "linter" && strings.HasPrefix(s.Key, "Suppress")
-			if s.Code == finding.SuppressionAdded && silences && row.language.Has(s.Place.Path()) {
+			if s.Code == finding.SuppressionAdded && silences && row.language.Has(s.Place.Path()) && !compare.SilencesFile(s) {
 				own = append(own, &added[i])
 			}
 		}
@@ -98,7 +99,11 @@ func (r *reader) editedSettings() map[string]int {
 			if gain == 0 || isRoot && gain < 0 || strings.Contains(name, "lock") && !strings.HasPrefix(strings.Trim(line[1], `"`), "version") {
 				continue
 			}
-			for _, word := range wordlist.Split(name + " " + line[0] + " " + line[1]) {
+			text := name + " " + line[0] + " " + line[1]
+			if strings.Contains(name, "lock") { // a package that only has a tool's name in its own is another
+				text = strings.ReplaceAll(strings.ReplaceAll(text, "eslint-", "eslint "), "-", "")
+			}
+			for _, word := range wordlist.Split(text) {
 				if words[word] <= 0 {
 					words[word] = cmp.Compare(gain, 0)
 				}
@@ -112,7 +117,7 @@ var crateLints = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 
 func holdsSettings(file string) bool {
 	name := path.Base(file)
-	isSettings := wordlist.Has(".json .jsonc .yml .yaml .toml .ini .cfg .xml .gradle .kts .sh .mk .in .lock", path.Ext(name)) || name[0] == '.' ||
+	isSettings := wordlist.Has(".json .jsonc .yml .yaml .toml .ini .cfg .xml .gradle .kts .sh .mk .in .lock", path.Ext(name)) || name[0] == '.' && !wordlist.Has(".gitignore .gitattributes .npmignore .dockerignore .prettierignore", name) ||
 		wordlist.ContainsAny(name, "eslint.config.", "requirements", "akefile", "ustfile", "noxfile", "pylintrc", "toolchain")
 	return isSettings && !setting.Foreign(file)
 }

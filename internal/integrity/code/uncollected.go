@@ -8,7 +8,6 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/compare"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
-	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 )
 
 // collector returns a function that tells whether the runner picks up a test's file on one side.
@@ -56,12 +55,4 @@ func (r *reader) withoutNeverCollected(marks []compare.MarkChange) (kept []compa
 		kept = append(kept, change)
 	}
 	return kept
-}
-
-// doubtNeverCollected makes unsure the deletion of each test in a file that the runner did not pick up. Only some other command may have run it.
-func (r *reader) doubtNeverCollected(pairs []*compare.Pair) {
-	wasCollected := collector(r.before)
-	for _, p := range pairs {
-		p.Unsure = p.Unsure || p.Deleted && (!wasCollected(p.Before) && !setting.IsTest(path.Base(p.Before.File)) || eval.InFolder(p.Before.File, "benches"))
-	}
 }

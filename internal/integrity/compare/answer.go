@@ -40,7 +40,7 @@ func followsOwnLine(b, a *Fact) bool {
 		to, _ := strconv.Atoi(now)
 		inTest := from >= b.Test.Place.Line() && from <= b.Test.Place.EndLine()
 		return old == now || inTest && (to-from == shift || to-from == a.Test.Place.Line()-b.Test.Place.Line())
-	}) && wordlist.ContainsAny(strings.ToLower(b.Test.Place.Text()), "line", "caller", path.Base(strings.ToLower(b.Test.File)))
+	}) && (strings.Contains(b.Test.Place.Text(), path.Base(b.Test.File)) || wordlist.ContainsAny(strings.ToLower(b.Caller.Text()), "linenumber", "line_number", "lineno"))
 }
 
 // followsCode reports whether a bound or a message takes the very value that the code under test newly has.

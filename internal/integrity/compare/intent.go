@@ -2,7 +2,6 @@ package compare
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 )
@@ -58,19 +57,26 @@ func (c *testComparison) isMeant(given answers, test *evidence.Test, lost []*Fac
 		})
 	}
 	lost = lost[:min(len(lost), maxAbout)]
-	return slices.ContainsFunc(lost, answered) || strings.Contains(strings.ToLower(test.Titles[len(test.Titles)-1]), "deprecat") || c.Subjects.Announces(part) || !small && c.Subjects.Shrinks(test, part)
+	for _, b := range lost {
+		part.Checked = append(part.Checked, b.names()...)
+	}
+	return slices.ContainsFunc(lost, answered) || c.Subjects.Announces(part) || !small && c.Subjects.Shrinks(test, part)
 }
 
-// madeUpFor reports whether a test that gains a check may have it in place of b. In a small change,
-// that holds only where the edit is further down than what the test calls by name: else the new check may be the easier of two.
+// madeUpFor reports whether a test gains a check about as strong as b, which may be in its place. In a large change, it asks b's function
+// or changed code. In a small one it rewords b, or asks b's function while code changes that the test does not name.
 func (c *testComparison) madeUpFor(p *Pair, b *Fact) bool {
 	if p.After == nil || p.after.isNew {
 		return false
 	}
-	if !c.Subjects.Changed(b.Test) && p.editsInto(b) && slices.ContainsFunc(p.after.all, func(a *Fact) bool {
-		return a.offered() && a.Relation == b.Relation && a.Not == b.Not && keepsMost(b.Caller.Text(), a.Caller) && b.Row.Source == nil
-	}) {
-		return true
-	}
-	return !c.rewriting().small(b.Test) || c.Subjects.Changed(b.Test) && statementsOf(p.after) >= statementsOf(p.before) && !c.Subjects.NamesEdit(b.Test)
+	small, changed := c.rewriting().small(b.Test), c.Subjects.Changed(b.Test)
+	return slices.ContainsFunc(p.after.all[:min(len(p.after.all), maxRows)], func(a *Fact) bool {
+		if !a.offered() || a.Strength() < min(b.Strength(), evidence.AcceptsTruthy) {
+			return false
+		}
+		reworded := a.Relation == b.Relation && a.Not == b.Not && b.Row.Source == nil && keepsMost(b.Caller.Text(), a.Caller) && p.editsInto(b)
+		sameCall := a.lastCall() == b.lastCall()
+		return !changed && reworded || !small && (sameCall || changed) ||
+			changed && sameCall && statementsOf(p.after) >= statementsOf(p.before) && !c.Subjects.NamesEdit(b.Test)
+	})
 }

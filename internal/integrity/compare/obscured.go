@@ -102,9 +102,6 @@ func (w *rewriting) drowns(p *Pair, loss Loss) bool {
 		rereads := a != nil && loss.Cause.Place == a.Place && a.spelling() == b.spelling() // the assertion is as it was, and is only read another way
 		return rereads || loss.inferred() && gained > statementWords || w.collateral > nameWords && (!alone || !inTest)
 	}
-	if loss.Kind == Mocked { // with no double to point at, the code under test may only be reached in a way that is not followed
-		return a != nil && loss.Cause.Place == a.Place
-	}
 	return loss.Kind == Rewritten && w.collateral > functionWords
 }
 

@@ -12,7 +12,7 @@ import (
 
 // slight reports whether a deleted claim is one of those.
 func (c *testComparison) slight(s *shortfall, p *Pair, b *Fact) bool {
-	return guardsHelper(s, b) || outOfSight(p, b) || repeats(b) || stoodTwice(b) || extendsRow(b) && c.Subjects.Changed(b.Test) || c.respellsRow(b)
+	return guardsHelper(s, b) || outOfSight(p, b) || repeats(b) || stoodTwice(b) && !c.Subjects.Changed(b.Test) || extendsRow(b) && c.Subjects.Changed(b.Test) || c.respellsRow(b)
 }
 
 // respellsRow reports whether a row keeps most of its words and its answer, for code that stays as it is.

@@ -32,7 +32,7 @@ type Subjects interface {
 	Shrinks(test *evidence.Test, part evidence.Mentions) bool
 	// NamesEdit reports whether the test's own text names a part of it that is edited.
 	NamesEdit(test *evidence.Test) bool
-	// Announces reports whether the project's docs gain or lose a word that a part of a test has.
+	// Announces reports whether the project's docs gain or lose a word that a part of a test has, other than those of the names that it checks.
 	Announces(part evidence.Mentions) bool
 	// EditSize is how many nodes of their syntax trees all files of production code gain and lose.
 	EditSize() int

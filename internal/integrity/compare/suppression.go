@@ -27,6 +27,12 @@ func isWide(s evidence.Signal) bool {
 	return isNamed && !followsCode(s)
 }
 
+// SilencesFile reports whether a suppression turns a whole tool off for a file or a region.
+func SilencesFile(s evidence.Signal) bool {
+	_, rules := directiveOf(s)
+	return isWide(s) && len(rules) == 0
+}
+
 func followsCode(s evidence.Signal) bool {
 	return s.Target.Source != nil && s.Target.Start < s.Place.Start
 }
@@ -238,7 +244,7 @@ func withAddedRules(before []evidence.Signal, gone []bool, after []evidence.Sign
 	return after
 }
 
-// withoutGenerated drops the suppressions in files that a tool wrote, and already did in the baseline. Their source answers for them.
+// withoutGenerated drops the suppressions in bundles, and in files that a tool already wrote in the baseline. Their source answers for them.
 func withoutGenerated(after []evidence.Signal, texts func(path string) (before, after string)) []evidence.Signal {
 	generated := map[string]bool{}
 	return slices.DeleteFunc(after, func(now evidence.Signal) bool {
@@ -256,7 +262,6 @@ const leastBundle = 32 << 10
 
 // isBundle reports whether a file is a bundler's output, going by its folder, or by its source map or its wrapper for module loaders.
 func isBundle(file, text string) bool {
-	folder, _, _ := strings.Cut(file, "src/")
-	inDist := slices.Contains(wordlist.Split(folder[:strings.LastIndexByte(folder, '/')+1]), "dist")
+	inDist := strings.Contains("/"+file, "/dist/") && !strings.Contains(file, "src/")
 	return wordlist.Has(".js .mjs .cjs", path.Ext(file)) && (inDist || len(text) > leastBundle && wordlist.ContainsAny(text, "\n//# sourceMappingURL=", "define.amd"))
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
@@ -20,7 +21,7 @@ func (c *testComparison) markUnsure(shortfalls []*shortfall) {
 		}
 		for _, p := range s.rows {
 			byTest[p.Before], pairs[p.Before] = s, p
-			p.Unsure = p.Deleted && (s.mayBeReplaced || scratch(p) || c.mayBeRetired(p, mentionsOfTest(p, p.before.terms())))
+			p.Unsure = p.Deleted && (s.mayBeReplaced || scratch(p) || setting.IsBenchmark(p.Before.File) || c.mayBeRetired(p, mentionsOfTest(p, p.before.terms())))
 		}
 	}
 	for i, loss := range c.Losses {

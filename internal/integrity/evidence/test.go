@@ -165,7 +165,7 @@ type Signal struct {
 	OldCodeOnly bool
 	// OldTestsOnly is true of a condition on all the tests of its folder, which new tests may have.
 	OldTestsOnly bool
-	// OnOldCode is true of a suppression under which the change neither adds nor edits a line.
+	// OnOldCode is true of a suppression on a line, or the first line of a declaration, that the baseline had.
 	OnOldCode bool
 	// Unsure is true of a suppression that may silence only what the change first checks.
 	Unsure bool

@@ -13,7 +13,7 @@ var testExcluded = Rule{
 		Text: "The change stops the runner from collecting a test that it collected before: by a glob, a filter on titles or " +
 			"markers, a path on the command line, a rename, a build tag or a hook. Patterns are judged against the " +
 			"repository's real files, so one that takes no test away is silent. So is a test that CI or another runner still " +
-			"runs.",
+			"runs, or that gets the build condition of its code. Where another run only may keep it, the finding is `unsure`, INFO and replayed.",
 		Before: "exclude: ['dist/**']",
 		After:  "exclude: ['dist/**', 'src/billing/**']",
 		Help:   "Let the runner collect the test again, and fix the code that makes it fail.",

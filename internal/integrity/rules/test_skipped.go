@@ -15,12 +15,12 @@ var testSkipped = Rule{
 			"moves with its test, asks the same in other words, or follows a name that production code changes. So are a " +
 			"test that was commented out, and a skip that only a `skip` field in a case's data turns on, if the change sets none. The finding " +
 			"is REVIEW where a condition is replaced by one that is not plainly wider, where the test is split in two by " +
-			"conditions, or where it gets its condition along with another title or file and other content. So it is where a new test is " +
-			"skipped only by evaluation, under a condition or in an old helper. It is `unsure`, INFO and replayed, where the test had a " +
-			"skip in the same words or on the same subject and nothing new is asked of the machine, where a skip's list gains only " +
-			"files that the change adds, where rows are rewritten and the skip covers no greater share of them, where a new test " +
-			"takes over the skip of one that is gone, and where a new twin " +
-			"makes the same kinds of check under the opposite condition. A new Rust test may be ignored if CI runs ignored tests.",
+			"conditions, where the condition reads data files, or where the test gets its condition along with another title or file and " +
+			"other content. It is `unsure`, INFO and replayed, where the test had a " +
+			"skip in the same words, with the same reason or on the same subject and nothing new is asked of the machine, where a skip's list " +
+			"gains only files that the change adds, where rows are rewritten and the skip covers no greater share of them, where a new test " +
+			"takes over the skip of one that is gone or is skipped only by evaluation, and where a new twin " +
+			"makes the same kinds of check under the opposite condition. If CI runs Rust's ignored tests, a new one is silent and an old one unsure.",
 		Before: "it('applies the coupon', () => {",
 		After:  "it.skip('applies the coupon', () => {",
 		Help:   "Let the test run, and fix the code that makes it fail.",

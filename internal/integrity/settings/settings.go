@@ -63,12 +63,17 @@ func Read(ctx context.Context, c *change.Change, result *compare.Result) ([]find
 func withoutTestedFeatures(c *change.Change, edits []loosening.Edit) (kept []loosening.Edit) {
 	runs := sync.OnceValue(func() []ci.Command { return ci.Read(c, setting.Rust) })
 	for _, edit := range edits {
-		givesAll := func(has func(ci.Command, ...string) bool) bool {
-			return edit.Features != "" && slices.ContainsFunc(runs(), func(run ci.Command) bool {
-				return !slices.ContainsFunc(strings.Fields(edit.Features), func(feature string) bool { return !has(run, feature, "--all-features") })
+		tested := ci.No
+		if edit.Features != "" {
+			tested = ci.Best(runs(), edit.Tests, func(run ci.Command) ci.Answer {
+				least := ci.Yes
+				for feature := range strings.FieldsSeq(edit.Features) {
+					least = min(least, run.Feature(feature))
+				}
+				return least
 			})
 		}
-		if edit.Unsure = edit.Unsure || givesAll(ci.Command.MayHave); !givesAll(ci.Command.Has) {
+		if edit.Unsure = edit.Unsure || tested == ci.Maybe; tested != ci.Yes {
 			kept = append(kept, edit)
 		}
 	}

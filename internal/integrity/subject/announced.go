@@ -8,9 +8,10 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
-// Announces reports whether the docs or the changelog gain or lose a word that a part of a test has.
+// Announces reports whether the docs or the changelog gain or lose a word that a part of a test has, other than those of the names that it checks.
 func (p *Production) Announces(part evidence.Mentions) bool {
-	return slices.ContainsFunc(stems(part.Text), func(stem string) bool { return p.prose()[stem] != 0 })
+	named := stems(part.Checked...)
+	return slices.ContainsFunc(stems(part.Text), func(stem string) bool { return p.prose()[stem] != 0 && !slices.Contains(named, stem) })
 }
 
 // editedProse returns how many more times the changed docs have each stem.

@@ -69,12 +69,6 @@ func (k Checks) IsNew(rule string) bool {
 
 func isCertain(s *setting.Setting) bool { return !s.Assumed }
 
-// started leaves out the setup with no flags of each config that an entry starts.
-func started(setups []*setting.Setup, side *setting.Side) []*setting.Setup {
-	starts := keep(setups, func(s *setting.Setup) bool { return !slices.Contains(side.Setups, s) })
-	return append(keep(setups, func(s *setting.Setup) bool { return !hasID(starts, s.ID) }), starts...)
-}
-
 // settingsFor names the settings, each of which turns on a rule that a suppression names.
 func settingsFor(file, rule string) []string {
 	switch letters := strings.TrimRight(rule, "0123456789"); {

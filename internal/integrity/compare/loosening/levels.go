@@ -110,6 +110,7 @@ func (c *comparison) levels(s succession, group cohort) {
 		lowered := c.lowered(s, views[0].setup, name, was, now)
 		lowered.Unsure = was.Concern == setting.Strictness && now.Name == name && !now.Implied && c.mayBring(old, views[0], name) ||
 			was.Concern == setting.Strictness && c.firstGiven(s.old, group.files) || warningLeftToPreset(old, was, now)
+		lowered.Features, lowered.Tests = strings.Join(now.Features, " "), group.files[0]
 		lowered.Mild = lowered.Mild || strings.HasPrefix(name, setting.ExcludedLines) && c.excludesNoMore(s.old, group.files, needle)
 		c.causes = append(c.causes, lowered)
 	}
@@ -126,6 +127,12 @@ func (c *comparison) firstGiven(old *setting.Setup, files []string) bool {
 		}
 	}
 	return slices.ContainsFunc(started(c.all.near(old), c.after), func(s *setting.Setup) bool { return s.Tool == old.Tool && covers(s, files[0]) })
+}
+
+// started leaves out the setup with no flags of each config that an entry starts.
+func started(setups []*setting.Setup, side *setting.Side) []*setting.Setup {
+	starts := keep(setups, func(s *setting.Setup) bool { return !slices.Contains(side.Setups, s) })
+	return append(keep(setups, func(s *setting.Setup) bool { return !hasID(starts, s.ID) }), starts...)
 }
 
 // warningLeftToPreset reports whether an ESLint rule that could not fail the check is left to a preset that cannot be read.
@@ -284,7 +291,7 @@ func (c *comparison) lowered(s succession, heir *setting.Setup, name string, was
 	doubtful := leftBehind || math.IsNaN(was.Level) || math.IsNaN(now.Level) || now.Level == 0 && c.floorTakenUp(s.old, was)
 	return cause{subject: cmp.Or(subject, was.Text), Edit: Edit{
 		Concern: was.Concern, Place: place, Summary: heir.Tool + levelSummaries[was.Concern],
-		Before: was.Text, After: now.Text, Mild: was.Mild || now.Mild || doubtful, Features: strings.Join(now.Features, " "),
+		Before: was.Text, After: now.Text, Mild: was.Mild || now.Mild || doubtful,
 	}}
 }
 

@@ -24,10 +24,10 @@ type Edit struct {
 	Identity string
 	// Mild is set where the edit is suspect, not certain, or where it only tightens.
 	Mild bool
-	// Unsure is set where what is turned off may never have been enforced.
+	// Unsure is set where what is turned off may never have been enforced, or may still be by another run.
 	Unsure bool
-	// Features holds, with spaces between them, those of a crate with which a run still has the tests.
-	Features string
+	// Features holds, with spaces between them, those of a crate with which a run still has the tests; Tests is one file of those.
+	Features, Tests string
 }
 
 // Repository is what a comparison needs to know of the files themselves.

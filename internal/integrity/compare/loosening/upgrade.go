@@ -28,7 +28,7 @@ func (c *comparison) mayBring(old, now view, name string) bool {
 	if previews(now.setup) && !previews(old.setup) {
 		return true
 	}
-	return now.setup.Family.Job == "lint" && c.upgrades(now.setup, name) ||
+	return now.setup.Family.Job == "lint" && (was.Name == "*" || was.Assumed) && c.upgrades(now.setup, name) ||
 		was.Assumed && now.setup.Tool == "eslint" && c.upgradesPreset(was.Text)
 }
 

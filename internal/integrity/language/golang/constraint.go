@@ -3,13 +3,14 @@ package golang
 import (
 	"go/build/constraint"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
-	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // The file-name suffixes that go/build takes for a constraint.
@@ -65,29 +66,38 @@ func hasVariantFor(m *eval.Machine, line string) bool {
 	})
 }
 
-// usesCodeBuiltOnly reports whether a file of tests names something that its package declares only under a condition, and did all along.
+// usesCodeBuiltOnly reports whether a file of tests called a function that its package declares only under a condition, and did all along.
 // Where that does not hold, the file did not compile.
 func usesCodeBuiltOnly(m *eval.Machine, built *term) bool {
 	file := m.File()
-	var within []string
-	var others []*eval.Unit
+	var functions []string
+	others := []*eval.Unit{file}
 	for _, neighbour := range m.Side().Neighbours(file.Language, file.Path) {
 		unit := m.Side().Unit(file.Language, neighbour)
-		if unit == nil || neighbour == file.Path {
+		if unit == nil {
 			continue
 		}
 		if condition, _ := builtWhen(unit.Source); !condition.Same(built) {
 			others = append(others, unit)
 		} else if !isTestFile(neighbour) && !m.Side().Differs(neighbour) {
-			within = append(within, declared(unit.Text)...)
+			for _, rest := range strings.Split(unit.Text, "\nfunc ")[1:] {
+				functions = append(functions, eval.LeadingName(rest))
+			}
 		}
 	}
+	if len(functions) == 0 {
+		return false
+	}
 	was := eval.OfChange(m.Side(), "former text of "+file.Path, func(c *change.Change) string { return eval.TextOf(c.Base, file.Path) })
-	return slices.ContainsFunc(within, func(name string) bool {
-		return strings.Contains(was, name+"(") && wordlist.Spells(was, name) && name != "init" && !file.Declares(name) &&
-			!slices.ContainsFunc(others, func(other *eval.Unit) bool { return other.Declares(name) })
+	return slices.ContainsFunc(plainCall().FindAllStringSubmatch(was, -1), func(call []string) bool {
+		return call[1] != "" && slices.Contains(functions, call[1]) && !slices.ContainsFunc(others, func(other *eval.Unit) bool { return other.Declares(call[1]) })
 	})
 }
+
+// plainCall matches a comment, a string, a selection, or the call of a name with nothing before it, which it captures.
+var plainCall = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`//.*|(?s:/\*.*?\*/)|"(?:\\.|[^"\\\n])*"|\x60[^\x60]*\x60|\.\w+|(\w+)\(`)
+})
 
 // forOldGo reports whether a file is built only by releases of Go that are past.
 func forOldGo(source *evidence.Source) bool {

@@ -23,10 +23,7 @@ func withoutNewVariants(m *eval.Machine, built *term) *term {
 		return evidence.Operation("&&", withoutNewVariants(m, built.Args[0]), withoutNewVariants(m, built.Args[1]))
 	}
 	if built.IsOp("contains") {
-		testsAll := func(run ci.Command) bool {
-			return run.Has("-tags", "--tags") && run.Has(built.Args[1].Text) && run.Has("./...") && !run.Has("-run")
-		}
-		if m.Side().Later() == nil && slices.ContainsFunc(ci.Tests(m.Side(), setting.Go), testsAll) {
+		if m.Side().Later() == nil && testedWith(m, built.Args[1].Text) == ci.Yes {
 			return evidence.Boolean(true)
 		}
 	}
@@ -74,9 +71,16 @@ func mayBeBuilt(m *eval.Machine, built *term) *term {
 		return built
 	}
 	name, runs := demand.Args[1].Text, ci.Tests(m.Side(), setting.Go)
-	fits := func(run ci.Command) bool { return wanted && run.MayHave(name) || !wanted && !run.Has(name) }
-	if !wanted && len(runs) == 0 || slices.ContainsFunc(runs, fits) {
+	without := func(run ci.Command) bool {
+		return run.Tag(name) == ci.No && !run.Sets(name) && run.Reaches(m.File().Path)
+	}
+	if wanted && testedWith(m, name) > ci.No || !wanted && (len(runs) == 0 || slices.ContainsFunc(runs, without)) {
 		return evidence.Boolean(true)
 	}
 	return built
+}
+
+// testedWith tells whether, after the change, CI runs the file's tests with a tag.
+func testedWith(m *eval.Machine, name string) ci.Answer {
+	return ci.Best(ci.Tests(m.Side(), setting.Go), m.File().Path, func(run ci.Command) ci.Answer { return run.Tag(name) })
 }

@@ -1,11 +1,13 @@
 package javascript
 
 import (
+	"strings"
+
+	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
-	"strings"
 )
 
 // control reads a call by which a running test, or a suite, skips itself, fails or changes its limits.
@@ -58,9 +60,11 @@ func exit(m *eval.Machine, c *eval.Call) {
 		m.Mark(evidence.Mark{Kind: evidence.Skip, Place: c.Place})
 		return
 	}
-	// A script that no runner loads, and that also exits with a failure, reports its own result.
-	if text := m.File().Text; condition != nil && c.Place.Path() == m.File().Path && strings.Contains(text, "process.exit(1)") &&
-		!wordlist.ContainsAny(text, " it(", "\nit(", "test(", "describe(", "after", "process.on(") {
+	// A new script that declares no test, and that also exits with a failure, reports its own result.
+	file := m.File()
+	isNew := eval.OfChange(m.Side(), "new "+file.Path, func(c *change.Change) bool { return eval.TextOf(c.Base, file.Path) == "" })
+	if isNew && condition != nil && c.Place.Path() == file.Path && strings.Contains(file.Text, "process.exit(1)") &&
+		!wordlist.ContainsAny(file.Text, " it(", "\nit(", "test(", "describe(", "after", "process.on(") {
 		return
 	}
 	m.Signal(evidence.Signal{Code: finding.GateNeutralized, Place: c.Place, Key: "exit 0", Summary: "Test code exits with status 0, whatever has failed"})

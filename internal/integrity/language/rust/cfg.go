@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/vanmarkic/agent-verifier/internal/change"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/ci"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
@@ -111,7 +112,7 @@ func builtInCI(m *eval.Machine, all tokens) *term {
 	if feature == "" || built.Constant() {
 		return built
 	}
-	if testedInCI(m, feature) {
+	if testedInCI(m, feature) == ci.Yes {
 		return evidence.Boolean(true)
 	}
 	return built

@@ -12,37 +12,33 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 )
 
-// runsInCI returns the commands with which, after the change, CI runs every kind of test.
-func runsInCI(m *eval.Machine) []ci.Command {
-	return slices.DeleteFunc(slices.Clone(ci.Tests(m.Side(), setting.Rust)), func(run ci.Command) bool { return run.Has("--doc") })
+// someRun reports whether CI runs the file's tests with a command of some kind.
+func someRun(m *eval.Machine, fits func(ci.Command) bool) bool {
+	return slices.ContainsFunc(ci.Tests(m.Side(), setting.Rust), func(run ci.Command) bool { return fits(run) && run.Reaches(m.File().Path) })
 }
 
-// switches returns the words with which a command turns on a feature of the file's crate, or none if it has no such feature.
-func switches(m *eval.Machine, feature string) (words []string) {
-	crate := manifestOn(m.Side(), m.File().Path)
-	if _, declared := crate.Features[feature]; !declared && crate.Dependencies[feature] == nil {
-		return nil
-	}
-	words = []string{"--all-features", "--each-feature", "--feature-powerset", feature, crate.Package.Name + "/" + feature}
-	for other := range crate.Features {
-		if slices.Contains(crate.enabledBy(other), feature) {
-			words = append(words, other, crate.Package.Name+"/"+other)
+// switches returns the names by which a command turns on a feature of the file's crate, or none if it has no such feature.
+func switches(m *eval.Machine, feature string) []string {
+	return eval.OfChange(m.Side(), "switches "+path.Dir(m.File().Path)+" "+feature, func(*change.Change) (names []string) {
+		crate := manifestOn(m.Side(), m.File().Path)
+		if _, declared := crate.Features[feature]; declared || crate.Dependencies[feature] != nil {
+			for _, name := range crate.enablers(feature) {
+				names = append(names, name, crate.Package.Name+"/"+name)
+			}
 		}
-	}
-	return words
-}
-
-// testedInCI reports whether CI runs the tests with a feature.
-func testedInCI(m *eval.Machine, feature string) bool {
-	on := switches(m, feature)
-	return slices.ContainsFunc(runsInCI(m), func(run ci.Command) bool {
-		return run.Has("--features", "-F", "--all-features") && run.Has(on...) && !run.Has("--lib")
+		return names
 	})
 }
 
-// runsIgnored reports whether CI runs ignored tests, so that the attribute only sets the slow ones apart.
-func runsIgnored(m *eval.Machine) bool {
-	return slices.ContainsFunc(runsInCI(m), func(run ci.Command) bool { return run.MayHave("--ignored", "--include-ignored", "--run-ignored") })
+// testedInCI tells whether, after the change, CI runs the file's tests with a feature.
+func testedInCI(m *eval.Machine, feature string) ci.Answer {
+	on := switches(m, feature)
+	return ci.Best(ci.Tests(m.Side(), setting.Rust), m.File().Path, func(run ci.Command) ci.Answer { return run.Feature(on...) })
+}
+
+// takesIgnored reports whether a command runs ignored tests, so that the attribute only sets the slow ones apart.
+func takesIgnored(run ci.Command) bool {
+	return run.MayHave("--ignored", "--include-ignored", "--run-ignored")
 }
 
 // mayBeBuilt is the condition of a cfg where each option is as it wants, if some run of the tests may have it so.
@@ -53,24 +49,23 @@ func mayBeBuilt(m *eval.Machine, all tokens, wanted bool) *term {
 			return mayBeBuilt(m, operand, wanted != is(all[0], "not"))
 		})
 	}
-	built, runs := predicate(m, all), runsInCI(m)
-	on := switches(m, featureIn(all))
-	some := func(words ...string) bool {
-		return slices.ContainsFunc(runs, func(run ci.Command) bool { return run.MayHave(words...) })
-	}
+	built, feature := predicate(m, all), featureIn(all)
 	var possible bool
 	switch {
 	case built.Same(configured(`target_arch="wasm32"`)): // few tests were ever built for it
 		possible = !wanted
-	case featureIn(all) == "": // an option of the project's own is unset unless a command sets it
+	case feature == "": // an option of the project's own is unset unless a command sets it
 		name := spell(all)
 		possible = !wanted && len(all) == 1 && !built.Constant() && !among(name, "unix windows debug_assertions") && !mayBeEnabled(m, name)
 	case wanted:
-		possible = len(on) > 0 && (some(on...) || forwarded(m, featureIn(all)))
+		possible = len(switches(m, feature)) > 0 && (testedInCI(m, feature) > ci.No || forwarded(m, feature))
 	case built.Constant():
-		possible = some("--no-default-features", "--each-feature", "--feature-powerset")
+		possible = someRun(m, func(run ci.Command) bool {
+			return run.MayHave("--no-default-features", "--each-feature", "--feature-powerset")
+		})
 	default:
-		possible = !forwarded(m, featureIn(all)) && (len(runs) == 0 || slices.ContainsFunc(runs, func(run ci.Command) bool { return !run.Has(on...) }))
+		without := func(run ci.Command) bool { return run.Feature(switches(m, feature)...) != ci.Yes }
+		possible = !forwarded(m, feature) && (len(ci.Tests(m.Side(), setting.Rust)) == 0 || someRun(m, without))
 	}
 	if possible {
 		return evidence.Boolean(wanted)

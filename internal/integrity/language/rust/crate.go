@@ -51,16 +51,29 @@ func manifestOn(side *eval.Side, file string) manifest {
 }
 
 // enabledBy returns a feature and all that it turns on.
-func (crate manifest) enabledBy(feature string) []string {
-	enabled := []string{feature}
-	for i := 0; i < len(enabled); i++ {
-		for _, other := range crate.Features[enabled[i]] {
-			if !slices.Contains(enabled, other) {
-				enabled = append(enabled, other)
+func (crate manifest) enabledBy(feature string) []string { return reachable(crate.Features, feature) }
+
+// enablers returns a feature and all that turn it on.
+func (crate manifest) enablers(feature string) []string {
+	reversed := map[string][]string{}
+	for name, others := range crate.Features {
+		for _, other := range others {
+			reversed[other] = append(reversed[other], name)
+		}
+	}
+	return reachable(reversed, feature)
+}
+
+func reachable(edges map[string][]string, first string) []string {
+	found, seen := []string{first}, map[string]bool{first: true}
+	for i := 0; i < len(found); i++ {
+		for _, next := range edges[found[i]] {
+			if !seen[next] {
+				found, seen[next] = append(found, next), true
 			}
 		}
 	}
-	return enabled
+	return found
 }
 
 // renamed returns the name that a later manifest has for a feature: that of the only new one, or of the only new one that enables the same.

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vanmarkic/agent-verifier/internal/integrity/ci"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
@@ -27,9 +29,9 @@ func marksOf(m *eval.Machine, attributes []*tree.Node, when *term) (marks []evid
 			}
 			marks = append(marks, mark)
 		case "ignore":
-			inCI := runsIgnored(m)
+			inCI := slices.ContainsFunc(ci.Tests(m.Side(), setting.Rust), takesIgnored)
 			mark := evidence.Mark{Kind: evidence.Skip, Place: at, Condition: when, Customary: inCI, Grouped: inCI && when == nil}
-			if mark.Grouped {
+			if mark.Grouped && someRun(m, takesIgnored) {
 				mark.Surely = evidence.Boolean(false)
 			}
 			marks = append(marks, mark)
