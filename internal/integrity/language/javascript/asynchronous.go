@@ -6,6 +6,7 @@ import (
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 const (
@@ -49,7 +50,7 @@ func asynchronous(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 		poll(m, c)
 	case chain[0].Term.IsOp("resolve") && len(chain) == 1:
 		finished(m)
-	case listens(c):
+	case listens(c), answersLater(m, c, chain):
 		listen(m, c)
 	case advancesTime(c.Name):
 		m.Wait()
@@ -153,6 +154,21 @@ func listens(c *eval.Call) bool {
 	rest, on := strings.CutPrefix(c.Name, "on")
 	return (slices.ContainsFunc(c.Args, isFunction) || callback.Field("next") != nil) && c.Receiver != nil &&
 		(on && strings.ToLower(rest) != rest || eval.Among(c.Name, "on once subscribe addEventListener addListener"))
+}
+
+// answersLater reports whether a call gives a callback to a function of the project's that sets a timer, so that the test may end first.
+func answersLater(m *eval.Machine, c *eval.Call, chain []eval.Link) bool {
+	callee := chain[0].Term
+	if len(chain) > 1 || len(eval.Params(c.Args.At(-1))) == 0 || !callee.Has(evidence.Project) || callee.Origin == "" {
+		return false
+	}
+	unit := m.Side().Unit(m.File().Language, callee.Origin)
+	if unit == nil {
+		return false
+	}
+	_, rest, declared := strings.Cut(unit.Text, "function "+callee.Text+"(")
+	body, _, _ := strings.Cut(rest, "\n}")
+	return declared && wordlist.ContainsAny(body, "setTimeout(", "setImmediate(", "nextTick(", "queueMicrotask(") && !wordlist.ContainsAny(body, "Promise", "await ")
 }
 
 // listen runs such a function. Its assertions are sure to count only if the test waits for it.

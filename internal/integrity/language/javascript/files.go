@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // Extensions lists the endings of source files, in the order in which an import tries them.
@@ -42,7 +43,7 @@ func role(file, text string) eval.Role {
 		return eval.Production
 	case namedAsTest(file), declaresTests(text, support):
 		return eval.Tests
-	case support, servesTests(stem(file), text):
+	case support, servesTests(stem(file), text), assertsForTests(file, text):
 		return eval.Support
 	case strings.Contains(text, "if ("+inSource+")"):
 		return eval.Mixed
@@ -50,6 +51,11 @@ func role(file, text string) eval.Role {
 		return eval.Support
 	}
 	return eval.Production
+}
+
+// assertsForTests reports whether a file imports Node's assertions, in a folder of helpers outside the sources.
+func assertsForTests(file, text string) bool {
+	return eval.InFolder(file, "support helpers") && !eval.InFolder(file, "src lib") && wordlist.ContainsAny(text, "node:assert", "'assert'", `"assert"`)
 }
 
 // servesTests reports whether a file's name shows that it holds tests' data or doubles, beside the code.

@@ -135,7 +135,13 @@ func expecting(m *eval.Machine, attribute *tree.Node, body func()) {
 		message = unquote(attribute.Kids[last].Text)
 		all = append(all, evidence.Claim{Subject: eval.Thrown(call), Relation: evidence.Contains, Expected: evidence.Str(message)})
 	}
-	if message == "" || wordlist.ContainsAny(message, "assertion", "left", "right") {
+	// The message may be that of one of the test's own assertions.
+	own, _, _ := strings.Cut(at.Source.Text[at.End:], "\n"+strings.Repeat(" ", at.Column()-1)+"}")
+	isOwn := slices.ContainsFunc(strings.Split(own, "assert")[1:], func(rest string) bool {
+		statement, _, _ := strings.Cut(rest, ";")
+		return strings.Contains(statement[max(0, strings.LastIndex(statement, `, "`)):], `, "`+message)
+	})
+	if message == "" || isOwn || wordlist.ContainsAny(message, "assertion", "left", "right") {
 		m.Kill(since, evidence.Cause{Why: "is in a test that passes when it panics", Place: at})
 	}
 	m.Assert(at, all...)
