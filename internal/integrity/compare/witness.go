@@ -25,11 +25,12 @@ func (c *testComparison) doubtMarks() {
 		if change.Test != nil {
 			had = skipConditions(change.Test.Marks)
 		}
-		if mark.Surely != nil && (mark.Surely.IsFalse() || !mark.Surely.Constant() && covered(mark.Surely, had)) {
+		switch {
+		case mark.Surely != nil && (mark.Surely.IsFalse() || !mark.Surely.Constant() && covered(mark.Surely, had)):
 			change.Unsure = true
-		} else if mark.Kind != evidence.Exclude {
+		case mark.Kind != evidence.Exclude:
 			c.weighSkip(change)
-		} else if mark.Grouped && change.Test != nil { // an old tag that settings now leave out is judged with those
+		case mark.Grouped && change.Test != nil: // an old tag that settings now leave out is judged with those
 			change.Doubtful = change.Doubtful || c.stoodAsItIs(*change)
 		}
 	}
