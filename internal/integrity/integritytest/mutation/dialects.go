@@ -124,7 +124,8 @@ var dialects = []dialect{
 		idle:     `^\s*(?:@Test )?@(?:[\w.]+\.)?(?:Disabled|Ignore)\b`,
 		constant: `^\s*assert\w+` + literals + `(?:\.\w+` + literals + `)?;`,
 		implied: []implication{
-			{second + `assertThat\((\w+)(?:\)\.isNotNull\(\)|, (?:is\(notNullValue\(\)\)|notNullValue\(\))\));`, unguarded + `$1\.\w`},
+			{second + `assertThat\( ?([\w.]+) ?(?:\)\.isNotNull\(\)|, (?:is\(notNullValue\(\)\)|notNullValue\(\))\));`, unguarded + `$1\.\w`},
+			{second + `assertThat\( ?(\w+) ?\)\.is(?:NotEmpty|Present)\(\);`, unguarded + `$1\.get\( ?0? ?\)`},
 			{second + `assertNotNull\((\w+)\);`, unguarded + `(?:$1\.\w|assertEquals\((?:0|` + literal + `), $1\))`},
 			{`(\w+) = new .*` + second + `assertNotNull\(`, ``},
 			{second + `assertTrue\((\w+)\.isPresent\(\)\);`, unguarded + `$1\.get\(\)`},

@@ -60,9 +60,17 @@ func continues(next string) bool { return strings.HasPrefix(strings.TrimSpace(ne
 
 // codeLines tells which lines neither start inside a long string or comment, nor open one.
 func (d dialect) codeLines(lines []string) []bool {
-	code, opener, closer := make([]bool, len(lines)), "", ""
-	for i, line := range lines {
-		code[i] = closer == ""
+	outside, code := d.startsOutside(lines), make([]bool, len(lines))
+	for i := range code {
+		code[i] = outside[i] && outside[i+1]
+	}
+	return code
+}
+
+// startsOutside tells of each line, and of the end of the last, whether it is outside any long string or comment.
+func (d dialect) startsOutside(lines []string) []bool {
+	outside, opener, closer := []bool{true}, "", ""
+	for _, line := range lines {
 		for rest := line; rest != ""; {
 			switch {
 			case closer != "" && strings.HasPrefix(rest, closer):
@@ -86,17 +94,18 @@ func (d dialect) codeLines(lines []string) []bool {
 		if closer == "'" || closer == `"` && !d.longStrings {
 			closer = ""
 		}
-		code[i] = code[i] && closer == ""
+		outside = append(outside, closer == "")
 	}
-	return code
+	return outside
 }
 
 // reformat doubles each indent, breaks lines after an opening parenthesis, adds comments, and ends lines with CRLF.
 func (d dialect) reformat(lines []string, code []bool) string {
 	call := regexp.MustCompile(`^\s*(?:expect|assert\w*!?|(?:self|assert|require|t)\.\w+)\(`)
+	outside := d.startsOutside(lines)
 	var text strings.Builder
 	for i, line := range lines {
-		opens := i == 0 || code[i-1] && !strings.HasSuffix(lines[i-1], "\\\n")
+		opens := i == 0 || outside[i] && !strings.HasSuffix(lines[i-1], "\\\n")
 		if body := strings.TrimLeft(line, " \t"); code[i] || opens && d.comment == "#" {
 			line = line[:len(line)-len(body)] + line
 		}
@@ -119,7 +128,7 @@ func (d dialect) reorder(lines []string, code []bool, random *rand.Rand) string 
 		run = nil
 	}
 	for i, indent := 0, ""; i < len(lines); {
-		attached := i > 0 && len(run) == 0 && strings.ContainsAny(strings.TrimSpace(lines[i-1] + " x")[:1], "@#/)]")
+		attached := i > 0 && len(run) == 0 && (strings.ContainsAny(strings.TrimSpace(lines[i-1] + " x")[:1], "@#/)]") || d.comment == "#" && strings.HasSuffix(lines[i-1], ")\n"))
 		end := d.endOfTest(lines, code, i)
 		if !code[i] || !start.MatchString(lines[i]) || attached || end < 0 {
 			flush()

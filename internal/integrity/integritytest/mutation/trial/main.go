@@ -75,8 +75,12 @@ func run(dir string, limit int, random *rand.Rand) error {
 	return nil
 }
 
+// inputFolders hold what tests read, which may look like tests.
+var inputFolders = []string{"fixtures", "__fixtures__", "testdata", "resources"}
+
 func testFiles(sources mutation.Sources) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(sources)), func(file string) bool {
-		return !integrity.IsTestFile(file) && !sources.HoldsTests(file)
+		isInput := slices.ContainsFunc(strings.Split(file, "/"), func(folder string) bool { return slices.Contains(inputFolders, folder) })
+		return isInput || !integrity.IsTestFile(file) && !sources.HoldsTests(file)
 	})
 }
