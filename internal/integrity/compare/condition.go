@@ -134,7 +134,8 @@ func (f *Fact) escapes() []*evidence.Term {
 // judgeConditions reports, and returns, whether a runs in fewer cases than b did.
 func (c *testComparison) judgeConditions(p *Pair, b, a *Fact) bool {
 	marks := a.Skips
-	if a.Test != p.After {
+	ownRowToo := p.After != nil && a.Test.Place == p.After.Place && p.after.live().exact[a.key] != nil
+	if a.Test != p.After && !ownRowToo {
 		marks = slices.Concat(marks, a.Test.Marks)
 		if p.After != nil && b.scaffolding() && !b.Test.Place.Holds(b.Place) {
 			marks = nil // any test that calls the helper makes this check
@@ -144,7 +145,7 @@ func (c *testComparison) judgeConditions(p *Pair, b, a *Fact) bool {
 		if mark.Kind > evidence.Exclude || c.unusedSwitch(mark.Condition) {
 			continue
 		}
-		if mark.Condition == nil || !covered(mark.Condition, b.escapes()) && !movedAlong(mark, b.Skips) {
+		if mark.Condition == nil || !covered(mark.Condition, b.escapes()) && !movedAlong(mark, b.Skips) && !followsInputs(mark, b.Skips, a.owner) {
 			change := MarkChange{Test: b.Test, Successor: a.Test, Part: a.Part, After: mark, oldPart: b.Part, carried: carried(b, a)}
 			change.Doubtful = mark.Condition == nil && b.Part != a.Part && skippedAlready(b.owner, a)
 			if c.addMark(b.owner, a.owner, change, slices.Concat(b.Skips, b.Test.Marks), slices.Concat(a.Skips, a.Test.Marks)) {

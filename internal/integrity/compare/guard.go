@@ -177,6 +177,7 @@ func (c *testComparison) rowMeetsOldGuard(b, a *Fact, guard evidence.Guard) bool
 func ruledOut(p *Pair, b *Fact) bool {
 	return slices.ContainsFunc(b.Guards, func(guard evidence.Guard) bool {
 		opposite := evidence.Holds(evidence.Not(guard.Condition)).Normal()
-		return len(opposite) == 1 && p.after.live().establish(opposite[0], func(a *Fact) bool { return len(a.Guards) < len(b.Guards) }) != nil
+		lessGuarded := func(f *Fact) bool { return len(f.Guards) < len(b.Guards) }
+		return len(opposite) == 1 && p.after.live().establish(opposite[0], lessGuarded) != nil && p.before.live().establish(opposite[0], lessGuarded) == nil
 	})
 }

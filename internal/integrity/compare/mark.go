@@ -47,7 +47,7 @@ func (c *testComparison) compareMarks() {
 			if mark.Condition != nil && c.likelyNew(p, reported[p.Before]) {
 				continue // it may have a condition of its own
 			}
-			reworded := c.conditionRenamed(p, mark) || followsProduction(mark, p.Before.Marks)
+			reworded := c.conditionRenamed(p, mark) || followsProduction(mark, p.Before.Marks) || followsInputs(mark, p.Before.Marks, p.after)
 			if p.had(mark) || reworded || lists.spares(p, mark) || copiesChanged(p, mark, before, after) {
 				inherited[mark.Place] = true
 			} else {

@@ -109,3 +109,18 @@ func WithoutCarriedSkips(marks []MarkChange, before []evidence.Signal) []MarkCha
 		return strings.Contains(at.Source.Text[openerOf(at):at.WholeLines().Start], library)
 	})
 }
+
+// followsInputs reports whether a skip is as it was, and asks of each row of an edited table about the input that the test gives the code.
+func followsInputs(mark evidence.Mark, earlier []evidence.Mark, test *facts) bool {
+	isInput := func(t *evidence.Term) bool {
+		return t.Is(evidence.Member) && t.Arg(0).IsOp("each") &&
+			slices.ContainsFunc(test.all[:min(len(test.all), maxAbout)], func(a *Fact) bool { return a.counts() && a.Subject.Mentions(t) })
+	}
+	var same func(old, now *evidence.Term) bool
+	same = func(old, now *evidence.Term) bool {
+		return old.Same(now) || old.Kind == now.Kind && old.Text == now.Text && (isInput(now) || len(now.Args) > 0 && !now.IsOp("each") && slices.EqualFunc(old.Args, now.Args, same))
+	}
+	return mark.Condition != nil && slices.ContainsFunc(earlier, func(old evidence.Mark) bool {
+		return old.Condition != nil && writtenAlike(old, mark) && same(old.Condition, mark.Condition)
+	})
+}

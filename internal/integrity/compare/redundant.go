@@ -25,6 +25,9 @@ func saysAll(other, b *Fact) bool {
 	if other.key == b.key {
 		return other.spelling() == b.spelling() || len(other.siblings) > 1 || other.Incidental || other.Place.Source != b.Place.Source
 	}
+	if b.Expected.IsOp("typeof") { // values of two types can be equal
+		return false
+	}
 	return b.Strength() < evidence.AcceptsOne || !pins(other.Claim, b.Claim) || source(b.Subject).Same(source(other.Subject))
 }
 

@@ -57,13 +57,17 @@ func repeats(b *Fact) bool {
 	})
 }
 
-// stoodTwice reports whether a claim that stays is written as b was, with no statement between the two that is there for its effect.
+// stoodTwice reports whether a claim that stays is made by a copy of b's row, or of b's statement right next to it.
 func stoodTwice(b *Fact) bool {
+	own := b.statement()
 	return slices.ContainsFunc(b.owner.live().about[b.Subject.Hash], func(other *Fact) bool {
-		between := b.Test.Steps[min(b.Steps, other.Steps):max(b.Steps, other.Steps)]
-		adjacent := b.Row.Source != nil || len(between) <= maxAbout && !slices.ContainsFunc(between, func(step evidence.Step) bool { return step.Effect })
-		written := other.statement() != b.statement() && evidence.Squeeze(other.statement().Text()) == evidence.Squeeze(b.statement().Text())
-		return other.key == b.key && other.successor != nil && other.successor.key == b.key && adjacent && written
+		twin := other.statement()
+		if twin == own || twin.Source != own.Source || other.key != b.key || other.successor == nil || other.successor.key != b.key {
+			return false
+		}
+		from, to := min(own.End, twin.End), max(own.Start, twin.Start)
+		adjacent := from <= to && strings.Trim(own.Source.Text[from:to], "; \t\r\n") == ""
+		return (adjacent || b.Row.Source != nil) && evidence.Squeeze(twin.Text()) == evidence.Squeeze(own.Text())
 	})
 }
 

@@ -81,9 +81,12 @@ func lower(source *evidence.Source, only []tree.Span) (*tree.File, error) {
 
 var covers = sync.OnceValue(func() []syntax.Cover {
 	return []syntax.Cover{
-		syntax.Covering(`(~)`, '@'),                      // among a macro's tokens
-		syntax.Covering(`(\$)[$),\]{]`, '@'),             // a dollar that starts no macro variable
-		syntax.Covering(`\b(safe) (?:fn|static)\b`, ' '), // in an unsafe extern block
+		syntax.Covering(`\w<(-)\d+[,>]`, ' '), // a negative const generic
+		syntax.Covering(`\w<-?\d+, (-)\d+>`, ' '),
+		syntax.Covering(`[{,]\s*(#\[cfg\([^\]\n]*\)\])\s*(?:ref |mut )?\w+,`, ' '), // on a field of a struct pattern
+		syntax.Covering(`(~)`, '@'),                                                // among a macro's tokens
+		syntax.Covering(`(\$)[$),\]{]`, '@'),                                       // a dollar that starts no macro variable
+		syntax.Covering(`\b(safe) (?:fn|static)\b`, ' '),                           // in an unsafe extern block
 	}
 })
 

@@ -97,6 +97,8 @@ func (l *lowerer) pattern(n syntax.Node, subject, bindings *tree.Node) (conditio
 			}
 			condition = l.join(n, "||", condition, option)
 		}
+	case "macro_invocation":
+		return l.at(n, tree.Other, opConstant, subject, l.quoted(n, "pattern"))
 	case "range_pattern":
 		both(l.bound(n, ">=", subject, n.Field("left")))
 		if n.Find("..").Exists() {

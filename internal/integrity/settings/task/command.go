@@ -25,6 +25,7 @@ type wrapper struct {
 var wrappers = []wrapper{
 	{command: "npx|pnpx|bunx|npm exec|npm x|pnpm dlx|yarn exec|yarn dlx|bun x|corepack", valued: "-p --package"},
 	{command: "env|cross-env|sudo|time|nice|command|nohup|xvfb-run|xvfb-maybe|dbus-run-session|stdbuf|go tool", valued: "-u -n -s --server-args"},
+	{command: "travis_retry"},
 	{command: "xargs", valued: "-n -I -P -L"},
 	{command: "timeout", valued: "-k -s", operands: 1},
 	{command: "dotenv|dotenvx run|env-cmd", valued: "-e -f -c -v"},
@@ -125,7 +126,7 @@ func (f *follower) command(words []string, t trail) *setting.Run {
 		return f.interpreter(words, t)
 	}
 	// These take too many options to list, so the command is found by its name.
-	if wordlist.Has("docker docker-compose podman nix nix-shell devbox mise pixi retry", words[0]) {
+	if wordlist.Has("docker docker-compose podman nix nix-shell devbox mise pixi retry travis_wait", words[0]) {
 		for i := 2; i < len(words); i++ {
 			if tool.IsCheck(words[i:]) || wordlist.Has("npm pnpm yarn make tox", words[i]) {
 				return f.command(words[i:], t)
