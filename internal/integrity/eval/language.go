@@ -85,6 +85,8 @@ type Language struct {
 	Library func(fsys fs.FS, path string) string
 	// Declared lists, without parsing, the top-level names of a neighbour. Nil means that it may declare any word that it holds.
 	Declared func(text string) []string
+	// Usual, if set, reports whether a file is built by default.
+	Usual func(source *evidence.Source) bool
 	// Global, if set, alone gives the meaning of a name that no scope declares. Wild holds what the file imports whole.
 	Global func(m *Machine, name string, wild []*Term) *Term
 	// Ambient is the name of a file of test code that applies, with no import, to all the tests below its folder.

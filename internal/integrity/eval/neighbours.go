@@ -4,6 +4,8 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+
+	"github.com/vanmarkic/agent-verifier/internal/change"
 )
 
 // Later returns the side after the change or, if this is that side, nil.
@@ -50,13 +52,27 @@ func (s *Side) library(language *Language, folder, extension string) []string {
 // this of every name that it does not define, and a package may have a thousand files.
 func (s *Side) declarers(language *Language, path, name string) []string {
 	return remembered(&s.declaring, [2]string{path, name}, func() (files []string) {
-		for _, unit := range s.testNeighbours(language, path) {
-			if unit.Declares(name) {
-				files = append(files, unit.Path)
-			}
+		units := slices.DeleteFunc(slices.Clone(s.testNeighbours(language, path)), func(unit *Unit) bool { return !unit.Declares(name) })
+		if language.Usual != nil {
+			slices.SortStableFunc(units, func(a, b *Unit) int { return s.interest(b) - s.interest(a) })
+		}
+		for _, unit := range units {
+			files = append(files, unit.Path)
 		}
 		return files
 	})
+}
+
+// interest ranks the files that declare one name, each for another build. One that the change edits comes first, and then the usual one.
+func (s *Side) interest(unit *Unit) (rank int) {
+	edits := func(f change.File) bool { return f.Path == unit.Path && f.Before == f.After }
+	if s.differs[unit.Path] && slices.ContainsFunc(s.change.Files, edits) {
+		rank += 2
+	}
+	if unit.Language.Usual(unit.Source) {
+		rank++
+	}
+	return rank
 }
 
 func (s *Side) testNeighbours(language *Language, path string) []*Unit {

@@ -1,7 +1,9 @@
 package golang
 
 import (
+	"go/build"
 	"go/build/constraint"
+	"io"
 	"path"
 	"regexp"
 	"slices"
@@ -103,6 +105,14 @@ var plainCall = sync.OnceValue(func() *regexp.Regexp {
 func forOldGo(source *evidence.Source) bool {
 	built, at := builtWhen(source)
 	return built.Same(evidence.Boolean(false)) && strings.Contains(at.Text(), "!go1.")
+}
+
+// builtOnLinux reports whether a plain "go test" compiles a file on the usual machine of CI.
+func builtOnLinux(source *evidence.Source) bool {
+	linux := build.Context{GOOS: "linux", GOARCH: "amd64", Compiler: "gc", CgoEnabled: true, ReleaseTags: build.Default.ReleaseTags}
+	linux.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(source.Text)), nil }
+	built, _ := linux.MatchFile(path.Split(source.Path))
+	return built
 }
 
 // superseded reports whether a test for old releases has a namesake, but for a version at its end, that is built now. That one then stands for it.

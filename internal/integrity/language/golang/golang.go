@@ -19,7 +19,7 @@ type (
 var Language = sync.OnceValue(func() *eval.Language {
 	return &eval.Language{
 		Lower: lower, Role: role, Collected: collected, Blocks: blocks,
-		Resolve: resolve, Neighbours: neighbours, Declared: declared, OwnGlobal: ownGlobal,
+		Resolve: resolve, Neighbours: neighbours, Declared: declared, Usual: builtOnLinux, OwnGlobal: ownGlobal,
 		Collect: collect, Call: call, Member: member, Operator: operator, Discard: discard,
 		TypedConditions: true, ErrorValues: true,
 		Suppressions: suppressions, Signals: signals, Cues: cues,

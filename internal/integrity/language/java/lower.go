@@ -31,6 +31,7 @@ var covers = sync.OnceValue(func() []syntax.Cover {
 		syntax.Covering(`(?:instanceof|case|[(,])\s*[A-Z]\w*(\.)[A-Z]\w*\(`, '_'), // case Shape.Circle(var radius)
 		syntax.Covering(`\bcase\s+(final)\s`, ' '),                                // case final Circle c
 		syntax.Covering(`[\w>\]]\s+(@[A-Z]\w*)\s*\.\.\.`, ' '),                    // String @Nullable ... names
+		syntax.Covering(`[\s.(](\\)u[[:xdigit:]]{4}`, '_'),                        // a Unicode escape that starts a name
 		syntax.Covering(`\bimport\s+(module)\s+\w`, ' '),                          // import module java.base
 	}
 })
