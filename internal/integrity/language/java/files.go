@@ -46,7 +46,7 @@ func role(file, text string) eval.Role {
 	switch {
 	case set != "" && strings.Contains(file, "/resources/") && inTestSet(file):
 		return eval.Support
-	case inTestSet(file) && (named && !strings.HasPrefix(path.Base(file), "Test") || declaresTests(text)):
+	case inTestSet(file) && (named && !strings.HasPrefix(path.Base(file), "Test") || declaresTests(text) || inheritsTests(file, text)):
 		return eval.Tests
 	case inTestSet(file):
 		return eval.Support
@@ -54,6 +54,17 @@ func role(file, text string) eval.Role {
 		return eval.Tests
 	}
 	return eval.Production
+}
+
+// inheritsTests reports whether a class and its base are both named for tests, wherever in their names.
+func inheritsTests(file, text string) bool {
+	class := strings.TrimSuffix(path.Base(file), Extensions)
+	if !strings.Contains(class, "Test") {
+		return false
+	}
+	_, rest, _ := strings.Cut(text, "public class "+class+" extends ")
+	base := eval.LeadingName(rest)
+	return strings.Contains(base, "Test") && base != "TestCase"
 }
 
 func declaresTests(text string) bool {
@@ -98,7 +109,15 @@ func collected(fsys fs.FS, file string) bool {
 		return true
 	}
 	build, maven := buildFiles(fsys, file)
-	return !maven && build != "" || strings.Contains(build, ".java</include>") || strings.Contains(build, "<suiteXmlFile>") && inSuite(fsys, file)
+	return !maven && build != "" || setsIncludes(build) || strings.Contains(build, "<suiteXmlFile>") && inSuite(fsys, file)
+}
+
+// setsIncludes reports whether a Maven build has patterns of its own for tests. Those are judged as settings.
+func setsIncludes(build string) bool {
+	return strings.Contains(build, ".java</include>") || slices.ContainsFunc(strings.Split(build, "</plugin>"), func(plugin string) bool {
+		_, options, _ := strings.Cut(plugin, "maven-surefire-plugin")
+		return strings.Contains(options, "<include>")
+	})
 }
 
 // exclusions are the options of a build that leave out the tests which have a tag or a category.
