@@ -22,6 +22,13 @@ var (
 	mayTest = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?m)(^|[^.\w])(it|test|describe)(\.\w+)*\s*\(|@\w*Test|TestCase|^(assert|expect)\b`)
 	})
+	// lendsTests matches a file whose tests may run only as part of others; runsOwn, one that has tests of its own too.
+	lendsTests = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^((public )?abstract class |export (default |async )*function\b|module\.exports = function\b)`)
+	})
+	runsOwn = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^(await |for )?[\w.]+ ?\(|^\[|^(public )?(final )?class `)
+	})
 	// gathersTests matches a file that runs the tests of others, which only running could list.
 	gathersTests = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`require\.context\(|import\.meta\.glob\(|@(Suite\.)?SuiteClasses\b|@Select(Packages|Classes)\b|(?m)^from \S*(test|suite)\S* import \*`)
@@ -126,6 +133,9 @@ func (c *comparison) matters(family setting.Family, file string) bool {
 	text := c.repo.Text(file)
 	switch family.Subject {
 	case setting.TestFiles:
+		if lendsTests().MatchString(text) && !runsOwn().MatchString(text) && !strings.Contains(file, ".test.") && !strings.Contains(file, ".spec.") {
+			return false
+		}
 		return declaresTests().MatchString(text) || setting.IsTest(file) && mayTest().MatchString(text) ||
 			setting.IsTest(path.Base(file)) && holdsAny(text, "assert|expect(")
 	case setting.Sources:

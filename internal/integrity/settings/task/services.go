@@ -66,6 +66,9 @@ func readOtherCI(tree *source.Tree, b *book, _ map[string]string) {
 	if usual := TravisScript(tree, root.Get("language")); len(t.steps) == 0 && usual != nil {
 		run(usual, nil)
 	}
+	for _, line := range root.Get("before_script").Elements() { // Travis stops if one fails
+		run(line, nil)
+	}
 }
 
 // TravisScript returns what Travis runs for a language when it is given no script, or nil.

@@ -189,6 +189,9 @@ func pythonCoverage(r *reading, flags []*value.Value, enforced bool) {
 	if named := r.joined("cov"); named != nil && !slices.ContainsFunc(named.Elements(), func(v *value.Value) bool { return !v.Is(value.String) }) {
 		sources = named
 	}
+	if slices.ContainsFunc(sources.Strings(), func(folder string) bool { return strings.Contains(folder, "${") }) {
+		sources = nil // a variable may name any folder
+	}
 	r.with(object("source", sources)).pick(s, r.Dir, selector{path: "source", style: pythonModule, separators: ","})
 	r.pick(s, r.Dir, selector{path: "include", style: fnmatch, separators: ","}, selector{path: "omit", style: fnmatch, drops: true, adds: true, separators: ","})
 	s.Settings = append(s.Settings, setting.Setting{Concern: setting.Coverage, Name: setting.ExcludedLines + "*", Level: 1, Origin: implied("exclude_lines: without it", s.Sources[0])})
