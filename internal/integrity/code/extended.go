@@ -2,7 +2,9 @@ package code
 
 import (
 	"path"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/compare"
@@ -18,7 +20,7 @@ func (r *reader) markExtended(snapshots []compare.Snapshot) {
 	}
 	grown := map[string]bool{}
 	for _, changed := range r.change.Files {
-		if changed.Before != change.Regular || changed.After != change.Regular || !mayBeInput(changed.Path) {
+		if changed.Before != change.Regular || changed.After != change.Regular || !mayBeInput(changed.Path) && !r.isCompiledInput(changed.Path) {
 			continue
 		}
 		if was, now := r.before.Read(changed.Path), r.after.Read(changed.Path); was != nil && now != nil && onlyGains(was.Text, now.Text) {
@@ -26,10 +28,21 @@ func (r *reader) markExtended(snapshots []compare.Snapshot) {
 		}
 	}
 	for i, s := range snapshots {
-		file := s.After.Place.Path()
+		file, was, now := s.After.Place.Path(), s.Before.Value, s.After.Value
+		if path.Ext(file) == ".stderr" {
+			was, now = positions().ReplaceAllString(was, ""), positions().ReplaceAllString(now, "")
+		}
 		// A file that only its reader shows to be golden would pass for its own input.
-		snapshots[i].Extended = s.After.Key == "" && isStored(file) && grown[caseName(file)] && onlyGains(s.Before.Value, s.After.Value)
+		snapshots[i].Extended = s.After.Key == "" && isStored(file) && grown[caseName(file)] && onlyGains(was, now)
 	}
+}
+
+// positions matches the line numbers in a compiler's report, with the margin that their width sets.
+var positions = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^ *\d* *|:\d+:\d+$`) })
+
+// isCompiledInput reports whether a source file lies beside what a compiler is to say of it, as with trybuild.
+func (r *reader) isCompiledInput(file string) bool {
+	return LanguageOf(file) != nil && r.after.Differs(strings.TrimSuffix(file, path.Ext(file))+".stderr")
 }
 
 // mayBeInput reports whether a file is data that tests may feed to the code.

@@ -121,6 +121,8 @@ func (r *reader) readTests(f *file, before, after *eval.Unit) {
 		f.refuse(after.Source, errAfter.Error())
 	case errAfter != nil:
 		f.skip("the file", "It could not be read: "+errAfter.Error())
+	case errBefore != nil && after != nil && onlyMended(before, after):
+		f.skip("the file", "The baseline's version could not be read, and the change only mends its brackets or commas.")
 	case errBefore != nil && before.Role != eval.Support:
 		f.refuse(before.Source, "on the baseline, "+errBefore.Error())
 	case before == nil && after != nil && after.Role == eval.Tests && len(f.after.tests) == 0 && !mayCheck(after) && !strings.Contains(after.Text, "only"):
@@ -128,6 +130,13 @@ func (r *reader) readTests(f *file, before, after *eval.Unit) {
 	case now == nil && after != nil && r.after.Differs(f.Path) && (after.Role != eval.Support || mayCheck(after)):
 		f.findGaps(func() *eval.Unit { return cmp.Or(before, r.movedFrom(f.Path)) }, after)
 	}
+}
+
+// onlyMended reports whether a file did not parse, and differs in nothing but brackets and commas now.
+func onlyMended(before, after *eval.Unit) bool {
+	isBracket := func(r rune) bool { return strings.ContainsRune("()[]{}, \t\r\n", r) }
+	_, err := before.Tree()
+	return err != nil && slices.Equal(strings.FieldsFunc(before.Text, isBracket), strings.FieldsFunc(after.Text, isBracket))
 }
 
 // movedFrom returns the file of the baseline that a new one was, or nil.

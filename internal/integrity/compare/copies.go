@@ -2,6 +2,7 @@ package compare
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 )
@@ -41,9 +42,10 @@ func (c copies) spared(test *evidence.Test, mark evidence.Mark) int {
 	return c.all[test.Place] - c.marked[copyOf(test, mark)]
 }
 
-// choosesAmong reports whether a mark is a condition that says for which configurations a test is declared.
+// choosesAmong reports whether a mark is a condition that says for which configurations a test is declared, or goes on.
 func (c copies) choosesAmong(test *evidence.Test, mark evidence.Mark) bool {
-	return mark.Undeclared && c.all[test.Place] > 1
+	assumes := test.Place.Holds(mark.Place) && c.spared(test, mark) > 0 && strings.Contains(mark.Place.Text(), "assum")
+	return (mark.Undeclared || assumes) && c.all[test.Place] > 1
 }
 
 // onlyGrows reports whether a test makes all the claims that it made, and more.

@@ -2,8 +2,10 @@ package compare
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // cover holds the new tests that may run where an older one is now skipped, at most maxAbout under each key.
@@ -103,16 +105,24 @@ func otherHalf(other, before *facts, condition *evidence.Term) bool {
 	return !covered(condition, own) && count(condition, sameValue) > 0 && slices.ContainsFunc(before.all, checksAlike)
 }
 
-// complements reports whether a test with a like title runs just when a condition holds, and checks the same kinds of thing as the baseline's.
+// complements reports whether a test with a like title may run when a condition holds, and checks the same kinds of thing as the baseline's.
 func complements(other, before *facts, condition *evidence.Term) bool {
 	own, rest := skipConditions(other.test.Marks), []*evidence.Term{evidence.Not(condition)}
 	wider := func(skip *evidence.Term) bool { return !covered(skip, rest) }
-	if other.skipped || titleLikeness(before, other) < alikeTitles || slices.ContainsFunc(own, wider) || len(other.all) < len(before.all) || len(other.all) > maxRows {
+	if other.skipped || titleLikeness(before, other) < alikeTitles || len(other.all) < len(before.all) || len(other.all) > maxRows {
 		return false
+	}
+	// Two ranges of versions often cannot be compared. The twin must then check the very same results.
+	if slices.ContainsFunc(own, wider) {
+		return asksVersion(condition) && !covered(condition, own) && !slices.ContainsFunc(before.all, func(b *Fact) bool { return !b.Hook && other.live().about[b.Subject.Hash] == nil })
 	}
 	return !slices.ContainsFunc(before.all, func(b *Fact) bool {
 		return !b.Hook && !slices.ContainsFunc(other.all, func(a *Fact) bool { return a.counts() && a.Check() == b.Check() && verb(a.Subject) == verb(b.Subject) })
 	})
+}
+
+func asksVersion(condition *evidence.Term) bool {
+	return count(condition, func(t *evidence.Term) bool { return wordlist.ContainsAny(strings.ToLower(t.Text), "version", "jre") }) > 0
 }
 
 // claimsKept counts the claims of a baseline test that another makes too.

@@ -125,7 +125,7 @@ func linesLost(was, now string) (lost []string) {
 
 // readsRow reports whether a condition is about a row or a file that the source does not show, so that it may hold only for new ones.
 func readsRow(condition *evidence.Term) bool {
-	return count(condition, func(t *evidence.Term) bool { return t.IsOp("each") || isArgument(t) }) > 0
+	return count(condition, func(t *evidence.Term) bool { return t.IsOp("each") || t.IsOp("unset") || isArgument(t) }) > 0
 }
 
 // hasAllNames reports whether a text has each name, library and string that a condition asks about, other than the names of types.

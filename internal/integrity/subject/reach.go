@@ -161,7 +161,8 @@ func (w *walk) open(file string) *outline {
 	if o.unit == nil {
 		return o
 	}
-	w.lost = w.lost || o.unread
+	staleBuild := eval.InFolder(file, "dist") && !w.before.Differs(file) // the tests run on a fresh one
+	w.lost = w.lost || o.unread || staleBuild
 	w.changed = w.changed || w.gainsImplicit(o, "") || o.unread && w.before.Differs(file)
 	for _, d := range o.all {
 		if d.class != "" {

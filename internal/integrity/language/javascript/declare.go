@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -165,6 +166,9 @@ func declaration(m *eval.Machine, c *eval.Call, chain []eval.Link) *term {
 	}
 	for i, mark := range d.marks {
 		d.marks[i].NeedsOption = mark.Kind == evidence.Focus && chain[0].Term.Origin == "tap"
+		if mark.Kind == evidence.Timeout && chain[0].Term.Origin == "node:test" {
+			d.marks[i].Default = math.Inf(1)
+		}
 	}
 	title := eval.Title(c.Args.At(0))
 	if d.suite {

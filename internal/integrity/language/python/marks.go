@@ -79,7 +79,10 @@ func markOf(decorator *term) (mark evidence.Mark, ok bool) {
 			mark.Amount = math.Inf(1)
 		}
 	case "pytest.mark.flaky":
-		mark.Kind, mark.Amount = evidence.Retries, amount(1, args.At(0), args.Keyword("reruns"), args.Keyword("retries"), args.Keyword("max_runs"))
+		mark.Kind, mark.Amount = evidence.Retries, amount(1, args.At(0), args.Keyword("reruns"), args.Keyword("retries"))
+		if runs := args.Keyword("max_runs"); runs != nil {
+			mark.Amount = amount(2, runs) - 1
+		}
 	case "flaky.flaky":
 		mark.Kind, mark.Amount = evidence.Retries, amount(2, argument(args, 0, "max_runs"))-1
 	case "tenacity.retry", "retry.retry", "retrying.retry", "backoff.on_exception":

@@ -84,6 +84,7 @@ var covers = sync.OnceValue(func() []syntax.Cover {
 		syntax.Covering(`\w<(-)\d+[,>]`, ' '), // a negative const generic
 		syntax.Covering(`\w<-?\d+, (-)\d+>`, ' '),
 		syntax.Covering(`[{,]\s*(#\[cfg\([^\]\n]*\)\])\s*(?:ref |mut )?\w+,`, ' '), // on a field of a struct pattern
+		syntax.Covering(`\b\d+([ui])\b`, ' '),                                      // a number's suffix before Rust 1.0
 		syntax.Covering(`(~)`, '@'),                                                // among a macro's tokens
 		syntax.Covering(`(\$)[$),\]{]`, '@'),                                       // a dollar that starts no macro variable
 		syntax.Covering(`\b(safe) (?:fn|static)\b`, ' '),                           // in an unsafe extern block
