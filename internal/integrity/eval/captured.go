@@ -30,22 +30,6 @@ func (m *Machine) Capture(code *tree.Node) {
 	}
 }
 
-// CaptureStores says that a function of the running test may run at any time, and so fill the maps that it stores into.
-func (m *Machine) CaptureStores(function *tree.Node) {
-	for n := range function.Walk() {
-		m.spend(1)
-		if target := n.Kid(0); n.Is(tree.Assign) && target.Is(tree.Index) && target.Kid(0).Is(tree.Name) {
-			if m.captured == nil {
-				m.captured = map[string]bool{}
-			}
-			m.captured[storedInto+target.Kid(0).Text] = true
-		}
-	}
-}
-
-// storedInto sets the name of such a map apart from that of a variable which is assigned.
-const storedInto = "[]"
-
 // outerAssignments lists the variables that a function assigns to and does not declare.
 func (m *Machine) outerAssignments(function *tree.Node) (names []string) {
 	var assigned []string
@@ -71,9 +55,6 @@ func (m *Machine) outerAssignments(function *tree.Node) (names []string) {
 // variable returns the value of a name that the code reads.
 func (m *Machine) variable(name string) *Term {
 	value := m.Lookup(name)
-	if value.Is(evidence.Map) && len(m.captured) > 0 && m.captured[storedInto+name] {
-		m.setEscaped(value, true)
-	}
 	if value.Primitive() && (value.Has(evidence.Volatile) || m.captured[name] || m.capturedInFile[name]) {
 		value = value.With(evidence.Volatile)
 		value.Ref = evidence.Variable(name)

@@ -144,7 +144,13 @@ func MapOf(pairs []*Term) *Term {
 func (m *Machine) binary(n *tree.Node) *Term {
 	left := m.Eval(n.Kid(0))
 	if n.Text != "&&" && n.Text != "||" {
-		return m.operate(n, left, m.Eval(n.Kid(1)))
+		right := m.Eval(n.Kid(1))
+		value := m.operate(n, left, right)
+		// A test that passes shows that code which was not followed has set the field.
+		if n.Has(tree.Demanded) && value.IsFalse() && (n.Kid(0).Is(tree.Member) || n.Kid(0).Is(tree.Index)) {
+			return m.operate(n, left.With(evidence.Volatile), right)
+		}
+		return value
 	}
 	condition := left
 	if n.Text == "||" {

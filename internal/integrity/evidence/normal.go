@@ -156,7 +156,7 @@ func (c Claim) reversed() bool {
 	}
 	// An empty list that must equal a full one is filled by code that could not be followed.
 	collector := !c.Not && c.Subject.Is(List) && len(c.Subject.Args) > 0 && c.Subject.Complete() && !c.Subject.Has(Volatile) && c.Expected.Is(List) && len(c.Expected.Args) == 0
-	return c.Subject.Has(Patterned) || c.Subject.Primitive() && c.Subject.Constant() && !c.Expected.Literal() || collector
+	return c.Subject.Has(Patterned) && (!c.Subject.Is(Member) || !c.Subject.Has(Project)) || c.Subject.Primitive() && c.Subject.Constant() && !c.Expected.Literal() || collector
 }
 
 func (c Claim) normalEquality() []Claim {

@@ -74,6 +74,8 @@ const (
 	Quoted
 	// Private is a Func that no subclass overrides.
 	Private
+	// Demanded is a Binary that an assert statement demands.
+	Demanded
 )
 
 // Node is one piece of code. Trees are shared between goroutines, and never changed once built.

@@ -80,6 +80,9 @@ func beginning(c *eval.Call) (kind string, begins bool) {
 	if kind, found := strings.CutPrefix(c.Name, "assertThat"); found {
 		return kind, true
 	}
+	if strings.HasSuffix(c.Name, "Assert") && len(c.Args) == 1 && !c.Term.Args[0].Has(evidence.Project) && strings.Contains(library(c), "assertj") {
+		return "", true // one of AssertJ's classes, made by hand
+	}
 	if c.Name == "that" {
 		verb := c.Receiver.String()
 		return "", strings.Contains(verb, "ssert") || strings.Contains(verb, "Expect") || strings.Contains(verb, "assume")

@@ -58,7 +58,7 @@ func (f *file) expression(n syntax.Node) *tree.Node {
 		return f.invocation(n)
 	case "object_creation_expression":
 		class := f.field(n, "type")
-		if body := n.Find("class_body"); body.Exists() {
+		if body := n.Find("class_body"); body.Exists() && (body.Child(0).Exists() || !strings.Contains(n.Field("type").Text(), "Assert")) {
 			class = f.class(n, "", []*tree.Node{class}, body)
 			if lambda := asLambda(class); lambda != nil {
 				return lambda

@@ -106,7 +106,11 @@ func (b *body) statement(n syntax.Node) *tree.Node {
 		if b.shipped { // a test may expect the message
 			return calling(n, assertStatement, b.all(n)...)
 		}
-		return calling(n, assertStatement, b.expression(n.Child(0)))
+		condition := b.expression(n.Child(0))
+		if condition.Is(tree.Binary) {
+			condition.Flag(tree.Demanded)
+		}
+		return calling(n, assertStatement, condition)
 	case "import_statement", "import_from_statement":
 		return imports(n)
 	case "function_definition", "class_definition":

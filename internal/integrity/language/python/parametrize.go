@@ -123,14 +123,11 @@ func (c *collector) test(g *group, title string, function *term, marks []evidenc
 	})
 }
 
-// captureShared keeps unknown the counters and flags that a test's inner functions declare nonlocal or global, and the dicts that they fill.
+// captureShared keeps unknown the counters and flags that a test's inner functions declare nonlocal or global.
 func captureShared(m *eval.Machine, test *tree.Node) {
 	for n := range test.Kid(1).Walk() {
 		if n.Is(tree.Func) && n.Has(tree.Inline) && n.Text != "" {
 			m.Capture(n)
-		}
-		if n.Is(tree.Func) {
-			m.CaptureStores(n)
 		}
 	}
 }

@@ -26,6 +26,9 @@ func (l *lowerer) attribute(item syntax.Node) *tree.Node {
 	if slices.Contains(path, "case") { // #[case::name(...)]
 		attribute.Text = "case"
 	}
+	if attribute.Text == "apply" && (l.testOnly || strings.HasPrefix(l.aliases["apply"], "rstest_reuse")) { // a template of rows
+		attribute.Text = "rstest"
+	}
 	if attribute.Kids = l.between(n.Field("arguments")); n.Field("value").Exists() {
 		attribute.Kids = tokens{l.token(n.Field("value"))}
 	}
