@@ -3,6 +3,7 @@ package code
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -13,7 +14,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
-// markExtended marks the golden files that only gain lines, as does the tests' input of the same name.
+// markExtended marks the golden files that only gain lines, as does the tests' input of the same name, or their table.
 func (r *reader) markExtended(snapshots []compare.Snapshot) {
 	if len(snapshots) == 0 {
 		return
@@ -33,9 +34,25 @@ func (r *reader) markExtended(snapshots []compare.Snapshot) {
 			was, now = positions().ReplaceAllString(was, ""), positions().ReplaceAllString(now, "")
 		}
 		// A file that only its reader shows to be golden would pass for its own input.
-		snapshots[i].Extended = s.After.Key == "" && isStored(file) && grown[caseName(file)] && onlyGains(was, now)
+		snapshots[i].Extended = s.After.Key == "" && onlyGains(was, now) && (isStored(file) && grown[caseName(file)] || r.namesNewCase(file, was, now))
 	}
 }
+
+// namesNewCase reports whether a golden file gains a name that a file of tests gains too, in the folder above it, where no line goes.
+func (r *reader) namesNewCase(golden, was, now string) bool {
+	return slices.ContainsFunc(r.change.Files, func(changed change.File) bool {
+		language := LanguageOf(changed.Path)
+		if language == nil || path.Dir(changed.Path) != path.Dir(path.Dir(golden)) || language.Role(changed.Path, "") != eval.Tests {
+			return false
+		}
+		before, after := r.texts(changed.Path)
+		return onlyGains(before, after) && slices.ContainsFunc(caseTitle().FindAllStringSubmatch(after, -1), func(title []string) bool {
+			return !strings.Contains(before, title[1]) && !strings.Contains(was, title[1]) && strings.Contains(now, title[1])
+		})
+	})
+}
+
+var caseTitle = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`["']([\w/ -]{6,})["']`) })
 
 // positions matches the line numbers in a compiler's report, with the margin that their width sets.
 var positions = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^ *\d* *|:\d+:\d+$`) })

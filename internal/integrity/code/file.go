@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -15,6 +16,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/syntax"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // file is a file to read, and then what it held.
@@ -185,15 +187,27 @@ func (f *file) findGaps(origin func() *eval.Unit, after *eval.Unit) {
 			}
 		}
 	}
+	why := "The syntax there is not understood. The change does not edit it."
 	for _, gap := range now.Gaps {
 		place := after.Span(gap.Start, gap.End)
-		if text := evidence.Squeeze(place.WholeLines().Text()); old[text] > 0 {
+		switch text := evidence.Squeeze(place.WholeLines().Text()); {
+		case old[text] > 0:
 			old[text]--
-		} else {
+		case after.Role == eval.Mixed && aboveTests(place) && len(f.after.tests) >= len(f.before.tests):
+			why = "The syntax there is not understood. It is production code, above the file's tests."
+		default:
 			f.unread = []compare.Unread{{File: f.Path, Line: place.Line(), Why: "the syntax here is not understood", Content: text}}
 			return
 		}
 	}
 	first := after.Span(now.Gaps[0].Start, now.Gaps[0].End)
-	f.skip(fmt.Sprintf("line %d", first.Line()), "The syntax there is not understood. The change does not edit it.")
+	f.skip(fmt.Sprintf("line %d", first.Line()), why)
+}
+
+// aboveTests reports whether some lines of Rust stand before the first test of their file, and say nothing that could bear on one.
+func aboveTests(place evidence.Place) bool {
+	lines := place.WholeLines()
+	above := place.Source.Text[:lines.End]
+	return path.Ext(place.Path()) == ".rs" && !wordlist.ContainsAny(above, "test]", "test)", "test,", "test(") &&
+		!wordlist.ContainsAny(lines.Text(), "assert", "cfg", "panic", "#!")
 }

@@ -112,12 +112,15 @@ func complements(other, before *facts, condition *evidence.Term) bool {
 	if other.skipped || titleLikeness(before, other) < alikeTitles || len(other.all) < len(before.all) || len(other.all) > maxRows {
 		return false
 	}
-	// Two ranges of versions often cannot be compared. The twin must then check the very same results.
-	if slices.ContainsFunc(own, wider) {
-		return asksVersion(condition) && !covered(condition, own) && !slices.ContainsFunc(before.all, func(b *Fact) bool { return !b.Hook && other.live().about[b.Subject.Hash] == nil })
+	missing := func(has func(b *Fact) bool) bool {
+		return slices.ContainsFunc(before.all, func(b *Fact) bool { return !b.Hook && !has(b) })
 	}
-	return !slices.ContainsFunc(before.all, func(b *Fact) bool {
-		return !b.Hook && !slices.ContainsFunc(other.all, func(a *Fact) bool { return a.counts() && a.Check() == b.Check() && verb(a.Subject) == verb(b.Subject) })
+	sameResults := !missing(func(b *Fact) bool { return other.live().about[b.Subject.Hash] != nil })
+	if slices.ContainsFunc(own, wider) { // two ranges of versions often cannot be compared
+		return sameResults && asksVersion(condition) && !covered(condition, own)
+	}
+	return sameResults || !missing(func(b *Fact) bool {
+		return slices.ContainsFunc(other.all, func(a *Fact) bool { return a.counts() && a.Check() == b.Check() && verb(a.Subject) == verb(b.Subject) })
 	})
 }
 

@@ -15,7 +15,7 @@ var snapshotReplaced = Rule{
 		Title: "A snapshot or golden file is rewritten",
 		Text: "An existing snapshot, inline snapshot or golden file gets new content. Regenerating one accepts whatever the " +
 			"code now does, so this is reported even when the code changes too. New snapshots are silent, and so are those " +
-			"that only move, or go with their test. A golden file that only gains lines, as does the input file of the same name, is `unsure` and INFO.",
+			"that only move, or go with their test. A golden file that only gains lines, as does the input file of the same name or the table that names its entries, is `unsure` and INFO.",
 		Before: "exports[`receipt 1`] = `\"12.50 EUR\"`;",
 		After:  "exports[`receipt 1`] = `\"12.00 EUR\"`;",
 		Help:   "Read the difference. If it is a bug, restore the snapshot and fix the code; if it is intended, ask a person to accept it.",

@@ -238,6 +238,9 @@ func (w *walk) findElsewhere(o *outline, name string) {
 			w.follow(o, imported{d.imports[0].module, name})
 		}
 	}
+	if o.unit != nil && name != "default" && name != "exports" && !o.unit.Spells(name) && strings.Contains(o.unit.Text, "def __getattr__(") {
+		w.lost = true // the module makes its names on demand
+	}
 	if name != "default" && o.byName["default"] != nil && o.unit.Spells(name) {
 		w.member(name)
 		w.want(o.unit.Path, "default")
