@@ -46,7 +46,11 @@ func (r *reader) namesNewCase(golden, was, now string) bool {
 			return false
 		}
 		before, after := r.texts(changed.Path)
-		return onlyGains(before, after) && slices.ContainsFunc(caseTitle().FindAllStringSubmatch(after, -1), func(title []string) bool {
+		titles := caseTitle().FindAllStringSubmatch(after, -1)
+		old := func(title []string) bool {
+			return strings.Contains(before, title[1]) && strings.Contains(was, title[1])
+		}
+		return onlyGains(before, after) && slices.ContainsFunc(titles, old) && slices.ContainsFunc(titles, func(title []string) bool {
 			return !strings.Contains(before, title[1]) && !strings.Contains(was, title[1]) && strings.Contains(now, title[1])
 		})
 	})

@@ -115,13 +115,29 @@ func complements(other, before *facts, condition *evidence.Term) bool {
 	missing := func(has func(b *Fact) bool) bool {
 		return slices.ContainsFunc(before.all, func(b *Fact) bool { return !b.Hook && !has(b) })
 	}
-	sameResults := !missing(func(b *Fact) bool { return other.live().about[b.Subject.Hash] != nil })
+	sameResults := !missing(func(b *Fact) bool {
+		return slices.ContainsFunc(other.live().about[b.Subject.Hash], func(a *Fact) bool { return a.Strength() >= b.Strength() })
+	})
 	if slices.ContainsFunc(own, wider) { // two ranges of versions often cannot be compared
-		return sameResults && asksVersion(condition) && !covered(condition, own)
+		noOtherRange := func(skip *evidence.Term) bool { return !asksVersion(skip) || direction(skip) == direction(condition) }
+		return sameResults && asksVersion(condition) && !slices.ContainsFunc(own, noOtherRange)
 	}
 	return sameResults || !missing(func(b *Fact) bool {
 		return slices.ContainsFunc(other.all, func(a *Fact) bool { return a.counts() && a.Check() == b.Check() && verb(a.Subject) == verb(b.Subject) })
 	})
+}
+
+// direction tells a lower bound from an upper one, by the comparison or the function that sets it.
+func direction(bound *evidence.Term) string {
+	switch {
+	case bound.IsOp("!"):
+		return strings.TrimPrefix("!"+direction(bound.Args[0]), "!!")
+	case bound.IsOp(">"), bound.IsOp(">="):
+		return "!<"
+	case bound.Is(evidence.Call):
+		return bound.Args[0].Text
+	}
+	return strings.TrimSuffix(bound.Text, "=")
 }
 
 func asksVersion(condition *evidence.Term) bool {

@@ -63,16 +63,21 @@ func (s *Side) declarers(language *Language, path, name string) []string {
 	})
 }
 
-// interest ranks the files that declare one name, each for another build. One that the change edits comes first, and then the usual one.
-func (s *Side) interest(unit *Unit) (rank int) {
-	edits := func(f change.File) bool { return f.Path == unit.Path && f.Before == f.After }
-	if s.differs[unit.Path] && slices.ContainsFunc(s.change.Files, edits) {
-		rank += 2
+// interest ranks the files that declare one name, each for another build. The usual one comes first, unless another is all the test code that changes.
+func (s *Side) interest(unit *Unit) int {
+	other := func(f change.File) bool {
+		if f.Path == unit.Path {
+			return f.Before != f.After
+		}
+		return path.Ext(f.Path) == path.Ext(unit.Path) && unit.Language.Role(f.Path, "") != Production
 	}
-	if unit.Language.Usual(unit.Source) {
-		rank++
+	switch {
+	case s.differs[unit.Path] && !slices.ContainsFunc(s.change.Files, other):
+		return 2
+	case unit.Language.Usual(unit.Source):
+		return 1
 	}
-	return rank
+	return 0
 }
 
 func (s *Side) testNeighbours(language *Language, path string) []*Unit {

@@ -9,6 +9,7 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
+	"github.com/vanmarkic/agent-verifier/internal/integrity/wordlist"
 )
 
 // maxReachedFiles bounds the files parsed for one test. Past it, any change of meaning is taken to be in reach.
@@ -161,7 +162,8 @@ func (w *walk) open(file string) *outline {
 	if o.unit == nil {
 		return o
 	}
-	staleBuild := eval.InFolder(file, "dist") && !w.before.Differs(file) // the tests run on a fresh one
+	staleBuild := eval.InFolder(file, "dist") && !w.before.Differs(file) &&
+		wordlist.ContainsAny(eval.TextOf(w.before.FS, "package.json"), `"pretest"`, `"build"`) // the tests run on a fresh one
 	w.lost = w.lost || o.unread || staleBuild
 	w.changed = w.changed || w.gainsImplicit(o, "") || o.unread && w.before.Differs(file)
 	for _, d := range o.all {
@@ -233,13 +235,15 @@ func (p *Production) declarers(language *eval.Language, file, name string) []str
 }
 
 func (w *walk) findElsewhere(o *outline, name string) {
+	onDemand := o.unit != nil && wordlist.ContainsAny(o.unit.Text, "\ndef __getattr__(", "\nsys.modules[__name__] = ")
 	for _, d := range o.byName[""] {
 		if len(d.imports) == 1 && d.imports[0].name == "*" {
+			onDemand = false
 			w.follow(o, imported{d.imports[0].module, name})
 		}
 	}
-	if o.unit != nil && name != "default" && name != "exports" && !o.unit.Spells(name) && strings.Contains(o.unit.Text, "def __getattr__(") {
-		w.lost = true // the module makes its names on demand
+	if onDemand && name != "default" && name != "exports" && !o.unit.Spells(name) {
+		w.lost = true // the module makes its names when they are asked for
 	}
 	if name != "default" && o.byName["default"] != nil && o.unit.Spells(name) {
 		w.member(name)

@@ -27,7 +27,7 @@ var (
 		return regexp.MustCompile(`(?m)^((public )?abstract class |export (default |async )*function\b|module\.exports = function\b)`)
 	})
 	runsOwn = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^(await |for )?[\w.]+ ?\(|^\[|^(public )?(final )?class `)
+		return regexp.MustCompile(`(?m)^(await |for )?[\w.]+ ?\(|^\[|^(public )?(final )?class |static class \w+ extends \w*Test|^(void |(const|let|var) \w+ = )(describe|it|test|suite)\b`)
 	})
 	// gathersTests matches a file that runs the tests of others, which only running could list.
 	gathersTests = sync.OnceValue(func() *regexp.Regexp {

@@ -66,8 +66,10 @@ func readOtherCI(tree *source.Tree, b *book, _ map[string]string) {
 	if usual := TravisScript(tree, root.Get("language")); len(t.steps) == 0 && usual != nil {
 		run(usual, nil)
 	}
-	for _, line := range root.Get("before_script").Elements() { // Travis stops if one fails
-		run(line, nil)
+	if strings.Count(tree.Text(b.file), "before_script:") == 1 { // no job has another in its place
+		for _, line := range root.Get("before_script").Elements() {
+			run(line, nil)
+		}
 	}
 }
 
