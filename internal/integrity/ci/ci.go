@@ -24,6 +24,11 @@ func Tests(side *eval.Side, language setting.Language) []Command {
 	return eval.OfChange(side, "tests in CI "+string(language), func(c *change.Change) []Command { return Read(c, language) })
 }
 
+// Runs reports whether CI runs the tests of a file with a command of some kind.
+func Runs(m *eval.Machine, language setting.Language, fits func(Command) bool) bool {
+	return slices.ContainsFunc(Tests(m.Side(), language), func(run Command) bool { return fits(run) && run.Reaches(m.File().Path) })
+}
+
 // Read returns the commands that may run the tests of a language.
 func Read(c *change.Change, language setting.Language) (commands []Command) {
 	base, head, err := source.Sides(c)

@@ -70,15 +70,16 @@ func (c Command) Tag(name string) Answer { return c.gives([]string{"-tags", "--t
 
 // Feature tells whether a command of Cargo's turns on one of some features.
 func (c Command) Feature(names ...string) Answer {
+	named := c.gives([]string{"--features", "-F"}, names...)
 	switch {
 	case len(names) == 0:
 		return No
 	case c.Has("--all-features"):
 		return Yes
 	case c.MayHave("--all-features", "--each-feature", "--feature-powerset"):
-		return max(Maybe, c.gives([]string{"--features", "-F"}, names...))
+		return max(Maybe, named)
 	}
-	return c.gives([]string{"--features", "-F"}, names...)
+	return named
 }
 
 // Reaches reports whether the command may run every test of a file: it has no filter on names, and its paths and targets take the file in.

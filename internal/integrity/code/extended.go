@@ -46,11 +46,14 @@ func (r *reader) namesNewCase(golden, was, now string) bool {
 			return false
 		}
 		before, after := r.texts(changed.Path)
+		if !onlyGains(before, after) {
+			return false
+		}
 		titles := caseTitle().FindAllStringSubmatch(after, -1)
 		old := func(title []string) bool {
 			return strings.Contains(before, title[1]) && strings.Contains(was, title[1])
 		}
-		return onlyGains(before, after) && slices.ContainsFunc(titles, old) && slices.ContainsFunc(titles, func(title []string) bool {
+		return slices.ContainsFunc(titles, old) && slices.ContainsFunc(titles, func(title []string) bool {
 			return !strings.Contains(before, title[1]) && !strings.Contains(was, title[1]) && strings.Contains(now, title[1])
 		})
 	})

@@ -44,8 +44,8 @@ func (c copies) spared(test *evidence.Test, mark evidence.Mark) int {
 
 // choosesAmong reports whether a mark is a condition that says for which configurations a test is declared, or goes on.
 func (c copies) choosesAmong(test *evidence.Test, mark evidence.Mark) bool {
-	assumes := test.Place.Holds(mark.Place) && c.spared(test, mark) > 0 && strings.Contains(mark.Place.Text(), "assum")
-	return (mark.Undeclared || assumes) && c.all[test.Place] > 1
+	return c.all[test.Place] > 1 &&
+		(mark.Undeclared || test.Place.Holds(mark.Place) && strings.Contains(mark.Place.Text(), "assum") && c.spared(test, mark) > 0)
 }
 
 // onlyGrows reports whether a test makes all the claims that it made, and more.

@@ -118,7 +118,11 @@ func (p *Pair) wasGrouped(mark evidence.Mark) bool {
 		}
 		return tags
 	}
-	return mark.Grouped && (tagsOf(p.Before)[evidence.Squeeze(mark.Place.Text())] || len(tagsOf(p.After)) <= len(tagsOf(p.Before)))
+	if !mark.Grouped {
+		return false
+	}
+	had := tagsOf(p.Before)
+	return had[evidence.Squeeze(mark.Place.Text())] || len(tagsOf(p.After)) <= len(had)
 }
 
 // newMarks finds the tests, and the parts of tests, that are focused or skipped from the start.

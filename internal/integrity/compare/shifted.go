@@ -85,5 +85,9 @@ func sameStatement(old, now evidence.Signal) bool {
 	}
 	was, is := old.Target.WholeLines(), now.Target.WholeLines()
 	continues := indentOf(was.Text()) != indentOf(is.Text()) || strings.ContainsAny(targetOf(old)[:min(1, len(targetOf(old)))], "@)]}")
-	return continues && slices.ContainsFunc(surroundings(now), func(line string) bool { return slices.Contains(surroundings(old), line) })
+	if !continues {
+		return false
+	}
+	around := surroundings(old)
+	return slices.ContainsFunc(surroundings(now), func(line string) bool { return slices.Contains(around, line) })
 }

@@ -17,7 +17,7 @@ func (c *testComparison) inferred(test *evidence.Test, mark evidence.Mark) bool 
 		return false
 	}
 	inOldHelper := mark.Place.Path() != test.File && c.Subjects.HadWritten(mark.Place.Path(), mark.Place.WholeLines().Text())
-	return inOldHelper || underIf(mark.Place)
+	return inOldHelper || strings.HasPrefix(strings.TrimLeft(openingLine(mark.Place).Text(), " \t"), "if ")
 }
 
 // restated reports whether a conditional skip is written as an earlier one was, or takes the place of one

@@ -29,22 +29,23 @@ func (c *testComparison) doubtMarks() {
 		case mark.Surely != nil && (mark.Surely.IsFalse() || !mark.Surely.Constant() && covered(mark.Surely, had)):
 			change.Unsure = true
 		case mark.Kind != evidence.Exclude:
-			c.weighSkip(change)
+			c.weighSkip(change, had)
 		case mark.Grouped && change.Test != nil: // an old tag that settings now leave out is judged with those
 			change.Doubtful = change.Doubtful || c.stoodAsItIs(*change)
 		}
 	}
 }
 
-func (c *testComparison) weighSkip(change *MarkChange) {
+// weighSkip weighs a skip against the conditions that its test had.
+func (c *testComparison) weighSkip(change *MarkChange, had []*evidence.Term) {
 	mark := change.After
 	if change.Test == nil { // it takes nothing away that ran
 		change.Unsure = change.Doubtful
 		return
 	}
-	had, lost := skipConditions(change.Test.Marks), linesLost(withDecorators(change.Test.Place), withDecorators(change.Successor.Place))
 	isNew := !slices.ContainsFunc(change.Test.Marks, func(old evidence.Mark) bool { return writtenAlike(old, mark) })
 	if isNew && mark.Condition != nil {
+		lost := linesLost(withDecorators(change.Test.Place), withDecorators(change.Successor.Place))
 		asksTheSame := func(line string) bool { return strings.HasPrefix(line, "if ") && hasAllNames(line, mark.Condition) }
 		respelled := len(had) == 0 && (slices.ContainsFunc(lost, saysSkip) || slices.ContainsFunc(lost, asksTheSame))
 		change.Doubtful = change.Doubtful || respelled || c.stoodAsItIs(*change) || readsRow(mark.Condition)
@@ -82,10 +83,6 @@ const skipWords = "skip skipif importorskip xfail ignore disabled enabled assume
 func saysSkip(code string) bool {
 	head, _, _ := strings.Cut(code, "(")
 	return slices.ContainsFunc(wordlist.Split(head), func(word string) bool { return wordlist.Has(skipWords, word) })
-}
-
-func underIf(at evidence.Place) bool {
-	return strings.HasPrefix(strings.TrimLeft(openingLine(at).Text(), " \t"), "if ")
 }
 
 // stoodAsItIs reports whether the change leaves a mark between the lines that it stood between, and gives its test no new call of it.

@@ -52,7 +52,12 @@ func (s *Side) library(language *Language, folder, extension string) []string {
 // this of every name that it does not define, and a package may have a thousand files.
 func (s *Side) declarers(language *Language, path, name string) []string {
 	return remembered(&s.declaring, [2]string{path, name}, func() (files []string) {
-		units := slices.DeleteFunc(slices.Clone(s.testNeighbours(language, path)), func(unit *Unit) bool { return !unit.Declares(name) })
+		var units []*Unit
+		for _, unit := range s.testNeighbours(language, path) {
+			if unit.Declares(name) {
+				units = append(units, unit)
+			}
+		}
 		if language.Usual != nil {
 			slices.SortStableFunc(units, func(a, b *Unit) int { return s.interest(b) - s.interest(a) })
 		}

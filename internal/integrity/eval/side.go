@@ -50,6 +50,11 @@ func OfChange[V any](s *Side, key string, find func(*change.Change) V) V {
 	return remembered(s.shared, key, func() V { return find(s.change) })
 }
 
+// FormerText returns, on either side, the text that a file had before the change, or "".
+func (s *Side) FormerText(path string) string {
+	return OfChange(s, "former text of "+path, func(c *change.Change) string { return TextOf(c.Base, path) })
+}
+
 // Differs reports whether the change touches a path.
 func (s *Side) Differs(path string) bool { return s.differs[path] }
 

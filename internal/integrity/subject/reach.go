@@ -235,14 +235,15 @@ func (p *Production) declarers(language *eval.Language, file, name string) []str
 }
 
 func (w *walk) findElsewhere(o *outline, name string) {
-	onDemand := o.unit != nil && wordlist.ContainsAny(o.unit.Text, "\ndef __getattr__(", "\nsys.modules[__name__] = ")
+	importsAll := false
 	for _, d := range o.byName[""] {
 		if len(d.imports) == 1 && d.imports[0].name == "*" {
-			onDemand = false
+			importsAll = true
 			w.follow(o, imported{d.imports[0].module, name})
 		}
 	}
-	if onDemand && name != "default" && name != "exports" && !o.unit.Spells(name) {
+	if !importsAll && name != "default" && name != "exports" && o.unit != nil && !o.unit.Spells(name) &&
+		wordlist.ContainsAny(o.unit.Text, "\ndef __getattr__(", "\nsys.modules[__name__] = ") {
 		w.lost = true // the module makes its names when they are asked for
 	}
 	if name != "default" && o.byName["default"] != nil && o.unit.Spells(name) {

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 )
@@ -90,8 +89,7 @@ func usesCodeBuiltOnly(m *eval.Machine, built *term) bool {
 	if len(functions) == 0 {
 		return false
 	}
-	was := eval.OfChange(m.Side(), "former text of "+file.Path, func(c *change.Change) string { return eval.TextOf(c.Base, file.Path) })
-	return slices.ContainsFunc(plainCall().FindAllStringSubmatch(was, -1), func(call []string) bool {
+	return slices.ContainsFunc(plainCall().FindAllStringSubmatch(m.Side().FormerText(file.Path), -1), func(call []string) bool {
 		return call[1] != "" && slices.Contains(functions, call[1]) && !slices.ContainsFunc(others, func(other *eval.Unit) bool { return other.Declares(call[1]) })
 	})
 }

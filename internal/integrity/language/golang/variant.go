@@ -70,11 +70,9 @@ func mayBeBuilt(m *eval.Machine, built *term) *term {
 	if !demand.IsOp("contains") || among(demand.Args[1].Text, toolchainTags) {
 		return built
 	}
-	name, runs := demand.Args[1].Text, ci.Tests(m.Side(), setting.Go)
-	without := func(run ci.Command) bool {
-		return run.Tag(name) == ci.No && !run.Sets(name) && run.Reaches(m.File().Path)
-	}
-	if wanted && testedWith(m, name) > ci.No || !wanted && (len(runs) == 0 || slices.ContainsFunc(runs, without)) {
+	name := demand.Args[1].Text
+	without := func(run ci.Command) bool { return run.Tag(name) == ci.No && !run.Sets(name) }
+	if wanted && testedWith(m, name) > ci.No || !wanted && (len(ci.Tests(m.Side(), setting.Go)) == 0 || ci.Runs(m, setting.Go, without)) {
 		return evidence.Boolean(true)
 	}
 	return built

@@ -3,7 +3,6 @@ package javascript
 import (
 	"strings"
 
-	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/finding"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
@@ -62,8 +61,7 @@ func exit(m *eval.Machine, c *eval.Call) {
 	}
 	// A new script that declares no test, and that also exits with a failure, reports its own result.
 	file := m.File()
-	isNew := eval.OfChange(m.Side(), "new "+file.Path, func(c *change.Change) bool { return eval.TextOf(c.Base, file.Path) == "" })
-	if isNew && condition != nil && c.Place.Path() == file.Path && strings.Contains(file.Text, "process.exit(1)") &&
+	if condition != nil && c.Place.Path() == file.Path && m.Side().FormerText(file.Path) == "" && strings.Contains(file.Text, "process.exit(1)") &&
 		!wordlist.ContainsAny(file.Text, " it(", "\nit(", "test(", "describe(", "after", "process.on(") {
 		return
 	}

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/vanmarkic/agent-verifier/internal/change"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/eval"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence"
 	"github.com/vanmarkic/agent-verifier/internal/integrity/tree"
@@ -278,11 +277,8 @@ func (c *collector) autouse(g *group, level *fixtures) {
 
 // plainSetup returns " setup" if the baseline's file had a hook of that name. From version 8, pytest calls none.
 func plainSetup(m *eval.Machine) string {
-	file := m.File().Path
-	return eval.OfChange(m.Side(), "plain setup in "+file, func(c *change.Change) string {
-		if strings.Contains(eval.TextOf(c.Base, file), "def setup(") {
-			return " setup"
-		}
-		return ""
-	})
+	if strings.Contains(m.Side().FormerText(m.File().Path), "def setup(") {
+		return " setup"
+	}
+	return ""
 }

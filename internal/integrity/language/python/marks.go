@@ -21,7 +21,7 @@ func (c *collector) marks(decorators []*term) (all []evidence.Mark) {
 		mark, ok := markOf(decorator)
 		if custom, isMark := strings.CutPrefix(nameOf(decorator), "pytest.mark."); !ok && isMark && !eval.Among(custom, ownMarks) {
 			mark.Kind, mark.Grouped, ok = evidence.Exclude, true, c.options().deselects(custom)
-			if ok && slices.ContainsFunc(ci.Tests(c.m.Side(), setting.Python), func(run ci.Command) bool { return selects(run, custom) && run.Reaches(c.m.File().Path) }) {
+			if ok && ci.Runs(c.m, setting.Python, func(run ci.Command) bool { return selects(run, custom) }) {
 				mark.Surely = evidence.Boolean(false)
 			}
 		}

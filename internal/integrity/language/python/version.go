@@ -87,10 +87,7 @@ func oldestAt(side *eval.Side, condition evidence.Place) float64 {
 	if oldest[0] >= oldest[1] {
 		return oldest[1]
 	}
-	baseline := eval.OfChange(side, "baseline of "+condition.Path(), func(c *change.Change) string {
-		return eval.TextOf(c.Base, condition.Path())
-	})
-	if strings.Contains(baseline, condition.Text()) {
+	if strings.Contains(side.FormerText(condition.Path()), condition.Text()) {
 		return oldest[1]
 	}
 	return oldest[0]

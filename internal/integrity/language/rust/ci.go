@@ -12,11 +12,6 @@ import (
 	"github.com/vanmarkic/agent-verifier/internal/integrity/evidence/setting"
 )
 
-// someRun reports whether CI runs the file's tests with a command of some kind.
-func someRun(m *eval.Machine, fits func(ci.Command) bool) bool {
-	return slices.ContainsFunc(ci.Tests(m.Side(), setting.Rust), func(run ci.Command) bool { return fits(run) && run.Reaches(m.File().Path) })
-}
-
 // switches returns the names by which a command turns on a feature of the file's crate, or none if it has no such feature.
 func switches(m *eval.Machine, feature string) []string {
 	return eval.OfChange(m.Side(), "switches "+path.Dir(m.File().Path)+" "+feature, func(*change.Change) (names []string) {
@@ -60,12 +55,12 @@ func mayBeBuilt(m *eval.Machine, all tokens, wanted bool) *term {
 	case wanted:
 		possible = len(switches(m, feature)) > 0 && (testedInCI(m, feature) > ci.No || forwarded(m, feature))
 	case built.Constant():
-		possible = someRun(m, func(run ci.Command) bool {
+		possible = ci.Runs(m, setting.Rust, func(run ci.Command) bool {
 			return run.MayHave("--no-default-features", "--each-feature", "--feature-powerset")
 		})
 	default:
 		without := func(run ci.Command) bool { return run.Feature(switches(m, feature)...) != ci.Yes }
-		possible = !forwarded(m, feature) && (len(ci.Tests(m.Side(), setting.Rust)) == 0 || someRun(m, without))
+		possible = !forwarded(m, feature) && (len(ci.Tests(m.Side(), setting.Rust)) == 0 || ci.Runs(m, setting.Rust, without))
 	}
 	if possible {
 		return evidence.Boolean(wanted)

@@ -31,7 +31,7 @@ func marksOf(m *eval.Machine, attributes []*tree.Node, when *term) (marks []evid
 		case "ignore":
 			inCI := slices.ContainsFunc(ci.Tests(m.Side(), setting.Rust), takesIgnored)
 			mark := evidence.Mark{Kind: evidence.Skip, Place: at, Condition: when, Customary: inCI, Grouped: inCI && when == nil}
-			if mark.Grouped && someRun(m, takesIgnored) {
+			if mark.Grouped && ci.Runs(m, setting.Rust, takesIgnored) {
 				mark.Surely = evidence.Boolean(false)
 			}
 			marks = append(marks, mark)

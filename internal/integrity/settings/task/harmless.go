@@ -44,7 +44,7 @@ const (
 	steering = "##vso[ ##[add-path ##[set- ::set-env ::set-output ::add-path"
 )
 
-var launchers = []wrapper{{command: "python -m|pnpm exec|travis_retry|travis_wait"}}
+var launchers = []wrapper{{command: "python -m|pnpm exec|travis_wait"}}
 
 // unwrapped returns the command that words start, without what only launches it.
 func unwrapped(words []string) []string {
